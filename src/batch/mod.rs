@@ -1,0 +1,1 @@
+//! Sampler order, collation, and the odds of failing under a shuffle.

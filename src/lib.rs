@@ -1,0 +1,17 @@
+//! Predicts whether a folder of images will get through a PyTorch data pipeline.
+//!
+//! Modules are layered in the order of `docs/architecture.md`: value, pixels, scan, dataset,
+//! loaders, ops, batch, run, checks, report, wasm. Each uses only those before it.
+
+pub mod batch;
+pub mod checks;
+pub mod dataset;
+pub mod loaders;
+pub mod ops;
+pub mod pixels;
+pub mod report;
+pub mod run;
+pub mod scan;
+pub mod value;
+#[cfg(target_arch = "wasm32")]
+mod wasm;

@@ -1,0 +1,8 @@
+//! NumPy arrays and tensors.
+
+use super::Call;
+use crate::value::Outcomes;
+
+pub fn evaluate(call: &Call) -> Outcomes {
+    Err(call.unmodelled()).into()
+}

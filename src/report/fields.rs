@@ -1,0 +1,179 @@
+//! The report, as it is published in `docs/report.schema.json`.
+
+use crate::checks::{Fix, Severity};
+use crate::run::{CodeLine, Pipeline};
+use crate::scan::Pass;
+use indexmap::IndexMap;
+use serde::Serialize;
+use tsify::Tsify;
+
+pub const REPORT_SCHEMA: u32 = 1;
+
+/// Paths are relative to the audited folder, with `/`.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Report {
+    pub schema: u32,
+    pub verdict: Verdict,
+    /// The verdict in one plain sentence.
+    pub summary: String,
+    /// `structure` means that files which look sound were assumed to decode.
+    pub checked: Pass,
+    /// The first exception.
+    pub failure: Option<Failure>,
+    /// Present when the order or the random draws are not known.
+    pub odds: Option<Odds>,
+    /// Crashes first, then silent faults, then advice.
+    pub findings: Vec<ReportedFinding>,
+    pub unmodelled: Vec<ReportedUnmodelled>,
+    pub assumptions: Vec<String>,
+    /// Verdicts for other common pipelines, when none was given.
+    pub alternatives: Vec<Alternative>,
+    pub files: FileCounts,
+    pub dataset: DatasetSummary,
+    pub histograms: Histograms,
+    /// The Pipeline that was simulated; null for a script.
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
+    pub pipeline: Option<Pipeline>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Passes,
+    /// Whatever the random draws.
+    Crashes,
+    MayCrash,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Failure {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub message: String,
+    /// The split or DataLoader; null outside a loop.
+    pub loader: Option<String>,
+    pub rank: u32,
+    pub epoch: Option<u32>,
+    /// The 0-based batch; null outside a loop or when the order is unknown.
+    pub step: Option<u32>,
+    /// The files at fault in this one exception.
+    pub files: Vec<String>,
+    pub line: Option<CodeLine>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Odds {
+    /// The chance that one epoch fails.
+    pub epoch: f64,
+    /// The median first failing step of the epochs that fail.
+    pub typical_step: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ReportedFinding {
+    pub check: String,
+    pub severity: Severity,
+    pub title: String,
+    pub message: String,
+    /// Every file at fault.
+    pub files: Vec<String>,
+    /// Files that belong side by side, such as duplicates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<Vec<Vec<String>>>,
+    /// What is particular to a file, by its path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "Record<string, string>")]
+    pub notes: Option<IndexMap<String, String>>,
+    /// One of the exceptions behind a crash finding, as Python prints it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exception: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<CodeLine>,
+    /// Least invasive first.
+    pub fixes: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[tsify(missing_as_null)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct ReportedUnmodelled {
+    pub what: String,
+    pub line: Option<CodeLine>,
+    /// Whether it could change the verdict.
+    pub matters: bool,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Alternative {
+    pub title: String,
+    pub verdict: Verdict,
+    pub summary: String,
+    #[cfg_attr(test, schemars(with = "serde_json::Map<String, serde_json::Value>"))]
+    pub pipeline: Pipeline,
+}
+
+/// Every file is in one of the counts after `total`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct FileCounts {
+    pub total: u32,
+    pub images: u32,
+    pub damaged: u32,
+    pub not_images: u32,
+    pub unreadable: u32,
+    pub not_checked: u32,
+    /// Not scanned yet; zero in a finished audit.
+    pub pending: u32,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct DatasetSummary {
+    #[cfg_attr(test, schemars(with = "String"))]
+    pub layout: crate::dataset::Layout,
+    pub splits: Vec<SplitSummary>,
+    /// Files that the layout's real loader passes over.
+    pub skipped: Vec<SkippedFiles>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SplitSummary {
+    pub name: String,
+    pub samples: u32,
+    pub classes: Vec<String>,
+    pub columns: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct SkippedFiles {
+    pub why: String,
+    pub files: Vec<String>,
+}
+
+/// Counts of files, as they are stored.
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Histograms {
+    /// A palette is one channel.
+    #[tsify(type = "Record<string, number>")]
+    pub channels: IndexMap<String, u32>,
+    /// By Pillow's names.
+    #[tsify(type = "Record<string, number>")]
+    pub format: IndexMap<String, u32>,
+    /// By width x height.
+    #[tsify(type = "Record<string, number>")]
+    pub size: IndexMap<String, u32>,
+}

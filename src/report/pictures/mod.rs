@@ -1,0 +1,1 @@
+//! Thumbnails, and a picture after each transform.

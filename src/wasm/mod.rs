@@ -1,0 +1,7 @@
+//! The only module that talks to JavaScript.
+
+mod convert;
+mod pictures;
+mod script;
+mod session;
+mod views;

@@ -1,0 +1,1 @@
+//! Thumbnails, previews and other work on one picture.

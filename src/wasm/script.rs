@@ -1,0 +1,1 @@
+//! The bridge that Python stand-ins call, and the events of a dry run.

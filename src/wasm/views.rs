@@ -1,0 +1,1 @@
+//! The views of an audit that the page draws.
