@@ -1,14 +1,12 @@
 //! Real pixel operations, matching Pillow's, and the statistics of a decoded picture.
 
+mod convert;
+mod geometry;
+mod raster;
+mod resize;
 mod stats;
 
+pub use geometry::{PadMode, Padding, Transpose};
+pub use raster::Raster;
+pub use resize::Filter;
 pub use stats::PixelStats;
-
-/// Eight-bit pixels with interleaved channels.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Raster {
-    pub width: u32,
-    pub height: u32,
-    pub channels: u8,
-    pub data: Vec<u8>,
-}

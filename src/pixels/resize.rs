@@ -1,0 +1,205 @@
+//! Resampling with Pillow's filters, weights and rounding.
+
+use super::Raster;
+use crate::value::Mode;
+use std::f64::consts::PI;
+
+/// Pillow's `Image.Resampling`, in its order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    Nearest,
+    Lanczos,
+    Bilinear,
+    Bicubic,
+    Box,
+    Hamming,
+}
+
+impl Filter {
+    pub fn from_pillow(code: i64) -> Option<Self> {
+        use Filter::*;
+        [Nearest, Lanczos, Bilinear, Bicubic, Box, Hamming].get(usize::try_from(code).ok()?).copied()
+    }
+
+    fn support(self) -> f64 {
+        match self {
+            Filter::Nearest | Filter::Box => 0.5,
+            Filter::Bilinear | Filter::Hamming => 1.0,
+            Filter::Bicubic => 2.0,
+            Filter::Lanczos => 3.0,
+        }
+    }
+
+    fn weight(self, offset: f64) -> f64 {
+        let sinc = |x: f64| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
+        let x = offset.abs();
+        match self {
+            Filter::Nearest | Filter::Box => f64::from(offset > -0.5 && offset <= 0.5),
+            _ if x >= self.support() => 0.0,
+            Filter::Bilinear => 1.0 - x,
+            Filter::Hamming => sinc(x) * (0.54 + 0.46 * (PI * x).cos()),
+            Filter::Bicubic if x < 1.0 => (1.5 * x - 2.5) * x * x + 1.0,
+            Filter::Bicubic => (((x - 5.0) * x + 8.0) * x - 4.0) * -0.5,
+            Filter::Lanczos => sinc(x) * sinc(x / 3.0),
+        }
+    }
+}
+
+const WEIGHT_BITS: u32 = 22;
+const HALF: i32 = 1 << (WEIGHT_BITS - 1);
+
+/// For each output position along one axis, the first input position and the weights from there on.
+struct Taps {
+    spans: Vec<(usize, std::ops::Range<usize>)>,
+    weights: Vec<i32>,
+}
+
+impl Taps {
+    fn new(filter: Filter, length: u32, (start, end): (f32, f32), outputs: u32) -> Self {
+        let scale = f64::from(end - start) / f64::from(outputs);
+        let stretch = scale.max(1.0);
+        let (support, shrink) = (filter.support() * stretch, 1.0 / stretch);
+        let mut taps = Taps { spans: Vec::with_capacity(outputs as usize), weights: Vec::new() };
+        let mut exact = Vec::new();
+        for output in 0..outputs {
+            let centre = f64::from(start) + (f64::from(output) + 0.5) * scale;
+            let last = ((centre + support + 0.5) as usize).min(length as usize);
+            let first = ((centre - support + 0.5) as usize).min(last);
+            exact.clear();
+            exact.extend((first..last).map(|input| filter.weight((input as f64 - centre + 0.5) * shrink)));
+            let total: f64 = exact.iter().sum();
+            let fixed =
+                |weight: &f64| weight / total * f64::from(1 << WEIGHT_BITS) + 0.5_f64.copysign(*weight);
+            taps.spans.push((first, taps.weights.len()..taps.weights.len() + exact.len()));
+            taps.weights.extend(exact.iter().map(|weight| fixed(weight) as i32));
+        }
+        taps
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, &[i32])> {
+        self.spans.iter().map(|(first, range)| (*first, &self.weights[range.clone()]))
+    }
+}
+
+fn to_byte(sum: i32) -> u8 {
+    (sum >> WEIGHT_BITS).clamp(0, 255) as u8
+}
+
+impl Raster {
+    /// Resamples each channel on its own.
+    pub fn resize(&self, width: u32, height: u32, filter: Filter) -> Raster {
+        self.resize_region(width, height, filter, self.whole())
+    }
+
+    /// `Image.resize` of an image in `mode`: palette and bilevel images take the nearest pixel, and
+    /// colours are weighted by their alpha. `region` is its `box`: left, top, right, bottom.
+    pub fn resize_as(
+        &self,
+        mode: Mode,
+        width: u32,
+        height: u32,
+        filter: Filter,
+        region: Option<[f32; 4]>,
+    ) -> Raster {
+        let region = region.unwrap_or(self.whole());
+        match mode {
+            _ if (width, height, region) == (self.width, self.height, self.whole()) => self.clone(),
+            Mode::P | Mode::Bilevel => self.resize_region(width, height, Filter::Nearest, region),
+            Mode::La | Mode::Rgba if filter != Filter::Nearest => {
+                let weighted = self.clone().change_colours(|colour, alpha| (colour * alpha + 127) / 255);
+                let resized = weighted.resize_region(width, height, filter, region);
+                resized.change_colours(|colour, alpha| (255 * colour).checked_div(alpha).unwrap_or(colour))
+            }
+            _ => self.resize_region(width, height, filter, region),
+        }
+    }
+
+    pub(super) fn resize_region(&self, width: u32, height: u32, filter: Filter, region: [f32; 4]) -> Raster {
+        if self.data.is_empty() || width == 0 || height == 0 {
+            return Raster::filled(width, height, &self.black());
+        }
+        let [left, top, right, bottom] = region;
+        if filter == Filter::Nearest {
+            let columns = nearest(self.width, (left, right), width);
+            let rows = nearest(self.height, (top, bottom), height);
+            return self.gather(width, height, |x, y| self.pixel(columns[x as usize], rows[y as usize]));
+        }
+        let across = Taps::new(filter, self.width, (left, right), width);
+        let down = Taps::new(filter, self.height, (top, bottom), height);
+        // The order shows in the rounding. Pillow goes down first only for a very tall image.
+        if u64::from(self.height) > 100 * u64::from(self.width) && height < self.height {
+            self.resample_down(&down).resample_across(&across)
+        } else {
+            self.resample_across(&across).resample_down(&down)
+        }
+    }
+
+    fn whole(&self) -> [f32; 4] {
+        [0.0, 0.0, self.width as f32, self.height as f32]
+    }
+
+    /// `change(colour, alpha)` replaces every channel but the last.
+    fn change_colours(mut self, change: impl Fn(u32, u32) -> u32) -> Raster {
+        for pixel in self.data.chunks_exact_mut(self.channels.into()) {
+            let Some((alpha, colours)) = pixel.split_last_mut() else { continue };
+            for colour in colours {
+                *colour = change((*colour).into(), (*alpha).into()).min(255) as u8;
+            }
+        }
+        self
+    }
+
+    fn resample_across(&self, taps: &Taps) -> Raster {
+        let channels = usize::from(self.channels);
+        let mut data = Vec::with_capacity(taps.spans.len() * channels * self.height as usize);
+        for row in self.data.chunks_exact(self.row_bytes()) {
+            for (first, weights) in taps.iter() {
+                let inputs = &row[first * channels..][..weights.len() * channels];
+                match channels {
+                    1 => data.extend(blend::<1>(inputs, 1, weights)),
+                    3 => data.extend(blend::<3>(inputs, 3, weights)),
+                    4 => data.extend(blend::<4>(inputs, 4, weights)),
+                    _ => data.extend((0..channels).flat_map(|channel| {
+                        blend::<1>(inputs.get(channel..).unwrap_or_default(), channels, weights)
+                    })),
+                }
+            }
+        }
+        Raster { width: taps.spans.len() as u32, height: self.height, channels: self.channels, data }
+    }
+
+    fn resample_down(&self, taps: &Taps) -> Raster {
+        let mut data = Vec::with_capacity(taps.spans.len() * self.row_bytes());
+        let mut sums = vec![0; self.row_bytes()];
+        for (first, weights) in taps.iter() {
+            sums.fill(HALF);
+            for (y, weight) in (first as u32..).zip(weights) {
+                for (sum, input) in sums.iter_mut().zip(self.row(y)) {
+                    *sum += i32::from(*input) * weight;
+                }
+            }
+            data.extend(sums.iter().map(|sum| to_byte(*sum)));
+        }
+        Raster { width: self.width, height: taps.spans.len() as u32, channels: self.channels, data }
+    }
+}
+
+/// The weighted sum of the first `N` channels of pixels that lie `stride` bytes apart.
+#[inline(always)]
+fn blend<const N: usize>(inputs: &[u8], stride: usize, weights: &[i32]) -> [u8; N] {
+    let mut sums = [HALF; N];
+    for (pixel, weight) in inputs.chunks(stride).zip(weights) {
+        for (sum, input) in sums.iter_mut().zip(&pixel[..N]) {
+            *sum += i32::from(*input) * weight;
+        }
+    }
+    sums.map(to_byte)
+}
+
+/// Pillow adds the step up rather than multiplying, which decides ties.
+fn nearest(length: u32, (start, end): (f32, f32), outputs: u32) -> Vec<u32> {
+    let step = f64::from(end - start) / f64::from(outputs);
+    let positions =
+        std::iter::successors(Some(f64::from(start) + step * 0.5), |position| Some(position + step));
+    positions.take(outputs as usize).map(|position| (position as u32).min(length - 1)).collect()
+}
