@@ -1,6 +1,10 @@
+//! The files of an audit.
+
+use super::paths;
 use crate::scan::{FileFacts, Signature};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A file's place in the inventory.
@@ -13,6 +17,15 @@ pub enum FileRef {
     Missing(Arc<String>),
 }
 
+impl FileRef {
+    pub fn id(&self) -> Option<FileId> {
+        match self {
+            FileRef::Present(id) => Some(*id),
+            FileRef::Missing(_) => None,
+        }
+    }
+}
+
 /// Every file under the audited folder, with what is known of it so far.
 #[derive(Debug, Default)]
 pub struct Inventory {
@@ -20,26 +33,57 @@ pub struct Inventory {
     pub root: String,
     /// Folders that hold nothing, and so appear in no path.
     pub empty_folders: Vec<String>,
-    paths: Vec<String>,
+    /// Sentences on what the listing could not see, such as a folder that may not be read.
+    pub unseen: Vec<String>,
+    /// All paths end to end, which spares an allocation for each.
+    text: String,
+    entries: Vec<Entry>,
     facts: Vec<Option<FileFacts>>,
     sidecars: FxHashMap<FileId, Box<[u8]>>,
     signatures: FxHashSet<Arc<Signature>>,
 }
 
+#[derive(Debug)]
+struct Entry {
+    path: Range<usize>,
+    listing_position: u32,
+}
+
+/// What one folder holds directly, in code-point order.
+#[derive(Debug, Default)]
+pub struct Listing<'a> {
+    pub files: Vec<FileId>,
+    /// Whole paths.
+    pub folders: Vec<&'a str>,
+}
+
 impl Inventory {
     /// Paths are relative, with `/`. Ids follow their code-point order.
-    pub fn new(root: &str, mut paths: Vec<String>) -> Self {
-        paths.sort_unstable();
-        paths.dedup();
-        Inventory { root: root.to_owned(), facts: vec![None; paths.len()], paths, ..Self::default() }
+    pub fn new(root: &str, paths: Vec<String>) -> Self {
+        let mut listed: Vec<(String, u32)> = paths.into_iter().zip(0..).collect();
+        listed.sort_unstable();
+        listed.dedup_by(|later, first| later.0 == first.0);
+        let mut text = String::with_capacity(listed.iter().map(|(path, _)| path.len()).sum());
+        let append = |(path, listing_position): (String, u32)| {
+            text.push_str(&path);
+            Entry { path: text.len() - path.len()..text.len(), listing_position }
+        };
+        let entries: Vec<Entry> = listed.into_iter().map(append).collect();
+        Inventory {
+            root: root.to_owned(),
+            facts: vec![None; entries.len()],
+            text,
+            entries,
+            ..Self::default()
+        }
     }
 
-    pub fn ids(&self) -> std::ops::Range<FileId> {
-        0..self.paths.len() as FileId
+    pub fn ids(&self) -> Range<FileId> {
+        0..self.entries.len() as FileId
     }
 
     pub fn path(&self, file: FileId) -> &str {
-        &self.paths[file as usize]
+        &self.text[self.entries[file as usize].path.clone()]
     }
 
     pub fn path_of<'a>(&'a self, file: &'a FileRef) -> &'a str {
@@ -51,12 +95,68 @@ impl Inventory {
 
     /// The name's last suffix, as written and without its dot.
     pub fn extension(&self, file: FileId) -> &str {
-        let name = self.path(file).rsplit('/').next().unwrap_or_default();
-        name.rsplit_once('.').map_or("", |(_, extension)| extension)
+        paths::extension(self.path(file))
+    }
+
+    /// Where the path stood in the list given to `new`: an archive's stored order, or the file system's.
+    pub fn listing_position(&self, file: FileId) -> u32 {
+        self.entries[file as usize].listing_position
     }
 
     pub fn find(&self, path: &str) -> Option<FileId> {
-        self.paths.binary_search_by(|known| known.as_str().cmp(path)).ok().map(|index| index as FileId)
+        let file = self.first_from(path);
+        (self.ids().contains(&file) && self.path(file) == path).then_some(file)
+    }
+
+    pub fn reference(&self, path: &str) -> FileRef {
+        self.find(path).map_or_else(|| FileRef::Missing(Arc::new(path.to_owned())), FileRef::Present)
+    }
+
+    /// Every file below a folder, at any depth.
+    pub fn under(&self, folder: &str) -> Range<FileId> {
+        if folder.is_empty() {
+            return self.ids();
+        }
+        // '0' is the character after '/'.
+        self.first_from(&format!("{folder}/"))..self.first_from(&format!("{folder}0"))
+    }
+
+    /// The files below a folder that a person would call its pictures.
+    pub fn pictures(&self, folder: &str) -> impl Iterator<Item = FileId> + use<'_> {
+        self.under(folder).filter(|&file| paths::is_picture(self.path(file)))
+    }
+
+    pub fn is_folder(&self, folder: &str) -> bool {
+        let holds = |empty: &String| paths::relative(empty, folder).len() < empty.len();
+        folder.is_empty() || !self.under(folder).is_empty() || self.empty_folders.iter().any(holds)
+    }
+
+    pub fn list(&self, folder: &str) -> Listing<'_> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let child_end = |path: &str| path[prefix.len()..].find('/').map(|slash| prefix.len() + slash);
+        let mut listing = Listing::default();
+        let mut rest = self.under(folder);
+        while let Some(file) = rest.next() {
+            let path = self.path(file);
+            match child_end(path) {
+                Some(end) => {
+                    listing.folders.push(&path[..end]);
+                    rest.start = rest.start.max(self.first_from(&format!("{}0", &path[..end])));
+                }
+                None => listing.files.push(file),
+            }
+        }
+        let empty =
+            self.empty_folders.iter().filter(|path| path.len() > prefix.len() && path.starts_with(&prefix));
+        listing.folders.extend(empty.map(|path| &path[..child_end(path).unwrap_or(path.len())]));
+        listing.folders.sort_unstable();
+        listing.folders.dedup();
+        listing
+    }
+
+    /// The first file whose path does not sort before `path`.
+    fn first_from(&self, path: &str) -> FileId {
+        self.entries.partition_point(|entry| &self.text[entry.path.clone()] < path) as FileId
     }
 
     /// `None` until the file has been scanned. Equal signatures are one allocation, so compare pointers.
@@ -80,4 +180,27 @@ impl Inventory {
     pub fn set_sidecar(&mut self, file: FileId, bytes: Box<[u8]>) {
         self.sidecars.insert(file, bytes);
     }
+
+    /// A `Dataset` depends on the paths and the sidecars alone, so it holds until this changes.
+    pub fn sidecar_count(&self) -> usize {
+        self.sidecars.len()
+    }
+
+    /// Whether the scan has yet to reach a file that may be a sidecar.
+    pub(super) fn awaits_sidecars(&self) -> bool {
+        let awaited = |file| self.facts(file).is_none() && self.sidecar(file).is_none();
+        self.ids().any(|file| awaited(file) && is_sidecar(self.path(file), 0))
+    }
+}
+
+/// Whether the scan should keep this file's bytes for the layouts to read.
+pub fn is_sidecar(path: &str, bytes: u64) -> bool {
+    const MIB: u64 = 1 << 20;
+    let most = match paths::extension(path).to_ascii_lowercase().as_str() {
+        "csv" | "tsv" | "jsonl" | "ndjson" | "json" => 512 * MIB,
+        "txt" => 128 * MIB,
+        "yaml" | "yml" | "caption" | "cls" => MIB,
+        _ => return false,
+    };
+    bytes <= most && !paths::is_clutter(path)
 }

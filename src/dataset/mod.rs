@@ -1,7 +1,20 @@
 //! From a listing of files to the samples that a Dataset would hold.
 
+mod glob;
 mod inventory;
-mod layout;
+mod layouts;
+mod near_miss;
+mod options;
+pub mod paths;
+mod problem;
+mod samples;
+mod splits;
+pub mod table;
+mod text;
 
-pub use inventory::{FileId, FileRef, Inventory};
-pub use layout::{Dataset, Layout, LayoutOptions, Sample, SampleExtras, Skipped, Split, is_sidecar};
+pub use inventory::{FileId, FileRef, Inventory, Listing, is_sidecar};
+pub use near_miss::{Difference, NearMiss, NearMisses};
+pub use options::{Layout, LayoutOptions, OwnLoader};
+pub use problem::{Problem, ProblemKind};
+pub use samples::{BoundingBox, Dataset, Sample, SampleExtras, Skipped, Split};
+pub use splits::split_in;

@@ -1,0 +1,90 @@
+//! Relative paths with `/`, where the audited folder itself is the empty string.
+
+/// What people keep pictures in, whether or not a given loader takes it.
+const IMAGE_EXTENSIONS: [&str; 17] = [
+    "jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm", "pbm", "pnm", "jfif", "jpe",
+    "avif", "heic", "jp2",
+];
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// The name's last suffix, as written and without its dot.
+pub fn extension(path: &str) -> &str {
+    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+pub fn without_extension(path: &str) -> &str {
+    match name(path).rsplit_once('.') {
+        Some((_, extension)) => &path[..path.len() - extension.len() - 1],
+        None => path,
+    }
+}
+
+pub fn stem(path: &str) -> &str {
+    without_extension(name(path))
+}
+
+pub fn join(folder: &str, path: &str) -> String {
+    match (folder.trim_end_matches('/'), path) {
+        (_, "") => folder.to_owned(),
+        ("", _) => format!("{folder}{path}"),
+        (folder, _) => format!("{folder}/{path}"),
+    }
+}
+
+/// `path` without the leading `folder/`.
+pub fn relative<'a>(path: &'a str, folder: &str) -> &'a str {
+    match path.strip_prefix(folder) {
+        Some(rest) if !folder.is_empty() && (rest.is_empty() || rest.starts_with('/')) => {
+            rest.trim_start_matches('/')
+        }
+        _ => path,
+    }
+}
+
+/// Forward slashes, no leading one, and no `.` or `..` that can be resolved.
+pub fn normalize(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+/// Whether `word` is in the list, in any letter case.
+pub fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    is_one_of(extension(path), extensions)
+}
+
+pub fn has_image_extension(path: &str) -> bool {
+    has_extension(path, &IMAGE_EXTENSIONS)
+}
+
+/// Whether a file manager would hide it, or an archiver added it.
+pub fn is_clutter(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "__pycache__")
+}
+
+/// Whether a person would take this file for one of the dataset's pictures.
+pub fn is_picture(path: &str) -> bool {
+    has_image_extension(path) && !is_clutter(path)
+}
+
+/// The folder as a sentence names it.
+pub fn describe(folder: &str) -> String {
+    if folder.is_empty() { "the folder".to_owned() } else { format!("{folder}/") }
+}

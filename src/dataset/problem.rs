@@ -1,0 +1,18 @@
+//! What a layout notices while it reads. `checks::layout` explains each kind.
+
+use super::FileId;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub file: FileId,
+    /// What is particular to this file: "line 3 has 4 fields".
+    pub note: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ProblemKind {
+    /// We read the table, but a reader with its default settings would not, or not rightly.
+    TableFormat,
+    BlankLabel,
+}

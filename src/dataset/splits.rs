@@ -1,0 +1,111 @@
+//! Finds the folders that hold a dataset, and its train, val and test parts.
+
+use super::{Inventory, LayoutOptions, paths};
+use crate::value::wording;
+
+const WORDS: [(&str, &[&str]); 3] = [
+    ("train", &["train", "training"]),
+    ("val", &["validation", "valid", "dev", "val"]),
+    ("test", &["test", "testing", "eval", "evaluation"]),
+];
+
+#[derive(Clone, Debug)]
+pub struct SplitFolder {
+    pub name: String,
+    pub folder: String,
+}
+
+/// The split that a word in a file's or folder's name stands for, as in `val2017` or `seg_train`.
+pub fn split_in(name: &str) -> Option<&'static str> {
+    let word_split = |word| WORDS.iter().find(|(_, words)| paths::is_one_of(word, words));
+    name.split(|letter: char| !letter.is_alphabetic()).find_map(word_split).map(|(split, _)| *split)
+}
+
+/// The split that the deepest part of a path names.
+pub fn split_of_path(path: &str) -> Option<&'static str> {
+    path.rsplit('/').find_map(split_in)
+}
+
+/// Sorts train before val before test before any other.
+pub fn rank(split: &str) -> usize {
+    WORDS.iter().position(|(name, _)| *name == split).unwrap_or(WORDS.len())
+}
+
+pub fn picture_folders<'a>(inventory: &'a Inventory, folder: &str) -> Vec<&'a str> {
+    let mut folders = inventory.list(folder).folders;
+    folders.retain(|folder| inventory.pictures(folder).next().is_some());
+    folders
+}
+
+pub fn holds_pictures_directly(inventory: &Inventory, folder: &str) -> bool {
+    inventory.list(folder).files.iter().any(|&file| paths::is_picture(inventory.path(file)))
+}
+
+/// The one subfolder that holds all of a folder's pictures.
+fn lone_child<'a>(inventory: &'a Inventory, folder: &str) -> Option<&'a str> {
+    match picture_folders(inventory, folder)[..] {
+        [child] if !holds_pictures_directly(inventory, folder) => Some(child),
+        _ => None,
+    }
+}
+
+/// `folder`, then each folder below it that only wraps the next.
+pub fn wrappers<'a>(inventory: &'a Inventory, folder: &'a str) -> impl Iterator<Item = &'a str> {
+    std::iter::successors(Some(folder), |folder| lone_child(inventory, folder))
+}
+
+pub fn unwrapped<'a>(inventory: &'a Inventory, folder: &'a str) -> &'a str {
+    wrappers(inventory, folder).last().unwrap_or(folder)
+}
+
+/// The splits that the user named, else those that folder names suggest, else the whole as "train".
+pub fn folders(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<SplitFolder>, String> {
+    let Some(named) = named(options)? else {
+        return Ok(wrappers(inventory, "")
+            .find_map(|folder| detect(inventory, folder))
+            .unwrap_or_else(whole));
+    };
+    let check = |(name, folder): (String, String)| match inventory.is_folder(&folder) {
+        true => Ok(SplitFolder { name, folder }),
+        false => Err(format!("splits.{name}: there is no folder \"{folder}\"")),
+    };
+    named.into_iter().map(check).collect()
+}
+
+/// The names and paths in the `splits` option.
+pub fn named(options: &LayoutOptions) -> Result<Option<Vec<(String, String)>>, String> {
+    let Some(splits) = &options.splits else { return Ok(None) };
+    if splits.is_empty() {
+        return Err("splits: name at least one, as in {\"train\": \".\"}".to_owned());
+    }
+    Ok(Some(splits.iter().map(|(name, path)| (name.clone(), paths::normalize(path))).collect()))
+}
+
+pub fn whole() -> Vec<SplitFolder> {
+    vec![SplitFolder { name: "train".to_owned(), folder: String::new() }]
+}
+
+/// The subfolders of `parent` that are splits. A class may be called "train" too, so its siblings decide.
+pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
+    let children = picture_folders(inventory, parent);
+    let worded = children.iter().filter_map(|&folder| Some((split_in(paths::name(folder))?, folder)));
+    let mut worded: Vec<(&str, &str)> = worded.collect();
+    worded.sort_by_key(|&(split, folder)| (rank(split), folder.len()));
+    let others = children.len() - worded.len();
+    let several = worded.first()?.0 != worded.last()?.0;
+    let nested = worded.iter().any(|(_, folder)| !holds_pictures_directly(inventory, folder));
+    if others > worded.len() || (others > 0 && !several && !nested) {
+        return None;
+    }
+    let mut found: Vec<SplitFolder> = Vec::new();
+    for (split, folder) in worded {
+        let name = if found.iter().any(|taken| taken.name == split) { folder } else { split };
+        found.push(SplitFolder { name: name.to_owned(), folder: folder.to_owned() });
+    }
+    Some(found)
+}
+
+/// "train/ and val/", for a sentence.
+pub fn describe(folders: &[SplitFolder]) -> String {
+    wording::list(&folders.iter().map(|split| paths::describe(&split.folder)).collect::<Vec<_>>(), 4)
+}

@@ -1,0 +1,146 @@
+//! Works out how a table's cells become paths, which the user's own code does with `os.path.join`.
+
+use super::Table;
+use crate::dataset::{FileId, Inventory, paths, splits};
+use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
+
+/// The rows that vote on a rule, and the namesakes that each of them tries.
+const VOTING_ROWS: usize = 48;
+const MOST_NAMESAKES: usize = 2000;
+
+/// The pictures, by their names without extension.
+pub struct PictureIndex<'a> {
+    inventory: &'a Inventory,
+    by_stem: Vec<(&'a str, FileId)>,
+}
+
+/// A rule that turns a row into a path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Locator {
+    pub column: usize,
+    /// What a cell has in front that only meant something on another machine.
+    dropped: String,
+    folder: String,
+    /// A column, usually the label, that names a subfolder of `folder`.
+    subfolder_column: Option<usize>,
+    /// With its dot, when the cells lack it.
+    extension: String,
+}
+
+impl<'a> PictureIndex<'a> {
+    pub fn new(inventory: &'a Inventory) -> Self {
+        let by_stem = inventory.pictures("").map(|file| (paths::stem(inventory.path(file)), file));
+        let mut by_stem: Vec<_> = by_stem.collect();
+        by_stem.sort_unstable();
+        PictureIndex { inventory, by_stem }
+    }
+
+    fn namesakes(&self, stem: &str) -> impl Iterator<Item = &'a str> {
+        let from = self.by_stem.partition_point(|(known, _)| *known < stem);
+        let same = self.by_stem[from..].iter().take_while(move |(known, _)| *known == stem);
+        same.take(MOST_NAMESAKES).map(|&(_, file)| self.inventory.path(file))
+    }
+
+    /// The rule that finds the most of these rows' pictures. `home` is the table's own folder.
+    pub fn locator(
+        &self,
+        table: &Table,
+        columns: &[usize],
+        rows: &[usize],
+        home: &str,
+        split: &str,
+    ) -> Option<Locator> {
+        let voters: Vec<usize> =
+            rows.iter().copied().step_by(rows.len().div_ceil(VOTING_ROWS).max(1)).collect();
+        let mut votes: FxHashMap<Locator, usize> = FxHashMap::default();
+        for &column in columns {
+            for rule in voters.iter().flat_map(|&row| self.rules_for(table, column, row)) {
+                *votes.entry(rule).or_default() += 1;
+            }
+        }
+        let has_usual_header = |rule: &Locator| table.columns[rule.column].image_rank().is_some();
+        // A column of small numbers matches `1.jpg` by chance, so bare stems need more to speak for them.
+        let is_credible = |(rule, votes): &(Locator, usize)| {
+            let first_cell = table.columns[rule.column].cell(voters[0]);
+            let distinct =
+                voters.iter().filter(|&&row| table.columns[rule.column].cell(row) == first_cell).count() == 1;
+            rule.extension.is_empty() || has_usual_header(rule) || (distinct && votes * 2 > voters.len())
+        };
+        let preference = |(rule, votes): &(Locator, usize)| {
+            (
+                Reverse(rule.extension.is_empty() || has_usual_header(rule)),
+                Reverse(votes * 2 > voters.len()),
+                table.columns[rule.column].image_rank().unwrap_or(usize::MAX),
+                rule.column,
+                Reverse(*votes),
+                splits::split_of_path(&rule.folder).is_some_and(|named| named != split),
+                !rule.folder.starts_with(home),
+                rule.folder.to_lowercase().contains("mask"),
+                rule.subfolder_column.is_some(),
+                rule.clone(),
+            )
+        };
+        votes.into_iter().filter(is_credible).min_by_key(preference).map(|(rule, _)| rule)
+    }
+
+    /// Every rule by which this cell names a picture that exists.
+    fn rules_for(&self, table: &Table, column: usize, row: usize) -> Vec<Locator> {
+        let cell = paths::normalize(table.columns[column].cell(row).trim());
+        let has_extension = paths::has_image_extension(&cell);
+        let stem = if has_extension { paths::stem(&cell) } else { paths::name(&cell) };
+        let mut rules = Vec::new();
+        for path in self.namesakes(stem) {
+            if has_extension && paths::name(path) != paths::name(&cell) {
+                continue;
+            }
+            let extension =
+                if has_extension { String::new() } else { format!(".{}", paths::extension(path)) };
+            let (mut dropped, mut folder) = (paths::parent(&cell), paths::parent(path));
+            while !dropped.is_empty() && paths::name(dropped) == paths::name(folder) {
+                (dropped, folder) = (paths::parent(dropped), paths::parent(folder));
+            }
+            let rule = Locator {
+                column,
+                dropped: dropped.into(),
+                folder: folder.into(),
+                subfolder_column: None,
+                extension,
+            };
+            let names_folder =
+                |other: &super::Column| !folder.is_empty() && other.cell(row).trim() == paths::name(folder);
+            if let Some(subfolder_column) = table.columns.iter().position(names_folder) {
+                let folder = paths::parent(folder).to_owned();
+                rules.push(Locator { folder, subfolder_column: Some(subfolder_column), ..rule.clone() });
+            }
+            rules.push(rule);
+        }
+        rules
+    }
+}
+
+impl Locator {
+    /// For a column that names no existing picture: its cells as they stand, beside the table.
+    pub fn beside(home: &str, column: usize) -> Self {
+        Locator { column, folder: home.to_owned(), ..Locator::default() }
+    }
+
+    pub fn path(&self, table: &Table, row: usize) -> String {
+        let cell = paths::normalize(table.columns[self.column].cell(row).trim());
+        let subfolder = self.subfolder_column.map_or("", |column| table.columns[column].cell(row).trim());
+        paths::join(&paths::join(&self.folder, subfolder), paths::relative(&cell, &self.dropped))
+            + &self.extension
+    }
+
+    /// The rule as a pattern: `images/{id}.jpg`.
+    pub fn describe(&self, table: &Table) -> String {
+        let placeholder = |column: usize| format!("{{{}}}", table.columns[column].name);
+        let folder = paths::join(&self.folder, &self.subfolder_column.map(placeholder).unwrap_or_default());
+        let pattern = paths::join(&folder, &placeholder(self.column)) + &self.extension;
+        if self.dropped.is_empty() {
+            pattern
+        } else {
+            format!("{pattern}, less the leading {}/", self.dropped)
+        }
+    }
+}

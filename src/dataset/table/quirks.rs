@@ -1,0 +1,97 @@
+//! Says where a table would trip the readers that people use.
+
+use super::Table;
+use crate::dataset::paths;
+
+/// A way in which the file differs from what `pd.read_csv` or `json.loads` expects.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Quirk {
+    Encoding(&'static str),
+    ByteOrderMark,
+    Delimiter(char),
+    /// This many lines stand above the header.
+    Title(u32),
+    NoHeader,
+    PaddedHeader(String),
+    /// The first line that holds only delimiters or, in JSON Lines, nothing.
+    BlankRow(u32),
+    LongRow {
+        line: u32,
+        fields: usize,
+        expected: usize,
+    },
+    BadJson {
+        line: u32,
+        why: String,
+    },
+}
+
+impl Table {
+    /// A sentence for each thing that a reader with its default settings would refuse or misread.
+    pub fn stumbling_blocks(&self, path: &str, image_column: Option<usize>) -> Vec<String> {
+        let extension = paths::extension(path).to_ascii_lowercase();
+        let mut notes: Vec<String> =
+            self.quirks.iter().filter_map(|quirk| quirk.explain(&extension)).collect();
+        let Some(column) = image_column.map(|column| &self.columns[column]) else { return notes };
+        let first = |is_odd: fn(&str) -> bool| {
+            self.rows().find(|&row| is_odd(column.cell(row))).map(|row| (self.lines[row], column.cell(row)))
+        };
+        if let Some((line, cell)) = first(|cell| cell.contains('\\')) {
+            notes.push(format!(
+                "Line {line} has backslashes in {cell}, which separate folders only on Windows."
+            ));
+        }
+        if let Some((line, cell)) = first(|cell| cell.trim() != cell) {
+            notes.push(format!(
+                "Line {line} has a space around \"{cell}\", which stays in the path unless it is stripped."
+            ));
+        }
+        let is_numeric = column.typed.is_none() && column.cells().all(|cell| cell.parse::<u64>().is_ok());
+        if let Some((line, cell)) =
+            first(|cell| cell.len() > 1 && cell.starts_with('0')).filter(|_| is_numeric)
+        {
+            notes.push(format!("pd.read_csv takes {cell} on line {line} for a number and drops its zeros, unless it is given dtype=str."));
+        }
+        notes
+    }
+}
+
+impl Quirk {
+    /// `None` for what the file's extension leads one to expect.
+    pub fn explain(&self, extension: &str) -> Option<String> {
+        let is_json = extension.contains("json");
+        Some(match self {
+            Quirk::Encoding(name) => {
+                let codec = if name.starts_with("UTF-16") { "utf-16" } else { "cp1252" };
+                format!("It is saved as {name}, so reading it raises UnicodeDecodeError unless encoding=\"{codec}\" is given.")
+            }
+            Quirk::ByteOrderMark if is_json => {
+                "It starts with a byte-order mark, which json refuses unless the file is opened with encoding=\"utf-8-sig\".".into()
+            }
+            Quirk::ByteOrderMark => {
+                "It starts with a byte-order mark. pandas drops that, but csv.DictReader keeps it in the first \
+                 column's name unless the file is opened with encoding=\"utf-8-sig\".".into()
+            }
+            Quirk::Delimiter(_) | Quirk::NoHeader if extension == "txt" => return None,
+            Quirk::Delimiter('\t') if extension == "tsv" => return None,
+            Quirk::Delimiter(delimiter) => format!(
+                "Its fields are not separated by commas, so pd.read_csv misreads it unless it is given sep=\"{}\".",
+                delimiter.escape_default()
+            ),
+            Quirk::Title(lines) => format!(
+                "Its header is on line {}, so pd.read_csv takes the title for it unless it is given skiprows={lines}.",
+                lines + 1
+            ),
+            Quirk::NoHeader => "It has no header, so pd.read_csv loses the first sample unless it is given header=None.".into(),
+            Quirk::PaddedHeader(name) => {
+                format!("The header \"{name}\" has a space at one end, so looking up \"{}\" raises KeyError.", name.trim())
+            }
+            Quirk::BlankRow(line) if is_json => format!("Line {line} is blank, which json.loads refuses."),
+            Quirk::BlankRow(line) => format!("Line {line} holds only delimiters, which pd.read_csv keeps as a row of NaN."),
+            Quirk::LongRow { line, fields, expected } => format!(
+                "Line {line} has {fields} fields and the header {expected}, so pd.read_csv raises ParserError or shifts the columns."
+            ),
+            Quirk::BadJson { line, why } => format!("Line {line} is no JSON object ({why}), so it was left out here."),
+        })
+    }
+}
