@@ -1,7 +1,14 @@
 //! What each Python library makes of a file, from its facts.
 
+mod contents;
+mod marks;
+pub mod pil;
+mod system;
+
+pub use contents::{load_data, load_levels};
+
 use crate::scan::Signature;
-use crate::value::{Evaluated, Stop};
+use crate::value::{Cause, Evaluated, PyError, Stop, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, tsify::Tsify)]
@@ -24,7 +31,81 @@ pub struct LoadOptions {
     pub load_truncated_images: bool,
 }
 
+impl Loader {
+    pub const ALL: [Loader; 9] = [
+        Loader::Pil,
+        Loader::PilRgb,
+        Loader::Cv2,
+        Loader::Cv2Unchanged,
+        Loader::Cv2Gray,
+        Loader::Torchvision,
+        Loader::TorchvisionRgb,
+        Loader::Skimage,
+        Loader::Imageio,
+    ];
+
+    /// As a Pipeline spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Loader::Pil => "pil",
+            Loader::PilRgb => "pil-rgb",
+            Loader::Cv2 => "cv2",
+            Loader::Cv2Unchanged => "cv2-unchanged",
+            Loader::Cv2Gray => "cv2-gray",
+            Loader::Torchvision => "torchvision",
+            Loader::TorchvisionRgb => "torchvision-rgb",
+            Loader::Skimage => "skimage",
+            Loader::Imageio => "imageio",
+        }
+    }
+
+    /// The Python expression that it stands for.
+    pub fn code(self) -> &'static str {
+        match self {
+            Loader::Pil => "Image.open(path)",
+            Loader::PilRgb => "Image.open(path).convert(\"RGB\")",
+            Loader::Cv2 => "cv2.imread(path)",
+            Loader::Cv2Unchanged => "cv2.imread(path, cv2.IMREAD_UNCHANGED)",
+            Loader::Cv2Gray => "cv2.imread(path, cv2.IMREAD_GRAYSCALE)",
+            Loader::Torchvision => "decode_image(path)",
+            Loader::TorchvisionRgb => "decode_image(path, mode=\"RGB\")",
+            Loader::Skimage => "skimage.io.imread(path)",
+            Loader::Imageio => "imageio.v3.imread(path)",
+        }
+    }
+}
+
 /// `extension` is the name's last suffix without its dot; skimage and imageio pick a plugin by it.
-pub fn load(_loader: Loader, _signature: &Signature, _extension: &str, _options: LoadOptions) -> Evaluated {
-    Err(Stop::Unknown("this loader is not modelled".into()))
+pub fn load(loader: Loader, signature: &Signature, _extension: &str, options: LoadOptions) -> Evaluated {
+    match loader {
+        Loader::Pil => pil::load(signature, options).map(Value::Pil),
+        Loader::PilRgb => pil::load_rgb(signature, options).map(Value::Pil),
+        _ => Err(Stop::Unknown("this loader is not modelled".into())),
+    }
+}
+
+/// What a loader does with a path that names no file.
+pub fn load_missing(loader: Loader) -> Evaluated {
+    system::unreadable(loader, "ENOENT")
+}
+
+/// An exception that says a file cannot be read.
+fn raises(kind: &str, message: impl Into<String>) -> Stop {
+    PyError::new(kind, message).because(Cause::Unreadable).into()
+}
+
+fn unknown(library: &str, signature: &Signature) -> Stop {
+    let format = signature.format().unwrap_or("file");
+    let what = signature.problem().unwrap_or_else(|| format!("an unusual kind of {format}"));
+    Stop::Unknown(format!("what {library} does with this file ({what})"))
+}
+
+/// Bytes as Python's `repr` writes them.
+fn bytes_repr(bytes: &[u8]) -> String {
+    let quote = if bytes.contains(&b'\'') && !bytes.contains(&b'"') { '"' } else { '\'' };
+    let escape = |byte: &u8| match char::from(*byte) {
+        mark @ ('"' | '\'') if mark != quote => mark.to_string(),
+        _ => byte.escape_ascii().to_string(),
+    };
+    format!("b{quote}{}{quote}", bytes.iter().map(escape).collect::<String>())
 }

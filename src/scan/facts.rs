@@ -1,3 +1,4 @@
+use super::{Decoding, Other, Picture};
 use crate::pixels::PixelStats;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -26,8 +27,18 @@ pub struct FileFacts {
 /// Everything that decides what a loader does with a file. Files that share one are simulated once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
-    status: Status,
-    problem: Option<String>,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Content {
+    /// A file in an image format, sound or not.
+    Picture(Picture),
+    Other(Other),
+    /// With the system's error code.
+    Unreadable(String),
+    /// With the reason.
+    NotChecked(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, tsify::Tsify)]
@@ -43,43 +54,64 @@ pub enum Status {
 }
 
 impl Signature {
-    pub fn status(&self) -> Status {
-        self.status
+    pub fn picture(&self) -> Option<&Picture> {
+        match &self.content {
+            Content::Picture(picture) => Some(picture),
+            _ => None,
+        }
     }
 
-    /// What is wrong with the file or what it really is, as a phrase: "an HTML page".
-    pub fn problem(&self) -> Option<String> {
-        self.problem.clone()
+    pub fn status(&self) -> Status {
+        match &self.content {
+            Content::Picture(picture) if picture.damage.is_some() => Status::Damaged,
+            Content::Picture(picture) if picture.decoding == Decoding::OverLimit => Status::NotChecked,
+            Content::Picture(_) => Status::Image,
+            Content::Other(other) if other.kind.is_damaged_image() => Status::Damaged,
+            Content::Other(_) => Status::NotImage,
+            Content::Unreadable(_) => Status::Unreadable,
+            Content::NotChecked(_) => Status::NotChecked,
+        }
     }
 
     /// Pillow's name for the format.
     pub fn format(&self) -> Option<&'static str> {
-        None
+        self.picture().map(|picture| picture.format.name())
     }
 
     /// Stored width and height.
     pub fn size(&self) -> Option<(u32, u32)> {
-        None
+        self.sized().map(|picture| (picture.width, picture.height))
     }
 
     /// Channels as stored; a palette is one.
     pub fn channels(&self) -> Option<u8> {
-        None
+        self.sized().map(|picture| picture.colour.channels())
+    }
+
+    /// The stored colour type, by the name of Pillow's nearest mode: "RGB", "P", "I;16".
+    pub fn mode(&self) -> Option<&'static str> {
+        self.sized().map(Picture::mode_name)
+    }
+
+    /// The picture, if its header goes as far as a size.
+    pub(super) fn sized(&self) -> Option<&Picture> {
+        self.picture().filter(|picture| picture.pixels() > 0)
     }
 }
 
 impl FileFacts {
+    /// `why` completes "The file was not checked because ...".
     pub fn not_checked(bytes: u64, why: &str) -> Self {
-        Self::without_contents(bytes, Status::NotChecked, why)
+        Self::without_contents(bytes, Content::NotChecked(why.to_owned()))
     }
 
     /// `code` is the system's: ENOENT, EACCES, ELOOP, or FIFO for a file that is not regular.
     pub fn unreadable(code: &str) -> Self {
-        Self::without_contents(0, Status::Unreadable, code)
+        Self::without_contents(0, Content::Unreadable(code.to_owned()))
     }
 
-    fn without_contents(bytes: u64, status: Status, problem: &str) -> Self {
-        let signature = Arc::new(Signature { status, problem: Some(problem.to_owned()) });
+    fn without_contents(bytes: u64, content: Content) -> Self {
+        let signature = Arc::new(Signature { content });
         FileFacts { bytes, hash: 0, checked: Pass::Pixels, signature, stats: None, levels: None }
     }
 }

@@ -1,10 +1,78 @@
 //! Turns a file's bytes into small facts about the file as it is stored.
+//!
+//! The structure pass reads headers and walks markers and chunks, and goes into the compressed
+//! data only of a file that looks wrong. The pixel pass also decodes every picture.
 
+mod bytes;
+mod decode;
+mod describe;
+mod exif;
 mod facts;
+mod ifd;
+pub mod jpeg;
+pub mod limits;
+mod other;
+mod picture;
+pub mod png;
+mod stored;
 
-pub use facts::{FileFacts, Pass, Signature, Status};
+pub use decode::{decode, decode_stored};
+pub use facts::{Content, FileFacts, Pass, Signature, Status};
+pub use other::{Other, OtherKind};
+pub use picture::{Colour, Damage, Decoding, Details, Format, Picture};
+pub use stored::{Samples, Stored};
+
+use std::sync::Arc;
+
+/// How far a parser goes into a file's compressed data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Depth {
+    /// Not at all.
+    Header,
+    /// Only if the file looks wrong.
+    Structure,
+    /// All the way, to learn why a decoder refused it.
+    Data,
+}
 
 /// Never fails: whatever is wrong with the file is a fact about it.
-pub fn scan(bytes: &[u8], _name: &str, _pass: Pass) -> FileFacts {
-    FileFacts::not_checked(bytes.len() as u64, "its format is not known")
+pub fn scan(bytes: &[u8], name: &str, pass: Pass) -> FileFacts {
+    let mut checked = Pass::Pixels;
+    let mut measured = decode::Measured::default();
+    let content = match inspect(bytes, Depth::Structure) {
+        None => Content::Other(Other::identify(bytes, name)),
+        Some(mut picture) => {
+            if let Some(refusal) = decode::refusal(&picture) {
+                picture.decoding = refusal;
+            } else if pass == Pass::Pixels || picture.damage.is_some() {
+                measured = decode::measure(bytes, &mut picture);
+            } else {
+                checked = Pass::Structure;
+            }
+            Content::Picture(picture)
+        }
+    };
+    FileFacts {
+        bytes: bytes.len() as u64,
+        hash: xxhash_rust::xxh3::xxh3_64(bytes),
+        checked,
+        signature: Arc::new(Signature { content }),
+        stats: measured.stats,
+        levels: measured.levels,
+    }
+}
+
+/// Whether decoding takes so much memory that no other large file should be decoded meanwhile.
+/// The start of a file serves, if it holds the header.
+pub fn is_very_large(bytes: &[u8]) -> bool {
+    inspect(bytes, Depth::Header).is_some_and(|picture| limits::is_very_large(&picture))
+}
+
+/// `None` for a file in no image format that we know.
+fn inspect(bytes: &[u8], depth: Depth) -> Option<Picture> {
+    match bytes {
+        [0xFF, 0xD8, 0xFF, ..] => Some(jpeg::inspect(bytes, depth)),
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some(png::inspect(bytes, depth)),
+        _ => None,
+    }
 }

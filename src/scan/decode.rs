@@ -1,0 +1,91 @@
+//! The pixel pass, and decoding on demand.
+
+use super::{Damage, Decoding, Depth, Details, Picture, Stored, inspect, jpeg, limits, png};
+use crate::pixels::{PixelStats, Raster};
+
+#[derive(Default)]
+pub(super) struct Measured {
+    pub stats: Option<PixelStats>,
+    pub levels: Option<Box<[u16]>>,
+}
+
+/// Whether a decoder should give what it can of a damaged file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tolerance {
+    Strict,
+    Lenient,
+}
+
+/// The first frame for display, as gray, gray and alpha, RGB or RGBA, with no orientation applied.
+/// A JPEG is reduced by up to `max_reduction` (1, 2, 4 or 8). An error says why there is no picture.
+pub fn decode(bytes: &[u8], max_reduction: u8) -> Result<Raster, String> {
+    read(bytes, &decodable(bytes)?, max_reduction, Tolerance::Lenient).map(Stored::into_raster)
+}
+
+/// The first frame's own samples.
+pub fn decode_stored(bytes: &[u8]) -> Result<Stored, String> {
+    read(bytes, &decodable(bytes)?, 1, Tolerance::Lenient)
+}
+
+fn decodable(bytes: &[u8]) -> Result<Picture, String> {
+    let picture = inspect(bytes, Depth::Header).ok_or("the file is not an image")?;
+    match refusal(&picture) {
+        None => Ok(picture),
+        Some(Decoding::OverLimit) => Err("the picture is over the size limit".into()),
+        Some(Decoding::Unsupported) => Err(format!("this kind of {} is not decoded", picture.format.name())),
+        Some(_) => Err("the file's header is damaged".into()),
+    }
+}
+
+/// Why decoding should not even be tried.
+pub(super) fn refusal(picture: &Picture) -> Option<Decoding> {
+    if picture.pixels() == 0 {
+        Some(Decoding::Failed)
+    } else if picture.decoding == Decoding::Unsupported {
+        Some(Decoding::Unsupported)
+    } else {
+        limits::is_over(picture).then_some(Decoding::OverLimit)
+    }
+}
+
+fn read(bytes: &[u8], picture: &Picture, reduction: u8, tolerance: Tolerance) -> Result<Stored, String> {
+    match &picture.details {
+        Details::Jpeg(jpeg) => jpeg::decode(bytes, jpeg, reduction, tolerance),
+        Details::Png(_) => png::decode(bytes, picture, tolerance),
+    }
+}
+
+/// Decodes the picture and adds what that shows to its facts.
+pub(super) fn measure(bytes: &[u8], picture: &mut Picture) -> Measured {
+    if picture.damage.is_none() {
+        if let Ok(measured) = measure_with(bytes, picture, Tolerance::Strict) {
+            return measured;
+        }
+        // Our decoders are stricter than the loaders, so a refusal alone proves nothing.
+        if let Some(examined) = inspect(bytes, Depth::Data) {
+            *picture = examined;
+        }
+    }
+    // Statistics of garbage would only be reported as further faults.
+    if picture.is_garbled() || picture.damage == Some(Damage::Header) {
+        return Measured::default();
+    }
+    measure_with(bytes, picture, Tolerance::Lenient).unwrap_or_else(|_| {
+        picture.decoding = Decoding::Failed;
+        Measured::default()
+    })
+}
+
+fn measure_with(bytes: &[u8], picture: &mut Picture, tolerance: Tolerance) -> Result<Measured, String> {
+    let mut levels = None;
+    let stats = PixelStats::measure((picture.width, picture.height), |reduction| {
+        let stored = read(bytes, picture, reduction, tolerance)?;
+        if !matches!(picture.details, Details::Jpeg(_)) {
+            levels = stored.levels();
+            picture.transparent = stored.has_transparent_areas();
+            picture.wide_values = stored.has_wide_values();
+        }
+        Ok::<_, String>(stored.into_raster())
+    })?;
+    Ok(Measured { stats: Some(stats), levels })
+}
