@@ -3,6 +3,7 @@
 mod audit;
 mod fields;
 pub mod pictures;
+pub mod probe;
 pub mod views;
 
 pub use audit::Audit;

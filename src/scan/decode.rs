@@ -82,8 +82,7 @@ fn measure_with(bytes: &[u8], picture: &mut Picture, tolerance: Tolerance) -> Re
         let stored = read(bytes, picture, reduction, tolerance)?;
         if !matches!(picture.details, Details::Jpeg(_)) {
             levels = stored.levels();
-            picture.transparent = stored.has_transparent_areas();
-            picture.wide_values = stored.has_wide_values();
+            picture.learn_from(&stored);
         }
         Ok::<_, String>(stored.into_raster())
     })?;

@@ -100,7 +100,7 @@ impl Signature {
 }
 
 impl FileFacts {
-    /// `why` completes "The file was not checked because ...".
+    /// `why` is shown as the file's problem.
     pub fn not_checked(bytes: u64, why: &str) -> Self {
         Self::without_contents(bytes, Content::NotChecked(why.to_owned()))
     }
@@ -110,7 +110,7 @@ impl FileFacts {
         Self::without_contents(0, Content::Unreadable(code.to_owned()))
     }
 
-    fn without_contents(bytes: u64, content: Content) -> Self {
+    pub(super) fn without_contents(bytes: u64, content: Content) -> Self {
         let signature = Arc::new(Signature { content });
         FileFacts { bytes, hash: 0, checked: Pass::Pixels, signature, stats: None, levels: None }
     }

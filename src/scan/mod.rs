@@ -18,6 +18,7 @@ mod stored;
 
 pub use decode::{decode, decode_stored};
 pub use facts::{Content, FileFacts, Pass, Signature, Status};
+pub use limits::MAX_FILE_BYTES;
 pub use other::{Other, OtherKind};
 pub use picture::{Colour, Damage, Decoding, Details, Format, Picture};
 pub use stored::{Samples, Stored};
@@ -60,6 +61,14 @@ pub fn scan(bytes: &[u8], name: &str, pass: Pass) -> FileFacts {
         stats: measured.stats,
         levels: measured.levels,
     }
+}
+
+/// The facts of a file over `MAX_FILE_BYTES`, from its first few kilobytes and its length.
+pub fn scan_head(head: &[u8], bytes: u64, name: &str) -> FileFacts {
+    if inspect(head, Depth::Header).is_some() {
+        return FileFacts::not_checked(bytes, &format!("over the limit of {} GiB", MAX_FILE_BYTES >> 30));
+    }
+    FileFacts::without_contents(bytes, Content::Other(Other::identify(head, name)))
 }
 
 /// Whether decoding takes so much memory that no other large file should be decoded meanwhile.

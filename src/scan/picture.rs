@@ -1,6 +1,6 @@
 //! What every image format has in common.
 
-use super::{jpeg, png};
+use super::{Stored, jpeg, png};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -105,6 +105,12 @@ impl Picture {
             decoding: Decoding::Sound,
             details,
         }
+    }
+
+    /// Fills in what only the decoded samples show.
+    pub fn learn_from(&mut self, stored: &Stored) {
+        self.transparent = stored.has_transparent_areas();
+        self.wide_values = stored.has_wide_values();
     }
 
     pub fn pixels(&self) -> u64 {

@@ -136,7 +136,8 @@ fn look_up<const CHANNELS: usize>(indices: &[u8], palette: &[[u8; 4]; 256]) -> V
 
 /// Sensors fill 10, 12 or 14 of the 16 bits, so the top bits that no sample uses are left out.
 fn narrow(samples: &[u16], colour: Colour) -> Vec<u8> {
-    let used = if colour.has_alpha() { u16::MAX } else { samples.iter().fold(0, |bits, sample| bits | sample) };
+    let used =
+        if colour.has_alpha() { u16::MAX } else { samples.iter().fold(0, |bits, sample| bits | sample) };
     let shift = 8u32.saturating_sub(used.leading_zeros());
     samples.iter().map(|sample| (sample >> shift) as u8).collect()
 }
@@ -144,7 +145,8 @@ fn narrow(samples: &[u16], colour: Colour) -> Vec<u8> {
 /// Maps the range of the samples, widened to hold 0 and 1, onto eight bits.
 fn stretch(samples: &[f32]) -> Vec<u8> {
     let finite = samples.iter().filter(|sample| sample.is_finite());
-    let (low, high) = finite.fold((0.0f32, 1.0f32), |(low, high), sample| (low.min(*sample), high.max(*sample)));
+    let (low, high) =
+        finite.fold((0.0f32, 1.0f32), |(low, high), sample| (low.min(*sample), high.max(*sample)));
     samples.iter().map(|sample| ((sample - low) / (high - low) * 255.0).round() as u8).collect()
 }
 

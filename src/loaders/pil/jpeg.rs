@@ -15,7 +15,9 @@ pub fn open(picture: &Picture, jpeg: &Jpeg) -> Opening {
         Some(HeaderFault::ShortSegment) => return Err(syntax("index out of range")),
         Some(HeaderFault::ShortQuantizationTable) => return Err(syntax("bad quantization table marker")),
         Some(HeaderFault::Precision(bits)) => return Err(syntax(format!("cannot handle {bits}-bit layers"))),
-        Some(HeaderFault::Components(count)) => return Err(syntax(format!("cannot handle {count}-layer images"))),
+        Some(HeaderFault::Components(count)) => {
+            return Err(syntax(format!("cannot handle {count}-layer images")));
+        }
     };
     let mode = match picture.colour {
         Colour::Gray => Mode::L,
@@ -31,10 +33,12 @@ fn read_pixels(jpeg: &Jpeg) -> Result<(), Failure> {
     match (jpeg.cut, &jpeg.error) {
         (Some(Stage::Header), _) => Err(truncated(0)),
         // The arithmetic decoder cannot wait for more input, and lossless data is never converted.
-        _ if jpeg.straddles_read || (jpeg.process == Process::Lossless && needs_conversion) => Err(broken_stream()),
+        _ if jpeg.straddles_read || (jpeg.process == Process::Lossless && needs_conversion) => {
+            Err(broken_stream())
+        }
         (Some(Stage::Start | Stage::Rows), _) if jpeg.arithmetic => Err(broken_stream()),
         (Some(Stage::Start | Stage::Rows), _) => Err(truncated(jpeg.unread)),
-        (None, Some((..=Stage::Trailer, _))) => Err(broken_stream()),
+        (None, Some((stage, _))) if *stage != Stage::LateTrailer => Err(broken_stream()),
         _ => Ok(()),
     }
 }

@@ -125,7 +125,9 @@ impl Opened {
     pub fn load(mut self, signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> {
         match self.pixels {
             Ok(()) => {}
-            Err(Failure::Forgivable(_)) if options.load_truncated_images => self.image.marks |= Marks::GARBAGE,
+            Err(Failure::Forgivable(_)) if options.load_truncated_images => {
+                self.image.marks |= Marks::GARBAGE
+            }
             Err(Failure::Forgivable(stop) | Failure::Fatal(stop)) => return Err(stop),
             Err(Failure::Unmodelled) => return Err(unknown("Pillow", signature)),
         }

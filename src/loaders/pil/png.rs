@@ -1,6 +1,6 @@
 use super::{
-    Failure, LoadOptions, Opened, Opening, Refusal, broken_stream, decoder_error, no_image_data, not_identified,
-    short_read, syntax, truncated, truncated_read,
+    Failure, LoadOptions, Opened, Opening, Refusal, broken_stream, decoder_error, no_image_data,
+    not_identified, short_read, syntax, truncated, truncated_read,
 };
 use crate::loaders::{bytes_repr, raises};
 use crate::scan::png::{Flaw, Place, Png};
@@ -26,7 +26,9 @@ pub fn open(picture: &Picture, png: &Png, options: LoadOptions) -> Opening {
     // The chunks after the rows are read before a decoder's error is raised.
     let first = failures.next();
     let failure = match first {
-        Some(Failure::Forgivable(_)) if forgiving => failures.find(|next| matches!(next, Failure::Fatal(_))).or(first),
+        Some(Failure::Forgivable(_)) if forgiving => {
+            failures.find(|next| matches!(next, Failure::Fatal(_))).or(first)
+        }
         _ => first,
     };
     Ok(Opened::new(picture, "Png", mode, failure.map_or(Ok(()), Err)))
@@ -89,11 +91,15 @@ fn load_failure(place: Place, flaw: Flaw, forgiving: bool) -> Option<Failure> {
     match (place, flaw) {
         (_, Flaw::NoImageData) => Some(no_image_data()),
         (Place::Rows, Flaw::CutBetweenChunks(4..)) => Some(broken(b"")),
-        (Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => Some(cut()),
+        (Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => {
+            Some(cut())
+        }
         (Place::Rows, Flaw::BadName(name)) => Some(broken(&name)),
         (Place::Rows, Flaw::BadDeflate) => Some(broken_stream()),
         (Place::Rows, Flaw::BadRowFilter) => Some(decoder_error("unrecognized data stream contents")),
-        (Place::Rows, Flaw::UnfinishedStream | Flaw::TooFewRows { ends_with_row: false }) => Some(truncated(0)),
+        (Place::Rows, Flaw::UnfinishedStream | Flaw::TooFewRows { ends_with_row: false }) => {
+            Some(truncated(0))
+        }
         (Place::Trailer, Flaw::CutInChunk(name)) if &name == b"IEND" => None,
         (Place::Trailer, _) => chunk_error(flaw, forgiving).map(Failure::Fatal),
         _ => None,

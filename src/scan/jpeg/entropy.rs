@@ -23,7 +23,9 @@ pub enum Ending {
     Sound,
     Corrupt,
     /// The file ends first, this many bytes after the last whole unit.
-    Starved { unread: u32 },
+    Starved {
+        unread: u32,
+    },
 }
 
 /// For each component and block of a progressive file, a bit for each coefficient that is not zero.
@@ -68,7 +70,9 @@ pub fn follow(data: &Data, coefficients: &mut Coefficients) -> Option<Ending> {
                     && interval == units
                     && bits.bytes.len() - bits.at >= EAGER_BYTES_PER_BLOCK * blocks.len();
                 let read = match (&blocks[0].ac, nonzero.get_mut(unit)) {
-                    (Some(codes), Some(nonzero)) => read_band(&mut attempt, codes, scan, nonzero, &mut empty_blocks),
+                    (Some(codes), Some(nonzero)) => {
+                        read_band(&mut attempt, codes, scan, nonzero, &mut empty_blocks)
+                    }
                     _ => blocks.iter().try_for_each(|block| read_block(&mut attempt, block)),
                 };
                 if read.is_ok() {

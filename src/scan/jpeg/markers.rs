@@ -2,7 +2,8 @@
 
 use super::entropy::{self, Coefficients, Ending};
 use super::tables::{
-    BAD_HUFFMAN_TABLE, BAD_LENGTH, Checked, Component, Frame, HuffmanTable, Scan, ScanComponent, Tables, require,
+    BAD_HUFFMAN_TABLE, BAD_LENGTH, Checked, Component, Frame, HuffmanTable, Scan, ScanComponent, Tables,
+    require,
 };
 use super::{ColourSpace, Jpeg, Process, READ_SIZE, Stage};
 use crate::scan::Depth;
@@ -248,7 +249,10 @@ impl Walker<'_> {
             }
         }
         frame.check_scan(scan, &self.tables, self.found.jpeg.arithmetic)?;
-        if is_first && frame.process != Process::Progressive && scan.components.len() == frame.components.len() {
+        if is_first
+            && frame.process != Process::Progressive
+            && scan.components.len() == frame.components.len()
+        {
             self.stage = Stage::Rows;
         }
         Ok(())
@@ -280,7 +284,8 @@ impl Walker<'_> {
         self.at = self.at.max(end);
         self.rows_end = end;
         self.found.corrupt |= !in_order && !is_cut;
-        self.found.jpeg.straddles_read |= arithmetic && start.saturating_sub(1) / READ_SIZE != (end + 1) / READ_SIZE;
+        self.found.jpeg.straddles_read |=
+            arithmetic && start.saturating_sub(1) / READ_SIZE != (end + 1) / READ_SIZE;
 
         let mut ending = if is_cut { Ending::Starved { unread: 0 } } else { Ending::Sound };
         if self.depth == Depth::Data && !arithmetic {

@@ -148,10 +148,16 @@ impl Frame {
         let valid = match self.process {
             Process::Sequential => true,
             Process::Progressive => {
-                let band = if start == 0 { end == 0 } else { start <= end && end < 64 && scan.components.len() == 1 };
+                let band = if start == 0 {
+                    end == 0
+                } else {
+                    start <= end && end < 64 && scan.components.len() == 1
+                };
                 band && (high_bit == 0 || low_bit + 1 == high_bit) && low_bit <= 13
             }
-            Process::Lossless => (1..=7).contains(&start) && end == 0 && high_bit == 0 && low_bit < self.precision,
+            Process::Lossless => {
+                (1..=7).contains(&start) && end == 0 && high_bit == 0 && low_bit < self.precision
+            }
         };
         require(valid, || {
             format!("Invalid progressive/lossless parameters Ss={start} Se={end} Ah={high_bit} Al={low_bit}")
@@ -164,7 +170,8 @@ impl Frame {
             let standard = slot < 2 && self.process != Process::Lossless;
             return require(standard, || format!("Huffman table 0x{slot:02x} was not defined"));
         };
-        let code_space: u32 = table.counts.iter().zip((0..16).rev()).map(|(count, spare)| u32::from(*count) << spare).sum();
+        let code_space: u32 =
+            table.counts.iter().zip((0..16).rev()).map(|(count, spare)| u32::from(*count) << spare).sum();
         let valid = code_space < 1 << 16 && table.symbols.iter().all(|symbol| *symbol <= largest_symbol);
         require(valid, || BAD_HUFFMAN_TABLE.into())
     }

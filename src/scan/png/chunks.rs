@@ -69,7 +69,8 @@ impl<'a> Walker<'a> {
     fn walk(&mut self, bytes: &'a [u8], depth: Depth) -> Result<(), Flaw> {
         let mut rest = &bytes[SIGNATURE_BYTES..];
         loop {
-            let (length, name) = be32(rest, 0).zip(array(rest, 4)).ok_or(Flaw::CutBetweenChunks(rest.len() as u8))?;
+            let (length, name) =
+                be32(rest, 0).zip(array(rest, 4)).ok_or(Flaw::CutBetweenChunks(rest.len() as u8))?;
             if !name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
                 return Err(Flaw::BadName(name));
             }
@@ -93,7 +94,8 @@ impl<'a> Walker<'a> {
 
     /// What a chunk's name alone says about where we are.
     fn enter(&mut self, name: ChunkName, body: &'a [u8]) {
-        let is_unknown_critical = name[0].is_ascii_uppercase() && !matches!(&name, b"IHDR" | b"PLTE" | b"IDAT" | b"IEND");
+        let is_unknown_critical =
+            name[0].is_ascii_uppercase() && !matches!(&name, b"IHDR" | b"PLTE" | b"IDAT" | b"IEND");
         let is_misnamed = !name.iter().all(u8::is_ascii_alphabetic) || name[2].is_ascii_lowercase();
         if self.place == Place::Header && matches!(&name, b"IDAT" | b"IEND") {
             self.note_if(!self.has_header, Flaw::BadColourType);
@@ -133,7 +135,8 @@ impl<'a> Walker<'a> {
                 self.png.animated = !self.png.animated && (1..=1 << 31).contains(&self.declared_frames);
             }
             b"fcTL" | b"fdAT" => self.read_frame(name, body),
-            b"IEND" => self.note_if(self.png.animated && self.frames_seen < self.declared_frames, Flaw::MissingFrames),
+            b"IEND" => self
+                .note_if(self.png.animated && self.frames_seen < self.declared_frames, Flaw::MissingFrames),
             _ => {}
         }
     }
@@ -178,14 +181,19 @@ impl<'a> Walker<'a> {
     fn check_compressed(&mut self, name: ChunkName, body: &[u8]) {
         let Some(keyword_end) = memchr::memchr(0, body) else { return };
         let stream = match (&name, &body[keyword_end + 1..]) {
-            (b"iTXt", [1.., 0, rest @ ..]) => rest.splitn(3, |byte| *byte == 0).nth(2).unwrap_or_default(),
+            (b"iTXt", [1..=255, 0, rest @ ..]) => {
+                rest.splitn(3, |byte| *byte == 0).nth(2).unwrap_or_default()
+            }
             (b"iTXt", _) | (_, []) => return,
             (_, [0, rest @ ..]) => rest,
             (_, [method, ..]) => return self.note(Flaw::UnknownCompression(name, *method)),
         };
         if stream.len() as u64 * BEST_RATIO > LARGEST_TEXT as u64 {
             let inflated = decompress_to_vec_zlib_with_limit(stream, LARGEST_TEXT);
-            self.note_if(inflated.is_err_and(|error| error.status == TINFLStatus::HasMoreOutput), Flaw::HugeText);
+            self.note_if(
+                inflated.is_err_and(|error| error.status == TINFLStatus::HasMoreOutput),
+                Flaw::HugeText,
+            );
         }
     }
 
@@ -195,7 +203,8 @@ impl<'a> Walker<'a> {
         self.next_sequence += 1;
         if &name == b"fcTL" {
             self.frames_seen += 1;
-            let fits = field(1) + field(3) <= self.picture.width.into() && field(2) + field(4) <= self.picture.height.into();
+            let fits = field(1) + field(3) <= self.picture.width.into()
+                && field(2) + field(4) <= self.picture.height.into();
             self.note_if(!fits, Flaw::FrameOutOfBounds);
         }
     }
@@ -214,7 +223,8 @@ impl<'a> Walker<'a> {
         let flaws = &mut self.png.flaws;
         if found.is_none_or(|(place, _)| place == Place::AfterRows) {
             for (place, flaw) in flaws.iter_mut().filter(|(place, _)| *place == Place::Rows) {
-                let is_past_data = found.is_none() && matches!(flaw, Flaw::CutBetweenChunks(_) | Flaw::BadName(_));
+                let is_past_data =
+                    found.is_none() && matches!(flaw, Flaw::CutBetweenChunks(_) | Flaw::BadName(_));
                 *place = if is_past_data { Place::Trailer } else { Place::AfterRows };
             }
         }

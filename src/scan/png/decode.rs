@@ -24,7 +24,9 @@ pub fn decode(bytes: &[u8], picture: &Picture, tolerance: Tolerance) -> Result<S
     let samples = match bits {
         16 => Samples::U16(data.chunks_exact(2).map(|pair| u16::from_be_bytes([pair[0], pair[1]])).collect()),
         8 => Samples::U8(data),
-        _ => Samples::U8(unpack(&data, bits, width as usize).into_iter().map(|sample| sample * scale).collect()),
+        _ => Samples::U8(
+            unpack(&data, bits, width as usize).into_iter().map(|sample| sample * scale).collect(),
+        ),
     };
     let mut stored = Stored::new(width, height, colour, samples);
     let transparency = reader.info().trns.as_deref().unwrap_or_default();

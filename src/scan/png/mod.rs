@@ -64,16 +64,19 @@ pub enum Flaw {
     /// The IDAT chunks stop before the compressed stream does.
     UnfinishedStream,
     /// The compressed stream stops before the picture does.
-    TooFewRows { ends_with_row: bool },
+    TooFewRows {
+        ends_with_row: bool,
+    },
 }
 
 impl Png {
     fn damage(&self) -> Option<Damage> {
         let kinds = self.flaws.iter().filter_map(|(place, flaw)| match (place, flaw) {
             (_, Flaw::HugeText) => None,
-            (..=Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => {
-                Some(Damage::Cut)
-            }
+            (
+                Place::Header | Place::Rows,
+                Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_),
+            ) => Some(Damage::Cut),
             (_, Flaw::BadChecksum(_)) => Some(Damage::Checksum),
             (Place::Header, _) => Some(Damage::Header),
             (Place::Rows, _) => Some(Damage::Data),
