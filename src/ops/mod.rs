@@ -2,6 +2,7 @@
 
 pub mod albumentations;
 pub mod array;
+mod imaging;
 pub mod nn;
 pub mod opencv;
 pub mod pil;

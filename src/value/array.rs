@@ -38,6 +38,14 @@ impl Array {
         Self::new(ArrayClass::Tensor, dtype, shape)
     }
 
+    pub fn ndim(&self) -> usize {
+        self.shape.len()
+    }
+
+    pub fn numel(&self) -> u64 {
+        self.shape.iter().fold(1, |count, &len| count.saturating_mul(len))
+    }
+
     pub fn is_tensor(&self) -> bool {
         !matches!(self.class, ArrayClass::Numpy | ArrayClass::NumpyScalar)
     }

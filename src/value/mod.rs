@@ -64,6 +64,12 @@ pub struct TensorDict {
     pub fields: Vec<(String, Value)>,
 }
 
+impl From<Array> for Value {
+    fn from(array: Array) -> Self {
+        Value::Array(array)
+    }
+}
+
 impl Value {
     /// The class as it stands in `<class '...'>`.
     pub fn class_name(&self) -> &str {
