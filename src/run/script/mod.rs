@@ -1,5 +1,13 @@
 //! Builds a `Run` from the events of a dry run of the user's script.
 
+mod bridge;
+mod calls;
+mod files;
+mod replay;
+mod wire;
+
+pub use bridge::Bridge;
+
 use super::Run;
 use crate::dataset::Inventory;
 

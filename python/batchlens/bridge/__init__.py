@@ -1,0 +1,38 @@
+"""What a stand-in needs: values that live in the Rust core, files, errors, draws and unknowns."""
+
+from . import draws
+from .calls import Op, call, contents
+from .errors import blame, raises
+from .files import Source, adopt, load, note_table, source, write_placeholder
+from .modules import Version, fallback
+from .notes import assume, removed
+from .unknowns import Unknown, number, unknown
+from .values import DType, Fields, Info, Tracked, stands_for, update
+
+__all__ = [
+    "DType",
+    "Fields",
+    "Info",
+    "Op",
+    "Source",
+    "Tracked",
+    "Unknown",
+    "Version",
+    "adopt",
+    "assume",
+    "blame",
+    "call",
+    "contents",
+    "draws",
+    "fallback",
+    "load",
+    "note_table",
+    "number",
+    "raises",
+    "removed",
+    "source",
+    "stands_for",
+    "unknown",
+    "update",
+    "write_placeholder",
+]

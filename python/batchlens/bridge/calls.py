@@ -1,0 +1,141 @@
+"""Forwards an operation to the core, once for each distinct set of arguments."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from . import core, draws, errors, replay, results, state
+from .results import Made, Outcome
+from .unknowns import Unknown, gap_here, number, unknown
+from .values import Info, Node, Origin, Tracked, UnknownArgumentError, freeze, sources_of
+
+_MOST_REMEMBERED = 200_000
+_KEEPS_PIXELS = ("interpolate", "pad", "one_hot")
+_SEALED = Origin.SEALED
+_new = object.__new__
+_answers: dict[Any, list[Outcome]] = {}
+
+
+def _seals(name: str) -> bool:
+    return name.startswith("nn.") and not any(word in name for word in _KEEPS_PIXELS)
+
+
+def _answer(request: Any) -> list[Outcome]:
+    outcomes = _answers.get(request)
+    if outcomes is None:
+        if len(_answers) >= _MOST_REMEMBERED:
+            _answers.clear()
+        outcomes = _answers[request] = results.parse(core.request("call", request), request)
+    return outcomes
+
+
+def _request(name: str, args: tuple[Any, ...], kwargs: dict[str, Any], inputs: list[Node]) -> Any:
+    frozen = tuple([freeze(argument, inputs) for argument in args])
+    named = tuple([(key, freeze(value, inputs)) for key, value in kwargs.items()]) if kwargs else ()
+    return (name, frozen, named)
+
+
+def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """What the real operation would return or raise."""
+    inputs: list[Node] = []
+    try:
+        request = _request(name, args, kwargs, inputs)
+    except UnknownArgumentError as argument:
+        return Unknown(argument.value._gap)
+    return _settle(_answer(request), request, tuple(inputs))
+
+
+def _origin(name: str, inputs: tuple[Node, ...]) -> Any:
+    if name[0] == "n" and _seals(name):
+        return _SEALED
+    origin = None
+    for node in inputs:
+        other = node[1]
+        if other is _SEALED:
+            return _SEALED
+        if other is not None and other is not origin:
+            origin = other if origin is None else Origin.SEVERAL_FILES
+    return origin
+
+
+def draw(outcomes: list[Outcome]) -> Outcome:
+    if len(outcomes) == 1:
+        return outcomes[0]
+    return outcomes[draws.pick(len(outcomes), [outcome.chance for outcome in outcomes])]
+
+
+def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> Any:
+    _, kind, payload = draw(outcomes)
+    origin = _origin(request[0], inputs)
+    is_loss = origin is _SEALED and _seals(request[0])
+    replayed = kind == "needs-contents" and (is_loss or origin is not _SEALED) and replay.is_possible(inputs)
+    if replayed:
+        _, kind, payload = draw(results.parse(replay.evaluate(request, inputs), request))
+    if kind == "value":
+        return results.build(payload, origin, () if origin is None or origin is _SEALED else inputs)
+    if kind == "raises":
+        guilty = replay.culprits(request, inputs) if replayed else None
+        files = sources_of(*(guilty or inputs))
+        why = errors.Blame(payload["cause"], files, exact=replayed or len(files) == 1)
+        raise errors.build(payload["kind"], payload["message"], why)
+    if kind == "unknown":
+        return unknown(payload)
+    if not replayed and not state.data_depth:
+        return Unknown(number()._gap)
+    gap = gap_here(f"the numbers that reach {request[0]}")
+    if is_loss:
+        gap.report(matters=True, files=[source.ref for source in sources_of(*inputs)])
+    return Unknown(gap)
+
+
+class Op:
+    """A call with every argument fixed but the first, which makes a repeat several times cheaper."""
+
+    __slots__ = ("_args", "_keeps_origin", "_kwargs", "_made", "_name")
+
+    def __init__(self, name: str, /, *args: Any, **kwargs: Any) -> None:
+        self._name, self._args, self._kwargs = name, args, kwargs
+        self._keeps_origin = not _seals(name)
+        self._made: dict[Info, Made] = {}
+
+    def __call__(self, value: Any) -> Any:
+        if not isinstance(value, Tracked) or value._lost is not None:
+            return call(self._name, value, *self._args, **self._kwargs)
+        made = self._made.get(value._info)
+        if made is None:
+            return self._first_call(value)
+        node = value._node
+        result = _new(made.cls)
+        result._info = info = made.info
+        result._node = (info, node[1], made, (node,)) if self._keeps_origin else (info, _SEALED, made, ())
+        return result
+
+    def _first_call(self, value: Tracked) -> Any:
+        inputs: list[Node] = []
+        try:
+            request = _request(self._name, (value, *self._args), self._kwargs, inputs)
+        except UnknownArgumentError as argument:
+            return Unknown(argument.value._gap)
+        outcomes = _answer(request)
+        has_plain_lineage = len(inputs) == 1 or not self._keeps_origin
+        if has_plain_lineage and len(outcomes) == 1 and type(outcomes[0].payload) is Made:
+            self._made[value._info] = outcomes[0].payload
+        return _settle(outcomes, request, tuple(inputs))
+
+    def __deepcopy__(self, memo: object) -> Op:
+        return self
+
+
+def contents(value: Tracked) -> list[Any] | None:
+    """Every element in row-major order, or None when they cannot be known."""
+    info = value._info
+    if value._lost is not None:
+        return None
+    request = ("contents", (info.wire,), ())
+    if info.has_data:
+        outcome = _answer(request)[0]
+    elif replay.is_possible((value._node,)):
+        outcome = results.parse(replay.evaluate(request, (value._node,)), request)[0]
+    else:
+        return None
+    return results.build(outcome.payload, None, ()) if outcome.kind == "value" else None

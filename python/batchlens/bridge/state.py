@@ -1,0 +1,27 @@
+"""What the run is in the middle of. The runner writes it, and the bridge reads and adds to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .draws import Tape
+    from .files import Source
+    from .unknowns import Gap
+
+# How many pieces of data code are running: whatever builds a listing, a sample or a batch.
+data_depth = 0
+# The draws of the sample being built.
+tape: Tape | None = None
+# The files that the sample being built has asked for, in order.
+touched: list[Source] = []
+# The table whose cells were read last.
+table: Source | None = None
+# Each place where an unknown value had to be guessed, with what was unknown.
+guesses: dict[tuple[str, int], Gap] = {}
+# Counts guesses in data code, so that a sample can tell whether it made one.
+data_guesses = 0
+# Counts unseeded draws outside samples, after which a listing's order is not known.
+unseeded_draws = 0
+# Whether a folder was listed in an order that the real machine need not share.
+unordered_listing = False

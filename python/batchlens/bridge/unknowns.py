@@ -1,0 +1,231 @@
+"""Values that we do not model. They go wherever Python allows a value, and remember their cause."""
+
+from __future__ import annotations
+
+import opcode
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from types import FrameType
+from typing import Any
+
+from . import core, notes, state
+
+_UNPACK, _UNPACK_STARRED = opcode.opmap["UNPACK_SEQUENCE"], opcode.opmap["UNPACK_EX"]
+_MERGES = (opcode.opmap["DICT_MERGE"], opcode.opmap["DICT_UPDATE"])
+
+
+class Gap:
+    """One thing that is not modelled, at one line of the script."""
+
+    __slots__ = ("files", "listed", "matters", "place", "what")
+
+    def __init__(self, what: str, place: notes.Place | None) -> None:
+        self.what = what
+        self.place = place
+        self.listed = self.matters = False
+        self.files: set[int | str] = set()
+
+    def report(self, *, matters: bool = False, files: Iterable[int | str] = ()) -> None:
+        """Lists the gap. One that matters makes the verdict unknown."""
+        new = [file for file in files if file not in self.files]
+        if self.listed and not new and (self.matters or not matters):
+            return
+        self.listed = True
+        self.matters |= matters
+        self.files.update(new)
+        line = notes.code_line(self.place)
+        core.emit("unmodelled", {"what": self.what, "line": line, "matters": self.matters, "files": new})
+
+    def guessed(self, choice: str) -> None:
+        """Notes that Python needed a real value where there is only this gap."""
+        place = notes.user_place()
+        if state.data_depth:
+            state.data_guesses += 1
+            self.report(matters=True, files=[source.ref for source in state.touched])
+        if place is None or place in state.guesses:
+            return
+        state.guesses[place] = self
+        if choice and not state.data_depth and (line := notes.code_line(place)):
+            where = f"{line['file']}, line {line['line']}"
+            notes.assume(f"{where}: `{line['text']}` depends on a value that is not known; {choice}.")
+
+
+_gaps: dict[tuple[str, notes.Place | None], Gap] = {}
+
+
+def gap_here(what: str) -> Gap:
+    key = (what, notes.user_place())
+    if key not in _gaps:
+        _gaps[key] = Gap(*key)
+    return _gaps[key]
+
+
+def _next_instruction(frame: FrameType) -> tuple[int, int]:
+    code = frame.f_code.co_code
+    return code[frame.f_lasti], code[frame.f_lasti + 1]
+
+
+class Unknown:
+    """Anything done with it gives another Unknown. Where Python insists on a real value, it guesses."""
+
+    def __init__(self, gap: Gap, *, kind: str | None = None, truth: bool = True) -> None:
+        self._gap = gap
+        # "int", "float" or "bool" for a number whose type is known, and so can be collated.
+        self._kind = kind
+        self._truth = truth
+
+    def _derived(self, *_args: object, **_kwargs: object) -> Any:
+        return Unknown(self._gap)
+
+    def _computed(self, *others: object) -> Any:
+        plain = self._kind and all(type(other) in (int, float) for other in others)
+        whole = self._kind != "float" and all(type(other) is int for other in others)
+        return Unknown(self._gap, kind=("int" if whole else "float") if plain else None)
+
+    def __truediv__(self, other: object) -> Any:
+        return self._computed(other, 1.0)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("__name__", "__qualname__"):
+            return self._gap.what
+        if name == "__version__":
+            return Unknown(self._gap)
+        if name.startswith("__") or name in ("_gap", "_as_value", "_fields", "_info", "_node"):
+            raise AttributeError(name)
+        return Unknown(self._gap)
+
+    def __call__(self, *_args: object, **_kwargs: object) -> Any:
+        return Unknown(self._gap)
+
+    def keys(self) -> Any:
+        # `**unknown` needs real strings.
+        return [] if _next_instruction(sys._getframe(1))[0] in _MERGES else Unknown(self._gap)
+
+    def __iter__(self) -> Iterator[Any]:
+        operation, argument = _next_instruction(sys._getframe(1))
+        if operation not in (_UNPACK, _UNPACK_STARRED):
+            self._gap.guessed("")
+        count = {_UNPACK: argument, _UNPACK_STARRED: (argument & 0xFF) + 2}.get(operation, 1)
+        return iter([Unknown(self._gap) for _ in range(count)])
+
+    def __bool__(self) -> bool:
+        return self._decide(self._truth)
+
+    def _decide(self, truth: bool) -> bool:
+        self._gap.guessed("one side is taken")
+        return truth
+
+    def __index__(self) -> int:
+        self._gap.guessed("")
+        return 1
+
+    def __float__(self) -> float:
+        return float(self.__index__())
+
+    def __len__(self) -> int:
+        return self.__index__()
+
+    def __contains__(self, item: object) -> bool:
+        return self._decide(True)
+
+    def __fspath__(self) -> str:
+        self._gap.guessed("")
+        return "unknown"
+
+    def __repr__(self) -> str:
+        return "unknown"
+
+    def __format__(self, specification: str) -> str:
+        # Text that shows a number is harmless; it is a guess only if it goes on to name a file.
+        if (place := notes.user_place()) is not None:
+            state.guesses.setdefault(place, self._gap)
+        return "unknown"
+
+    def __str__(self) -> str:
+        return format(self)
+
+    def __eq__(self, other: object) -> Any:
+        return Unknown(self._gap, kind="bool", truth=False)
+
+    def _compared(self, other: object) -> Any:
+        return Unknown(self._gap, kind="bool")
+
+    __hash__ = object.__hash__
+
+    def __exit__(self, *_exception: object) -> bool:
+        return False
+
+    def __setitem__(self, key: object, value: object) -> None:
+        pass
+
+    def __delitem__(self, key: object) -> None:
+        pass
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return isinstance(instance, Unknown | UnknownBase) and instance._gap.what == self._gap.what
+
+    def __subclasscheck__(self, subclass: type) -> bool:
+        return False
+
+    def __mro_entries__(self, bases: tuple[object, ...]) -> tuple[type, ...]:
+        return (type("Unknown", (UnknownBase,), {"_gap": self._gap}),)
+
+    def __deepcopy__(self, memo: object) -> Unknown:
+        return self
+
+
+def _define(method: Callable[..., Any], names: str) -> None:
+    for name in names.split():
+        setattr(Unknown, f"__{name}__", method)
+
+
+_define(Unknown._derived, "getitem enter next matmul rmatmul divmod rdivmod reversed")
+_define(Unknown._compared, "ne lt le gt ge")
+_define(Unknown.__truediv__, "rtruediv")
+_define(Unknown._computed, "neg pos abs invert round floor ceil trunc")
+for _operator in ("add", "sub", "mul", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "rshift"):
+    _define(Unknown._computed, f"{_operator} r{_operator}")
+
+
+class _InheritsUnknown(type):
+    _gap: Gap
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return Unknown(cls._gap)
+
+
+class UnknownBase(metaclass=_InheritsUnknown):
+    """Takes the place of an Unknown among a class's bases: what the class does not define is Unknown."""
+
+    _gap: Gap
+
+    def __init__(self, *_args: object, **_kwargs: object) -> None:
+        pass
+
+    def __init_subclass__(cls, **_kwargs: object) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name in ("_as_value", "_fields"):
+            raise AttributeError(name)
+        return Unknown(self._gap)
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        return self.forward(*args, **kwargs)
+
+
+def unknown(what: str, *_inputs: object) -> Any:
+    """An Unknown that is listed in the report as `what`, with the line that made it."""
+    gap = gap_here(what)
+    gap.report()
+    return Unknown(gap)
+
+
+_NUMBER = Gap("a number that only the real run can compute", None)
+
+
+def number(kind: str = "float") -> Any:
+    """A number without contents, such as a loss. It is listed only if it decides something in data code."""
+    return Unknown(gap_here(_NUMBER.what) if state.data_depth else _NUMBER, kind=kind)

@@ -1,0 +1,45 @@
+"""torch.save keeps the object in memory and writes a token, from which torch.load gives it back."""
+
+import copy
+import os
+from typing import Any
+
+from batchlens import bridge
+
+_TOKEN = b"batchlens checkpoint "
+_saved: list[Any] = []
+
+
+def save(obj: object, f: Any, *_args: object, **_kwargs: object) -> None:
+    if isinstance(f, bridge.Unknown):
+        return
+    token = _TOKEN + b"%d" % len(_saved)
+    _saved.append(copy.copy(obj))
+    if hasattr(f, "write"):
+        f.write(token)
+        return
+    folder = os.path.dirname(f)
+    if folder and not os.path.isdir(folder):
+        bridge.assume(f"The folder {folder}, where a checkpoint is saved, exists on the real machine.")
+        os.makedirs(folder)
+    with open(f, "wb") as file:
+        file.write(token)
+
+
+def load(f: Any, *_args: object, **_kwargs: object) -> Any:
+    if isinstance(f, bridge.Unknown):
+        return f
+    if hasattr(f, "read"):
+        head = f.read(64)
+    elif os.path.exists(f) or bridge.draws.in_sample():
+        with open(f, "rb") as file:
+            head = file.read(64)
+    else:
+        bridge.assume(f"The checkpoint {os.fspath(f)} is not here; it is taken to load on the real machine.")
+        head = b""
+    if head.startswith(_TOKEN):
+        return copy.copy(_saved[int(head.removeprefix(_TOKEN))])
+    return bridge.unknown("the contents of a file read by torch.load")
+
+
+__getattr__ = bridge.fallback(__name__)

@@ -1,0 +1,102 @@
+"""Runs an area's snippets and describes their results, alike under the real libraries and the stand-ins.
+
+An area is a file in this folder. Each public function that it defines is a snippet, as is each entry of
+its optional `SNIPPETS` dict. Small arrays are described with their numbers; large ones by shape alone.
+"""
+
+import enum
+import inspect
+import json
+import math
+import os
+import re
+import runpy
+import warnings
+from collections.abc import Mapping
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+MOST_ELEMENTS = 64
+INCIDENTAL = re.compile(r" ?\(\d+ bytes not processed\)|^OpenCV\(.*?error: | at 0x[0-9a-fA-F]+")
+
+
+def class_names(value):
+    return {f"{cls.__module__.partition('.')[0]}.{cls.__name__}" for cls in type(value).__mro__}
+
+
+def describe_float(number):
+    return {"float": float(f"{number:.5g}") if math.isfinite(number) else repr(number)}
+
+
+def describe_array(value, kind):
+    shape = [int(side) for side in value.shape]
+    description = {kind: str(value.dtype).removeprefix("torch."), "shape": shape}
+    if math.prod(shape) <= MOST_ELEMENTS and (numbers := elements(value)) is not None:
+        description["numbers"] = [describe(number) for number in numbers]
+    return description
+
+
+def elements(value):
+    if "batchlens.Tracked" in class_names(value):
+        from batchlens import bridge
+
+        return bridge.contents(value)
+    return value.reshape(-1).tolist()
+
+
+def describe(value):
+    names = class_names(value)
+    if "batchlens.Unknown" in names:
+        return {"number": value._kind} if value._kind else {"unknown": value._gap.what}
+    if getattr(value, "_lost", None) is not None:
+        return describe(value._lost)
+    if "PIL.Image" in names:
+        return {"image": value.mode, "size": list(value.size)}
+    if "torch.Tensor" in names or "torchvision.TVTensor" in names:
+        return describe_array(value, type(value).__name__)
+    if "numpy.ndarray" in names:
+        return describe_array(value, "ndarray")
+    if "numpy.generic" in names and not isinstance(value, str):
+        return describe_array(value, "scalar")
+    if "tensordict.TensorDict" in names:
+        fields = {key: describe(value[key]) for key in sorted(value.keys())}
+        return {"TensorDict": fields, "batch_size": list(value.batch_size)}
+    if isinstance(value, enum.Enum):
+        return {"enum": value.name}
+    if isinstance(value, float):
+        return describe_float(value)
+    if value is None or isinstance(value, bool | int | str):
+        return value
+    if isinstance(value, list):
+        return [describe(item) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": [describe(item) for item in value]}
+    if isinstance(value, Mapping):
+        return {"dict": [[describe(key), describe(item)] for key, item in value.items()]}
+    return {"object": type(value).__name__}
+
+
+def outcome(snippet):
+    try:
+        return describe(snippet())
+    except Exception as error:
+        kind = type(error).__name__
+        message = INCIDENTAL.sub("", str(error)).replace(os.getcwd() + os.sep, "").strip()
+        return {"raises": "cv2.error" if kind == "error" else kind, "message": message}
+
+
+def run_area(area):
+    """Each snippet's outcome by its name, as JSON with a line a snippet."""
+    os.chdir(os.path.dirname(HERE))
+    warnings.simplefilter("ignore")
+    names = runpy.run_path(os.path.join(HERE, f"{area}.py"), run_name=area)
+    snippets = {
+        name: value
+        for name, value in names.items()
+        if inspect.isfunction(value) and value.__module__ == area and not name.startswith("_")
+    }
+    snippets.update(names.get("SNIPPETS", {}))
+    lines = (
+        f"{json.dumps(name)}:{json.dumps(outcome(snippet), separators=(',', ':'))}"
+        for name, snippet in snippets.items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -1,0 +1,61 @@
+// Runs each area's snippets under the stand-ins and compares them with the real libraries' recording.
+// AREA=numpy,torch picks areas.
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { loadPyodide } from "pyodide";
+import { PythonBridge, initSync } from "../../js/generated/core.js";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const MOST_SHOWN = 60;
+
+async function startPython() {
+  initSync({ module: readFileSync(`${root}js/generated/core_bg.wasm`) });
+  const bridge = PythonBridge.empty();
+  const pyodide = await loadPyodide();
+  pyodide.mountNodeFS("/batchlens", `${root}python`);
+  pyodide.mountNodeFS("/tests", `${root}tests`);
+  pyodide.registerJsModule("_batchlens_host", {
+    request: (request) => bridge.request(request),
+    scan: (bytes, name) => JSON.stringify([...bridge.identify(bytes.toJs(), name)]),
+    emit: () => {},
+  });
+  return pyodide.runPython(`
+import runpy, sys
+sys.dont_write_bytecode = True
+sys.path.append("/batchlens")
+from batchlens.bridge import modules
+modules.install()
+runpy.run_path("/tests/snippets/_harness.py")["run_area"]`);
+}
+
+/** Stand-ins may lack numbers, but whatever they do say must be right. */
+function agrees(got, real) {
+  if (got === null || typeof got !== "object") return got === real;
+  if ("number" in got) {
+    if (got.number === "float") return real?.float !== undefined;
+    return typeof real === (got.number === "int" ? "number" : "boolean");
+  }
+  if (real === null || typeof real !== "object") return false;
+  if (typeof got.float === "number") return Math.abs(got.float - real.float) <= 2e-4 * Math.max(1e-2, Math.abs(real.float));
+  const keys = new Set([...Object.keys(got), ...Object.keys(real)]);
+  if (!("numbers" in got)) keys.delete("numbers");
+  return [...keys].every((key) => key in got && agrees(got[key], real[key]));
+}
+
+const everyArea = readdirSync(`${root}tests/snippets`).flatMap((name) => name.match(/^[^_].*(?=\.py$)/) ?? []);
+const runArea = await startPython();
+
+for (const area of process.env.AREA?.split(",") ?? everyArea) {
+  test(`the stand-ins do what the real libraries do: ${area}`, () => {
+    const recorded = JSON.parse(readFileSync(`${root}tests/recordings/snippets/${area}.json`, "utf8"));
+    const outcomes = JSON.parse(runArea(area));
+    assert.deepEqual(Object.keys(outcomes), Object.keys(recorded), "the recording is out of date");
+    const misses = Object.keys(recorded).filter((name) => !agrees(outcomes[name], recorded[name]));
+    for (const name of misses.slice(0, MOST_SHOWN)) {
+      console.log(`${name}\n  got  ${JSON.stringify(outcomes[name])}\n  real ${JSON.stringify(recorded[name])}`);
+    }
+    assert.equal(misses.length, 0, `${misses.length} of ${Object.keys(recorded).length} snippets differ`);
+  });
+}
