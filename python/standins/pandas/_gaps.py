@@ -1,0 +1,67 @@
+"""Turns whatever this stand-in does not model into Unknown, so that a gap never looks like a crash."""
+
+import functools
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, TypeVar
+
+from batchlens import bridge
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+_TAKES_ANY_KEYWORD = 0x08
+_TAKES_ANY_POSITIONAL = 0x04
+
+
+class NotModelled(Exception):  # noqa: N818
+    """Raised inside a `modelled` function, which then gives Unknown."""
+
+
+def modelled(function: Function, label: str | None = None) -> Function:
+    """Give Unknown for an argument that `function` does not declare, and when it raises NotModelled.
+
+    It also serves `inplace=True`, by making the object become the result.
+    """
+    code = function.__code__
+    keywords = frozenset(code.co_varnames[: code.co_argcount + code.co_kwonlyargcount])
+    name = label or f"{function.__module__.split('._')[0]}.{function.__qualname__}"
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        inplace = kwargs.pop("inplace", False) if kwargs else False
+        try:
+            if kwargs and not code.co_flags & _TAKES_ANY_KEYWORD and not keywords.issuperset(kwargs):
+                raise NotModelled(", ".join(f"{key}=" for key in kwargs if key not in keywords))
+            if len(args) > code.co_argcount and not code.co_flags & _TAKES_ANY_POSITIONAL:
+                raise NotModelled(f"{len(args)} positional arguments")
+            result = function(*args, **kwargs)
+        except NotModelled as gap:
+            result = bridge.unknown(f"{name} with {gap}" if gap.args else name, *args, *kwargs.values())
+        if inplace:
+            args[0]._become(result)
+            return None
+        return result
+
+    return call  # type: ignore[return-value]
+
+
+def modelled_methods(cls: Class) -> Class:
+    """Apply `modelled` to the public methods of a class, and to its `__getitem__`."""
+    for name, member in list(vars(cls).items()):
+        if isinstance(member, FunctionType) and (not name.startswith("_") or name == "__getitem__"):
+            setattr(cls, name, modelled(member, f"pandas {name.strip('_')}()"))
+    return cls
+
+
+def known(value: Any) -> Any:
+    if isinstance(value, bridge.Unknown):
+        raise NotModelled("an unknown value")
+    return value
+
+
+def lacking(owner: str, name: str, real_names: frozenset[str]) -> Any:
+    """What looking up an attribute that the stand-in lacks comes to."""
+    if name in real_names:
+        return bridge.unknown(f"pandas.{owner}.{name}")
+    raise AttributeError(f"'{owner}' object has no attribute '{name}'")
