@@ -17,7 +17,9 @@ def constant(name: str, cls: type) -> str:
 
 
 def main() -> None:
-    heading = f'"""The public names of pandas {pd.__version__}. Written by oracle/{Path(__file__).name}."""\n\n'
+    heading = (
+        f'"""The public names of pandas {pd.__version__}. Written by oracle/{Path(__file__).name}."""\n\n'
+    )
     helper = "def _words(text: str) -> frozenset[str]:\n    return frozenset(text.split())\n\n"
     TARGET.write_text("\n".join([heading, helper, *(constant(name, cls) for name, cls in CLASSES.items())]))
 

@@ -32,7 +32,9 @@ __all__ = [
 __version__ = bridge.Version("3.1.2")
 
 NA = NAN
-options = types.SimpleNamespace(**{group: types.SimpleNamespace() for group in ("display", "mode", "plotting", "future")})
+options = types.SimpleNamespace(
+    **{group: types.SimpleNamespace() for group in ("display", "mode", "plotting", "future")}
+)
 
 
 def set_option(*args: Any, **kwargs: Any) -> None:
@@ -46,7 +48,11 @@ reset_option = set_option
 def isna(obj: Any) -> Any:
     if isinstance(obj, (Labelled, bridge.Unknown)):
         return obj.isna()
-    return Series(obj).isna().values if is_listlike(obj) and not isinstance(obj, (dict, tuple)) else is_missing(plain(obj))
+    return (
+        Series(obj).isna().values
+        if is_listlike(obj) and not isinstance(obj, (dict, tuple))
+        else is_missing(plain(obj))
+    )
 
 
 @modelled

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+
 from batchlens import bridge
 
 from ._gaps import NotModelled, known
@@ -17,7 +18,14 @@ INTEGERS = frozenset(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16
 FLOATS = frozenset(("float16", "float32", "float64"))
 NUMERIC = INTEGERS | FLOATS | {"bool"}
 _PLAIN = frozenset((int, float, bool, str, type(None)))
-_ALIASES = {"int": "int64", "float": "float64", "bool_": "bool", "O": "object", "string": "str", "str_": "str"}
+_ALIASES = {
+    "int": "int64",
+    "float": "float64",
+    "bool_": "bool",
+    "O": "object",
+    "string": "str",
+    "str_": "str",
+}
 
 
 class DType:

@@ -27,7 +27,15 @@ def _labels(indexes: list[Index], join: str) -> Index:
 
 
 @modelled
-def concat(objs: Any, axis: Any = 0, join: str = "outer", ignore_index: bool = False, *, sort: bool = False, copy: Any = None) -> Any:
+def concat(
+    objs: Any,
+    axis: Any = 0,
+    join: str = "outer",
+    ignore_index: bool = False,
+    *,
+    sort: bool = False,
+    copy: Any = None,
+) -> Any:
     if isinstance(known(objs), Mapping) or sort:
         raise NotModelled("a mapping, or sort=True")
     parts = [known(part) for part in objs if part is not None]
@@ -35,7 +43,9 @@ def concat(objs: Any, axis: Any = 0, join: str = "outer", ignore_index: bool = F
         raise ValueError("No objects to concatenate")
     for part in parts:
         if not isinstance(part, (Series, DataFrame)):
-            raise TypeError(f"cannot concatenate object of type '{type(part)}'; only Series and DataFrame objs are valid")
+            raise TypeError(
+                f"cannot concatenate object of type '{type(part)}'; only Series and DataFrame objs are valid"
+            )
     if is_across(axis):
         return _side_by_side(parts, join, ignore_index)
     index = Index(Column.joined([part._index._column for part in parts]))
@@ -47,7 +57,9 @@ def concat(objs: Any, axis: Any = 0, join: str = "outer", ignore_index: bool = F
     tables = [DataFrame(part) for part in parts]
     header = _labels([table._header for table in tables], join)
     columns = [
-        Column.joined([table._named(name) if name in table else column_for(table._index, NAN) for table in tables])
+        Column.joined(
+            [table._named(name) if name in table else column_for(table._index, NAN) for table in tables]
+        )
         for name in header
     ]
     return DataFrame._of(columns, header, index, _source(parts))._renumbered(ignore_index)
@@ -59,7 +71,9 @@ def _side_by_side(parts: list[Any], join: str, ignore_index: bool) -> DataFrame:
     named = [
         pair
         for part in parts
-        for pair in (part.items() if part.ndim == 2 else [(next(unnamed) if part.name is None else part.name, part)])
+        for pair in (
+            part.items() if part.ndim == 2 else [(next(unnamed) if part.name is None else part.name, part)]
+        )
     ]
     header = numbered(len(named)) if ignore_index else Index([name for name, _ in named])
     return DataFrame._of([column_for(index, series) for _, series in named], header, index, _source(parts))
@@ -125,10 +139,14 @@ def _match(left: list[tuple[Any, ...]], right: list[tuple[Any, ...]], how: str) 
 
 
 def _coalesced(left: Column, right: Column, pairs: Pairs) -> Column:
-    return left.like([right.cells[theirs or 0] if ours is None else left.cells[ours] for ours, theirs in pairs])
+    return left.like(
+        [right.cells[theirs or 0] if ours is None else left.cells[ours] for ours, theirs in pairs]
+    )
 
 
-def _joined_table(left: DataFrame, right: DataFrame, pairs: Pairs, shared: set[Any], suffixes: tuple[Any, Any]) -> DataFrame:
+def _joined_table(
+    left: DataFrame, right: DataFrame, pairs: Pairs, shared: set[Any], suffixes: tuple[Any, Any]
+) -> DataFrame:
     clashing = [name for name in left if name in right and name not in shared]
     if clashing and not any(suffixes):
         raise ValueError(f"columns overlap but no suffix specified: {Index(clashing)!r}")
@@ -146,12 +164,26 @@ def _joined_table(left: DataFrame, right: DataFrame, pairs: Pairs, shared: set[A
 
 
 @modelled
-def get_dummies(data: Any, prefix: str | None = None, prefix_sep: str = "_", *, columns: Any = None, drop_first: bool = False, dtype: Any = bool) -> Any:
+def get_dummies(
+    data: Any,
+    prefix: str | None = None,
+    prefix_sep: str = "_",
+    *,
+    columns: Any = None,
+    drop_first: bool = False,
+    dtype: Any = bool,
+) -> Any:
     if isinstance(known(data), DataFrame):
         names = list(data.select_dtypes(["object", "category"]) if columns is None else columns)
-        dummies = [get_dummies(data[name], prefix or name, prefix_sep, drop_first=drop_first, dtype=dtype) for name in names]
+        dummies = [
+            get_dummies(data[name], prefix or name, prefix_sep, drop_first=drop_first, dtype=dtype)
+            for name in names
+        ]
         return concat([data.drop(columns=names), *dummies], axis=1)
     series = Series(data)
     categories = (series._column.astype("category").categories or [])[drop_first:]
-    flags = {category if prefix is None else f"{prefix}{prefix_sep}{category}": series == category for category in categories}
+    flags = {
+        category if prefix is None else f"{prefix}{prefix_sep}{category}": series == category
+        for category in categories
+    }
     return DataFrame(flags, index=series._index, dtype=dtype)

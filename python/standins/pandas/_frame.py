@@ -9,7 +9,18 @@ from typing import Any, Self
 
 from batchlens import bridge
 
-from ._column import FLOATS, INTEGERS, Column, DType, dtype_name, is_listlike, is_missing, listed, sort_order, to_list
+from ._column import (
+    FLOATS,
+    INTEGERS,
+    Column,
+    DType,
+    dtype_name,
+    is_listlike,
+    is_missing,
+    listed,
+    sort_order,
+    to_list,
+)
 from ._gaps import NotModelled, known, lacking, modelled_methods
 from ._grid import Grid
 from ._index import Index, numbered
@@ -59,7 +70,9 @@ class DataFrame(Grid):
         return DataFrame._of, (self._columns, self._header, self._index, None)
 
     @classmethod
-    def from_dict(cls, data: Mapping[Any, Any], orient: str = "columns", dtype: Any = None, columns: Any = None) -> Any:
+    def from_dict(
+        cls, data: Mapping[Any, Any], orient: str = "columns", dtype: Any = None, columns: Any = None
+    ) -> Any:
         if orient == "index":
             return cls(list(data.values()), index=list(data), columns=columns, dtype=dtype)
         return cls(data, dtype=dtype)
@@ -92,11 +105,15 @@ class DataFrame(Grid):
 
     def to_dict(self, orient: str = "dict") -> Any:
         if orient in ("records", "index"):
-            records = [dict(zip(self._header, row, strict=True)) for row in self.itertuples(index=False, name=None)]
+            records = [
+                dict(zip(self._header, row, strict=True)) for row in self.itertuples(index=False, name=None)
+            ]
             return records if orient == "records" else dict(zip(self._index, records, strict=True))
         if orient not in ("dict", "list"):
             raise NotModelled(f"orient={orient!r}")
-        return {name: series.to_dict() if orient == "dict" else series.tolist() for name, series in self.items()}
+        return {
+            name: series.to_dict() if orient == "dict" else series.tolist() for name, series in self.items()
+        }
 
     def squeeze(self, axis: Any = None) -> Any:
         rows = 0 if len(self) == 1 and not is_across(axis) else slice(None)
@@ -128,13 +145,23 @@ class DataFrame(Grid):
         labels = self._index if index is None else renamed(self._index, index)
         return self._of(list(self._columns), header, labels, self._source)
 
-    def drop(self, labels: Any = None, axis: Any = 0, *, index: Any = None, columns: Any = None, errors: str = "raise") -> Self:
+    def drop(
+        self,
+        labels: Any = None,
+        axis: Any = 0,
+        *,
+        index: Any = None,
+        columns: Any = None,
+        errors: str = "raise",
+    ) -> Self:
         if labels is not None:
             index, columns = (None, labels) if is_across(axis) else (labels, None)
         table = self if index is None else self._take(self._index._without(index, errors))
         return table if columns is None else table._take_columns(self._header._without(columns, errors))
 
-    def dropna(self, axis: Any = 0, how: str = "any", *, subset: Any = None, ignore_index: bool = False) -> Self:
+    def dropna(
+        self, axis: Any = 0, how: str = "any", *, subset: Any = None, ignore_index: bool = False
+    ) -> Self:
         spoils = all if how == "all" else any
         columns = [column.known_cells() for column in self._subset(subset)]
         lines = columns if is_across(axis) else zip(*columns, strict=True)
@@ -148,8 +175,14 @@ class DataFrame(Grid):
 
     def select_dtypes(self, include: Any = None, exclude: Any = None) -> Self:
         def dtypes(wanted: Any) -> set[str]:
-            names = {dtype_name(dtype) for dtype in (wanted if isinstance(wanted, (list, tuple)) else [wanted])}
-            return names | (INTEGERS | FLOATS if "number" in names else set()) | ({"str"} if "object" in names else set())
+            names = {
+                dtype_name(dtype) for dtype in (wanted if isinstance(wanted, (list, tuple)) else [wanted])
+            }
+            return (
+                names
+                | (INTEGERS | FLOATS if "number" in names else set())
+                | ({"str"} if "object" in names else set())
+            )
 
         present = [column.dtype for column in self._columns]
         allowed = (set(present) if include is None else dtypes(include)) - dtypes(exclude)
@@ -160,7 +193,10 @@ class DataFrame(Grid):
             return self.copy()._renumbered()
         levels = self._index.names if names is None else listed(names)
         is_first = len(levels) == 1 and "index" not in self
-        levels = [name if name is not None else "index" if is_first else f"level_{at}" for at, name in enumerate(levels)]
+        levels = [
+            name if name is not None else "index" if is_first else f"level_{at}"
+            for at, name in enumerate(levels)
+        ]
         for name in reversed(levels):
             if name in self:
                 raise ValueError(f"cannot insert {name}, already exists")
@@ -169,7 +205,9 @@ class DataFrame(Grid):
 
     def set_index(self, keys: Any, *, drop: bool = True) -> Self:
         if is_listlike(keys) and not isinstance(keys, list):
-            return self._of(list(self._columns), self._header, Index(keys, name=getattr(keys, "name", None)), self._source)
+            return self._of(
+                list(self._columns), self._header, Index(keys, name=getattr(keys, "name", None)), self._source
+            )
         names = listed(keys)
         absent = [name for name in names if name not in self]
         if absent:
@@ -183,7 +221,9 @@ class DataFrame(Grid):
         names = self._header if columns is None else to_list(columns)
         return DataFrame(dict(self.items()), index=labels, columns=names)
 
-    def sort_values(self, by: Any, *, ascending: Any = True, kind: str = "quicksort", ignore_index: bool = False) -> Self:
+    def sort_values(
+        self, by: Any, *, ascending: Any = True, kind: str = "quicksort", ignore_index: bool = False
+    ) -> Self:
         keys = [self._named(name).known_cells() for name in listed(by)]
         directions = to_list(ascending) if is_listlike(ascending) else [ascending] * len(keys)
         return self._take(sort_order(keys, directions))._renumbered(ignore_index)
@@ -204,7 +244,15 @@ class DataFrame(Grid):
         sizes = self.groupby(list(self._header) if subset is None else subset, sort=False).size()
         return sizes.rename("count").sort_values(ascending=False)
 
-    def apply(self, func: Any, axis: Any = 0, *, result_type: str | None = None, args: tuple[Any, ...] = (), **kwargs: Any) -> Any:
+    def apply(
+        self,
+        func: Any,
+        axis: Any = 0,
+        *,
+        result_type: str | None = None,
+        args: tuple[Any, ...] = (),
+        **kwargs: Any,
+    ) -> Any:
         if not callable(func) or result_type not in (None, "expand", "reduce"):
             raise NotModelled("these arguments")
         across = is_across(axis)
@@ -213,7 +261,9 @@ class DataFrame(Grid):
         labels = self._index if across else self._header
         if not results or not (isinstance(results[0], Series) or result_type == "expand"):
             return Series._of(Column.infer(results), labels, None, self._source)
-        table = DataFrame(results, index=labels) if across else DataFrame(dict(zip(labels, results, strict=True)))
+        table = (
+            DataFrame(results, index=labels) if across else DataFrame(dict(zip(labels, results, strict=True)))
+        )
         table._source = self._source
         return table
 
@@ -231,20 +281,28 @@ class DataFrame(Grid):
         table[column] = column_for(table._index, cells)
         return table._renumbered(ignore_index)
 
-    def query(self, expr: str, *, engine: str | None = None, local_dict: Mapping[str, Any] | None = None) -> Any:
+    def query(
+        self, expr: str, *, engine: str | None = None, local_dict: Mapping[str, Any] | None = None
+    ) -> Any:
         from ._query import evaluate
 
         # One frame up is `modelled`; two is the user's.
         caller = sys._getframe(2)
-        return self[evaluate(self, known(expr), {**caller.f_globals, **caller.f_locals, **(local_dict or {})})]
+        return self[
+            evaluate(self, known(expr), {**caller.f_globals, **caller.f_locals, **(local_dict or {})})
+        ]
 
     def merge(self, right: Any, *args: Any, **kwargs: Any) -> Any:
         from ._combine import merge
 
         return merge(self, right, *args, **kwargs)
 
-    def join(self, other: Any, on: Any = None, how: str = "left", lsuffix: str = "", rsuffix: str = "") -> Any:
-        return self.merge(other, how, left_on=on, left_index=on is None, right_index=True, suffixes=(lsuffix, rsuffix))
+    def join(
+        self, other: Any, on: Any = None, how: str = "left", lsuffix: str = "", rsuffix: str = ""
+    ) -> Any:
+        return self.merge(
+            other, how, left_on=on, left_index=on is None, right_index=True, suffixes=(lsuffix, rsuffix)
+        )
 
 
 def _append(table: DataFrame) -> Callable[..., Any]:

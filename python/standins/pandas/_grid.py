@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
+
 from batchlens import bridge
 
 from ._column import NAN, NUMERIC, Column, common_dtype, hashable, is_listlike, listed, plain, to_list
@@ -23,14 +24,19 @@ def _from_columns(data: Mapping[Any, Any], index: Any, names: Any) -> Parts:
     names = list(data) if names is None else to_list(names)
     values = [data.get(name, NAN) for name in names]
     values = [Series(value) if isinstance(value, Mapping) else value for value in values]
-    values = [Column.of(value) if is_listlike(value) and not isinstance(value, Series) else value for value in values]
+    values = [
+        Column.of(value) if is_listlike(value) and not isinstance(value, Series) else value
+        for value in values
+    ]
     labelled = [value._index for value in values if isinstance(value, Series)]
     lengths = {len(value.cells) for value in values if isinstance(value, Column)}
     if len(lengths) > 1:
         raise ValueError("All arrays must be of the same length")
     if index is None and labelled:
         is_shared = all(other.equals(labelled[0]) for other in labelled)
-        index = labelled[0] if is_shared else list(dict.fromkeys(label for other in labelled for label in other))
+        index = (
+            labelled[0] if is_shared else list(dict.fromkeys(label for other in labelled for label in other))
+        )
     elif index is None and values and not lengths:
         for value in values:
             known(value)
@@ -45,7 +51,11 @@ def _from_rows(data: Any, index: Any, names: Any) -> Parts:
         index = [row.name for row in rows]
     if rows and isinstance(rows[0], (Mapping, Series)):
         records = [dict(row.items()) for row in rows]
-        names = list(dict.fromkeys(key for record in records for key in record)) if names is None else to_list(names)
+        names = (
+            list(dict.fromkeys(key for record in records for key in record))
+            if names is None
+            else to_list(names)
+        )
         rows = [[record.get(name, NAN) for name in names] for record in records]
     elif rows and names is None and hasattr(rows[0], "_fields"):
         names = rows[0]._fields
@@ -55,7 +65,9 @@ def _from_rows(data: Any, index: Any, names: Any) -> Parts:
     if rows and len(header) != width:
         raise ValueError(f"{len(header)} columns passed, passed data had {width} columns")
     index = numbered(len(rows)) if index is None else Index(index)
-    cells = [[row[at] if at < len(row) else None for row in rows] if rows else NAN for at in range(len(header))]
+    cells = [
+        [row[at] if at < len(row) else None for row in rows] if rows else NAN for at in range(len(header))
+    ]
     return [column_for(index, column) for column in cells], header, index
 
 
@@ -66,7 +78,9 @@ class Grid(Labelled):
     _header: Index
     _values: Any = None
 
-    def __new__(cls, data: Any = None, index: Any = None, columns: Any = None, dtype: Any = None, copy: Any = None) -> Any:
+    def __new__(
+        cls, data: Any = None, index: Any = None, columns: Any = None, dtype: Any = None, copy: Any = None
+    ) -> Any:
         try:
             if isinstance(known(data), Series):
                 data = data.to_frame(None if columns is None else to_list(columns)[0])
@@ -121,7 +135,9 @@ class Grid(Labelled):
         return [self._named(name) for name in listed(subset)]
 
     def _keys(self, subset: Any) -> list[Any]:
-        return list(zip(*(map(hashable, column.known_cells()) for column in self._subset(subset)), strict=True))
+        return list(
+            zip(*(map(hashable, column.known_cells()) for column in self._subset(subset)), strict=True)
+        )
 
     def _operand(self, other: Any) -> Any:
         if is_listlike(other):
@@ -129,7 +145,9 @@ class Grid(Labelled):
         return plain(other)
 
     def _reduce(self, name: str, axis: Any, numeric_only: bool) -> Any:
-        numeric = [at for at, column in enumerate(self._columns) if column.dtype in NUMERIC or not numeric_only]
+        numeric = [
+            at for at, column in enumerate(self._columns) if column.dtype in NUMERIC or not numeric_only
+        ]
         table = self._take_columns(numeric)
         if axis is None:
             raise NotModelled("axis=None")

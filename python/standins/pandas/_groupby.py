@@ -21,7 +21,9 @@ from ._series import Series, column_for
 class Grouping:
     """Which rows make up each group, and how the results are labelled."""
 
-    def __init__(self, data: Any, by: Any, sort: bool, dropna: bool, as_index: bool, group_keys: bool) -> None:
+    def __init__(
+        self, data: Any, by: Any, sort: bool, dropna: bool, as_index: bool, group_keys: bool
+    ) -> None:
         if by is None or callable(known(by)) or isinstance(by, Mapping):
             raise NotModelled("this kind of key")
         keys = by if isinstance(by, list) and (data.ndim == 2 or is_listlike(by[0])) else [by]
@@ -30,14 +32,18 @@ class Grouping:
         self.key_columns = [key for key in keys if not is_listlike(key)]
         self.as_index, self.group_keys, self.has_tuple_keys = as_index, group_keys, keys is by
         found: dict[tuple[Any, ...], list[int]] = {}
-        for position, key in enumerate(zip(*(map(hashable, level.known_cells()) for level in levels), strict=True)):
+        for position, key in enumerate(
+            zip(*(map(hashable, level.known_cells()) for level in levels), strict=True)
+        ):
             if not (dropna and any(map(is_missing, key))):
                 found.setdefault(key, []).append(position)
         self.rows = list(found.values())
         if sort:
             firsts = [[level.cells[rows[0]] for rows in self.rows] for level in levels]
             self.rows = [self.rows[group] for group in sort_order(firsts, [True] * len(levels))]
-        self.index = Index._of_levels([level.take(rows[0] for rows in self.rows) for level in levels], self.names)
+        self.index = Index._of_levels(
+            [level.take(rows[0] for rows in self.rows) for level in levels], self.names
+        )
 
 
 @modelled_methods
@@ -117,7 +123,10 @@ class GroupBy:
 
     @property
     def indices(self) -> dict[Any, Any]:
-        return {key: to_array(rows, "int64") for key, rows in zip(self._grouping.index, self._grouping.rows, strict=True)}
+        return {
+            key: to_array(rows, "int64")
+            for key, rows in zip(self._grouping.index, self._grouping.rows, strict=True)
+        }
 
     def get_group(self, name: Any) -> Any:
         key = name[0] if isinstance(name, tuple) and len(name) == 1 else plain(name)
@@ -125,7 +134,9 @@ class GroupBy:
 
     def size(self) -> Any:
         name = "size" if not self._grouping.as_index else self._data.name if self._data.ndim == 1 else None
-        return self._labelled(Series([len(rows) for rows in self._grouping.rows], self._grouping.index, name=name))
+        return self._labelled(
+            Series([len(rows) for rows in self._grouping.rows], self._grouping.index, name=name)
+        )
 
     def agg(self, func: Any = None, **named: Any) -> Any:
         data = self._data
@@ -150,7 +161,9 @@ class GroupBy:
 
         def cells_of(_: int, rows: list[int]) -> list[Any]:
             group = self._data._take(rows)
-            return column_for(group._index, func(group) if callable(func) else reduce(group._column, func)).cells
+            return column_for(
+                group._index, func(group) if callable(func) else reduce(group._column, func)
+            ).cells
 
         return self._by_row(cells_of)
 
@@ -163,12 +176,18 @@ class GroupBy:
         if not results or not isinstance(results[0], (Series, DataFrame)):
             name = self._data.name if self._data.ndim == 1 else None
             return self._labelled(Series._of(Column.infer(results), grouping.index, name, self._data._source))
-        if self._data.ndim == 2 and isinstance(results[0], Series) and not results[0]._index.equals(groups[0]._index):
+        if (
+            self._data.ndim == 2
+            and isinstance(results[0], Series)
+            and not results[0]._index.equals(groups[0]._index)
+        ):
             return self._labelled(DataFrame(results, index=grouping.index))
         joined = concat(results)
         if grouping.group_keys:
             keys = grouping.index.repeat([len(result) for result in results])
-            joined._index = Index._of_levels([*keys._levels(), *joined._index._levels()], keys.names + joined._index.names)
+            joined._index = Index._of_levels(
+                [*keys._levels(), *joined._index._levels()], keys.names + joined._index.names
+            )
         elif all(result._index.equals(group._index) for result, group in zip(results, groups, strict=True)):
             joined = joined._take(sort_order([list(itertools.chain.from_iterable(grouping.rows))], [True]))
         return joined
@@ -185,7 +204,14 @@ class GroupBy:
     def tail(self, n: int = 5) -> Any:
         return self._keep(lambda rows: rows[-n:] if n else [])
 
-    def sample(self, n: int | None = None, frac: float | None = None, replace: bool = False, *, random_state: Any = None) -> Any:
+    def sample(
+        self,
+        n: int | None = None,
+        frac: float | None = None,
+        replace: bool = False,
+        *,
+        random_state: Any = None,
+    ) -> Any:
         random = generator(random_state)
         positions = []
         for rows in self._grouping.rows:

@@ -127,7 +127,9 @@ class Index:
         if name == "str":
             from ._strings import Strings
 
-            return Strings(self._column, lambda column: column.array() if column.dtype == "bool" else Index(column))
+            return Strings(
+                self._column, lambda column: column.array() if column.dtype == "bool" else Index(column)
+            )
         return lacking("Index", name, INDEX_NAMES)
 
     def tolist(self) -> list[Any]:

@@ -87,7 +87,11 @@ def _between(index: Index, key: slice) -> list[int]:
         return list(positions[first : last : key.step])
     if labels != sorted(labels):
         raise KeyError(start if start is not None and not index._find(start) else stop)
-    return [at for at in positions if (start is None or labels[at] >= start) and (stop is None or labels[at] <= stop)]
+    return [
+        at
+        for at in positions
+        if (start is None or labels[at] >= start) and (stop is None or labels[at] <= stop)
+    ]
 
 
 @modelled_methods
@@ -104,7 +108,8 @@ class Indexer:
             raise IndexingError("Too many indexers")
         keys = (*key, EVERYTHING)[:2] if is_pair else (key, EVERYTHING)
         rows, columns = (
-            part(self._owner) if callable(part) and not isinstance(part, bridge.Unknown) else part for part in keys
+            part(self._owner) if callable(part) and not isinstance(part, bridge.Unknown) else part
+            for part in keys
         )
         return rows, columns
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
+
 from batchlens import bridge
 
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_list
@@ -150,7 +151,9 @@ class Labelled:
         return self._take(draw(generator(random_state), len(self), size, replace))._renumbered(ignore_index)
 
     def sort_index(self, *, ascending: bool = True, ignore_index: bool = False) -> Self:
-        return self._take(sort_order([self._index._column.known_cells()], [ascending]))._renumbered(ignore_index)
+        return self._take(sort_order([self._index._column.known_cells()], [ascending]))._renumbered(
+            ignore_index
+        )
 
     def rename_axis(self, name: Any) -> Self:
         renamed = self.copy()
@@ -200,7 +203,9 @@ class Labelled:
             raise NotModelled("these arguments")
         else:
             olds = listed(to_replace)
-            swaps = dict(zip(olds, to_list(value) if is_listlike(value) else [value] * len(olds), strict=True))
+            swaps = dict(
+                zip(olds, to_list(value) if is_listlike(value) else [value] * len(olds), strict=True)
+            )
         if any(isinstance(new, Mapping) for new in swaps.values()):
             return self._by_column(swaps, lambda column, inner: _swapped(column, inner))
         return self._map_columns(lambda column: _swapped(column, swaps))
@@ -324,13 +329,17 @@ def _add_operator(name: str, aliases: tuple[str, ...]) -> None:
 
 
 def _add_reduction(name: str) -> None:
-    def method(self: Labelled, axis: Any = 0, numeric_only: bool = False, dtype: None = None, out: None = None) -> Any:
+    def method(
+        self: Labelled, axis: Any = 0, numeric_only: bool = False, dtype: None = None, out: None = None
+    ) -> Any:
         return self._reduce(name, axis, numeric_only)
 
     setattr(Labelled, name, modelled(method, f"pandas {name}()"))
 
 
 for _name in (*COMPARISONS, *ARITHMETIC):
-    _add_operator(_name, () if _name in ("and", "or", "xor") else ("div", _name) if _name == "truediv" else (_name,))
+    _add_operator(
+        _name, () if _name in ("and", "or", "xor") else ("div", _name) if _name == "truediv" else (_name,)
+    )
 for _name in REDUCTIONS.keys() - {"first", "last"}:
     _add_reduction(_name)

@@ -29,9 +29,16 @@ def operate(name: str, left: Any, right: Any) -> Column:
     function = getattr(operator, f"__{name}__")
     if name in COMPARISONS:
         pairs = zip(*sides, strict=True)
-        return Column([name == "ne" if is_missing(a) or is_missing(b) else function(a, b) for a, b in pairs], "bool")
+        return Column(
+            [name == "ne" if is_missing(a) or is_missing(b) else function(a, b) for a, b in pairs], "bool"
+        )
     result = [_arithmetic(function, a, b) for a, b in zip(*sides, strict=True)]
-    if isinstance(left, Column) and not isinstance(right, Column) and left.dtype != "object" and name != "truediv":
+    if (
+        isinstance(left, Column)
+        and not isinstance(right, Column)
+        and left.dtype != "object"
+        and name != "truediv"
+    ):
         return left.like(result)
     return Column.infer(result)
 

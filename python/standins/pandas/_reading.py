@@ -17,7 +17,21 @@ from ._index import Index, numbered
 from .errors import EmptyDataError, ParserError
 
 MISSING = frozenset(
-    ("", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN", "<NA>", "N/A", "NA")
+    (
+        "",
+        "#N/A",
+        "#N/A N/A",
+        "#NA",
+        "-1.#IND",
+        "-1.#QNAN",
+        "-NaN",
+        "-nan",
+        "1.#IND",
+        "1.#QNAN",
+        "<NA>",
+        "N/A",
+        "NA",
+    )
 ) | {"NULL", "NaN", "None", "n/a", "nan", "null"}
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
 _FLOAT = re.compile(r" *[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity) *", re.IGNORECASE)
@@ -85,9 +99,15 @@ def _infer(cells: list[Any], decimal: str) -> Column:
         return Column([], "object")
     if len(texts) == len(cells) and all(map(_INTEGER.fullmatch, texts)):
         integers = [int(cell) for cell in cells]
-        return Column(integers, "int64") if -(2**63) <= min(integers) and max(integers) < 2**63 else Column(integers, "object")
+        return (
+            Column(integers, "int64")
+            if min(integers) >= -(2**63) and max(integers) < 2**63
+            else Column(integers, "object")
+        )
     if all(_FLOAT.fullmatch(cell.replace(decimal, ".")) for cell in texts):
-        return Column([cell if cell is NAN else float(cell.replace(decimal, ".")) for cell in cells], "float64")
+        return Column(
+            [cell if cell is NAN else float(cell.replace(decimal, ".")) for cell in cells], "float64"
+        )
     if all(cell.lower() in ("true", "false") for cell in texts):
         return Column.infer([cell if cell is NAN else cell.lower() == "true" for cell in cells])
     return Column(cells, "str")
@@ -105,7 +125,9 @@ def _typed(cells: list[Any], dtype: Any, position: int, decimal: str) -> Column:
 def _within_width(rows: list[Row], width: int, on_bad_lines: str) -> list[list[str]]:
     for number, record in rows:
         if len(record) > width and on_bad_lines == "error":
-            raise ParserError(f"{_TOKENIZING}Expected {width} fields in line {number + 1}, saw {len(record)}\n")
+            raise ParserError(
+                f"{_TOKENIZING}Expected {width} fields in line {number + 1}, saw {len(record)}\n"
+            )
     return [record for _, record in rows if len(record) <= width]
 
 
@@ -163,11 +185,20 @@ def read_csv(
         bridge.removed("read_csv(delim_whitespace=)", "pandas 3.0", instead='sep=r"\\s+"')
     if isinstance(header, list):
         raise NotModelled("several header rows")
-    sep = r"\s+" if delim_whitespace else delimiter or sep or csv.Sniffer().sniff(text.partition("\n")[0]).delimiter
+    sep = (
+        r"\s+"
+        if delim_whitespace
+        else delimiter or sep or csv.Sniffer().sniff(text.partition("\n")[0]).delimiter
+    )
     skipped = range(skiprows or 0) if skiprows is None or isinstance(skiprows, int) else skiprows
     is_skipped = skipped if callable(skipped) else skipped.__contains__
     header = (0 if names is None else None) if header == "infer" else header
-    dialect = {"quotechar": quotechar, "quoting": quoting, "escapechar": escapechar, "skipinitialspace": skipinitialspace}
+    dialect = {
+        "quotechar": quotechar,
+        "quoting": quoting,
+        "escapechar": escapechar,
+        "skipinitialspace": skipinitialspace,
+    }
     try:
         rows = [row for row in _tokenize(text, sep, comment, **dialect) if not is_skipped(row[0])]
         if skip_blank_lines:
@@ -184,14 +215,18 @@ def read_csv(
         # Fields that the header has no names for are the index, and come first.
         unnamed = 0 if is_lenient else width - len(names)
         if usecols is not None and not callable(usecols) and len(names) == len(usecols) < width:
-            names = [dict(zip(sorted(usecols), names, strict=True)).get(position) for position in range(width)]
+            names = [
+                dict(zip(sorted(usecols), names, strict=True)).get(position) for position in range(width)
+            ]
 
         def column(position: int, name: Any) -> Column:
             cells = [record[position] if position < len(record) else "" for record in records]
             if convert := _option(converters, name, position):
                 return Column.infer([convert(cell) for cell in cells])
             extra = _option(na_values, name, position)
-            missing = (MISSING if keep_default_na else frozenset()).union(map(str, [] if extra is None else listed(extra)))
+            missing = (MISSING if keep_default_na else frozenset()).union(
+                map(str, [] if extra is None else listed(extra))
+            )
             cells = [NAN if na_filter and cell in missing else cell for cell in cells]
             return _typed(cells, _option(dtype, name, position), position, decimal)
 
@@ -220,7 +255,14 @@ def read_table(filepath_or_buffer: Any, sep: str = "\t", **options: Any) -> Data
 
 
 @modelled
-def read_json(path_or_buf: Any, *, orient: str | None = None, dtype: Any = True, lines: bool = False, encoding: str | None = None) -> Any:
+def read_json(
+    path_or_buf: Any,
+    *,
+    orient: str | None = None,
+    dtype: Any = True,
+    lines: bool = False,
+    encoding: str | None = None,
+) -> Any:
     if orient not in (None, "records", "columns", "index"):
         raise NotModelled(f"orient={orient!r}")
     text, source = _read_text(path_or_buf, encoding)
@@ -229,7 +271,9 @@ def read_json(path_or_buf: Any, *, orient: str | None = None, dtype: Any = True,
     except json.JSONDecodeError as error:
         if error.msg != "Extra data" or lines:
             raise NotModelled("text that is not JSON") from None
-        raise _blamed(ValueError(f"Trailing data at position {len(text[: error.pos].rstrip())}"), source) from None
+        raise _blamed(
+            ValueError(f"Trailing data at position {len(text[: error.pos].rstrip())}"), source
+        ) from None
     table = known(DataFrame.from_dict(data, orient="index") if orient == "index" else DataFrame(data))
     table._source = source
     if dtype is False:

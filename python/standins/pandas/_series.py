@@ -9,7 +9,18 @@ from typing import Any, Self
 
 from batchlens import bridge
 
-from ._column import NAN, Column, DType, hashable, is_listlike, is_missing, plain, sort_order, to_array, to_list
+from ._column import (
+    NAN,
+    Column,
+    DType,
+    hashable,
+    is_listlike,
+    is_missing,
+    plain,
+    sort_order,
+    to_array,
+    to_list,
+)
 from ._gaps import NotModelled, known, lacking, modelled_methods
 from ._index import Index, numbered
 from ._indexing import Selection
@@ -29,7 +40,9 @@ def column_for(index: Index, values: Any) -> Column:
         return Column(one.cells * len(index), one.dtype)
     column = Column.of(values)
     if len(column.cells) != len(index):
-        raise ValueError(f"Length of values ({len(column.cells)}) does not match length of index ({len(index)})")
+        raise ValueError(
+            f"Length of values ({len(column.cells)}) does not match length of index ({len(index)})"
+        )
     return column
 
 
@@ -49,7 +62,9 @@ class Series(Labelled):
         elif isinstance(data, Mapping) and index is None:
             index, data = list(data), list(data.values())
         if index is None:
-            data = Column.of(data if is_listlike(data) or isinstance(data, Column) else [] if data is None else [data])
+            data = Column.of(
+                data if is_listlike(data) or isinstance(data, Column) else [] if data is None else [data]
+            )
             index = numbered(len(data.cells))
         self._index = Index(index)
         self._column = column_for(self._index, NAN if data is None else data)
@@ -102,7 +117,9 @@ class Series(Labelled):
     def _make_room(self, label: Any, columns: Any, value: Any) -> None:
         if isinstance(label, (str, int)) and not self._index._find(label):
             self._index = Index([*self._index, label], name=self._index.name)
-            self._column = self._column.like([*self._column.cells, value]) if len(self) > 1 else Column.infer([value])
+            self._column = (
+                self._column.like([*self._column.cells, value]) if len(self) > 1 else Column.infer([value])
+            )
 
     @property
     def values(self) -> Any:
@@ -213,7 +230,10 @@ class Series(Labelled):
 
     def reindex(self, index: Any, *, fill_value: Any = NAN) -> Self:
         found = self._index._aligned_to(Index(index))
-        return self._with(self._column.like([fill_value if at is None else self._column.cells[at] for at in found]), Index(index))
+        return self._with(
+            self._column.like([fill_value if at is None else self._column.cells[at] for at in found]),
+            Index(index),
+        )
 
     def drop(self, labels: Any = None, *, index: Any = None, errors: str = "raise") -> Self:
         return self._take(self._index._without(labels if index is None else index, errors))
@@ -226,7 +246,9 @@ class Series(Labelled):
         lookup = arg.to_dict() if isinstance(arg, Series) else arg
         if isinstance(lookup, Mapping):
             has_default = hasattr(lookup, "__missing__")
-            cells = [lookup[cell] if has_default else lookup.get(cell, NAN) for cell in self._column.known_cells()]
+            cells = [
+                lookup[cell] if has_default else lookup.get(cell, NAN) for cell in self._column.known_cells()
+            ]
         else:
             cells = [cell if na_action and is_missing(cell) else lookup(cell) for cell in self.tolist()]
         return self._with(Column.infer(cells))
@@ -246,7 +268,12 @@ class Series(Labelled):
     progress_map = map
 
     def where(self, cond: Any, other: Any = NAN) -> Self:
-        rows = zip(column_for(self._index, cond).known_cells(), self, column_for(self._index, other).cells, strict=True)
+        rows = zip(
+            column_for(self._index, cond).known_cells(),
+            self,
+            column_for(self._index, other).cells,
+            strict=True,
+        )
         return self._with(self._column.like([cell if keep else instead for keep, cell, instead in rows]))
 
     def mask(self, cond: Any, other: Any = NAN) -> Self:
@@ -258,12 +285,16 @@ class Series(Labelled):
     def unique(self) -> Any:
         return to_array(list(dict.fromkeys(self._keys(None))), self._column.dtype)
 
-    def value_counts(self, normalize: bool = False, sort: bool = True, ascending: bool = False, *, dropna: bool = True) -> Series:
+    def value_counts(
+        self, normalize: bool = False, sort: bool = True, ascending: bool = False, *, dropna: bool = True
+    ) -> Series:
         counts = Counter(self._column.present() if dropna else self._keys(None))
         index = Index(self._column.like(list(counts)), name=self.name)
         result = Series._of(Column(list(counts.values()), "int64"), index, "count", self._source)
         if normalize:
-            result = result._with(Column.infer([count / counts.total() for count in result])).rename("proportion")
+            result = result._with(Column.infer([count / counts.total() for count in result])).rename(
+                "proportion"
+            )
         return result.sort_values(ascending=ascending) if sort else result
 
     def factorize(self, sort: bool = False) -> tuple[Any, Index]:
@@ -271,7 +302,9 @@ class Series(Labelled):
         categories = Categorical(self, categories=sorted(uniques) if sort else uniques)
         return to_array(categories._codes(), "int64"), categories.categories
 
-    def sort_values(self, *, ascending: bool = True, kind: str = "quicksort", ignore_index: bool = False) -> Self:
+    def sort_values(
+        self, *, ascending: bool = True, kind: str = "quicksort", ignore_index: bool = False
+    ) -> Self:
         return self._take(sort_order([self._column.known_cells()], [ascending]))._renumbered(ignore_index)
 
     def nlargest(self, n: int = 5) -> Self:
@@ -357,4 +390,6 @@ def exploded(column: Column) -> tuple[list[int], Column]:
     lists = [(to_list(cell) or [NAN]) if is_listlike(cell) else [cell] for cell in column.known_cells()]
     positions = [position for position, items in enumerate(lists) for _ in items]
     items = Column.infer(list(itertools.chain.from_iterable(lists)))
-    return positions, items if items.dtype == "str" else column.like(list(itertools.chain.from_iterable(lists)))
+    return positions, items if items.dtype == "str" else column.like(
+        list(itertools.chain.from_iterable(lists))
+    )

@@ -12,10 +12,9 @@ from ._column import FLOATS, INTEGERS, NAN, Column, is_missing
 from ._gaps import modelled, modelled_methods
 
 _SAME_AS_PYTHON = frozenset(
-    "capitalize casefold center find ljust lower lstrip removeprefix removesuffix rfind rjust rstrip strip "
-    "swapcase title upper zfill".split()
+    ["capitalize", "casefold", "center", "find", "ljust", "lower", "lstrip", "removeprefix", "removesuffix", "rfind", "rjust", "rstrip", "strip", "swapcase", "title", "upper", "zfill"]
 )
-_PYTHON_TESTS = frozenset("isalnum isalpha isdecimal isdigit islower isnumeric isspace isupper".split())
+_PYTHON_TESTS = frozenset(["isalnum", "isalpha", "isdecimal", "isdigit", "islower", "isnumeric", "isspace", "isupper"])
 
 
 @modelled_methods
@@ -46,13 +45,17 @@ class Strings:
 
     def __getattr__(self, name: str) -> Any:
         if name in _SAME_AS_PYTHON:
-            return modelled(lambda *args: self._map(lambda cell: getattr(cell, name)(*args)), f"pandas str.{name}()")
+            return modelled(
+                lambda *args: self._map(lambda cell: getattr(cell, name)(*args)), f"pandas str.{name}()"
+            )
         if name in _PYTHON_TESTS:
             return modelled(lambda: self._test(getattr(str, name)), f"pandas str.{name}()")
         return bridge.unknown(f"pandas str.{name}")
 
     def __getitem__(self, key: Any) -> Any:
-        return self._map(lambda cell: cell[key], (str, list, tuple)) if isinstance(key, slice) else self.get(key)
+        return (
+            self._map(lambda cell: cell[key], (str, list, tuple)) if isinstance(key, slice) else self.get(key)
+        )
 
     def get(self, i: Any) -> Any:
         def item(cell: Any) -> Any:
@@ -72,7 +75,9 @@ class Strings:
     def endswith(self, pat: Any, na: Any = False) -> Any:
         return self._test(lambda cell: cell.endswith(pat), na)
 
-    def contains(self, pat: Any, case: bool = True, flags: int = 0, na: Any = False, regex: bool = True) -> Any:
+    def contains(
+        self, pat: Any, case: bool = True, flags: int = 0, na: Any = False, regex: bool = True
+    ) -> Any:
         return self._test(_compile(pat, case, flags, regex).search, na)
 
     def match(self, pat: Any, case: bool = True, flags: int = 0, na: Any = False) -> Any:
@@ -87,7 +92,9 @@ class Strings:
     def findall(self, pat: Any, flags: int = 0) -> Any:
         return self._map(_compile(pat, flags=flags).findall)
 
-    def replace(self, pat: Any, repl: Any, n: int = -1, case: bool = True, flags: int = 0, regex: bool = False) -> Any:
+    def replace(
+        self, pat: Any, repl: Any, n: int = -1, case: bool = True, flags: int = 0, regex: bool = False
+    ) -> Any:
         pattern = _compile(pat, case, flags, regex)
         replacement = repl if regex else lambda _: repl
         return self._map(lambda cell: pattern.sub(replacement, cell, count=max(n, 0)))
