@@ -1,8 +1,22 @@
 //! What each sample and batch became, from a Pipeline or from the user's script.
 
+mod disagreement;
+mod epoch;
+mod outlook;
+mod parse;
 mod pipeline;
+mod place;
+mod presets;
 mod record;
+mod samples;
 pub mod script;
+mod simulate;
 
-pub use pipeline::{Collate, Container, DataLoaderOptions, ModelOptions, Pipeline, SampleOptions};
+pub use disagreement::{Disagreement, Variety};
+pub use outlook::Outlook;
+pub use pipeline::{Container, DataLoaderOptions, ModelOptions, Pipeline, SampleOptions};
+pub use place::{Place, Step};
+pub use presets::{Preset, alternatives, presets};
 pub use record::{BatchAt, CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Stage, Unmodelled};
+pub use samples::Recipe;
+pub use simulate::simulate;

@@ -1,5 +1,6 @@
 //! The Pipeline format: a description of a data pipeline as JSON.
 
+use crate::batch::Collate;
 use crate::dataset::LayoutOptions;
 use crate::loaders::Loader;
 use serde::{Deserialize, Serialize};
@@ -33,7 +34,8 @@ pub struct Pipeline {
 #[serde(default, deny_unknown_fields)]
 pub struct SampleOptions {
     pub container: Container,
-    /// The table's columns that a sample carries beside its image and label. Left out, all of them.
+    /// The table's columns that a sample carries beside its image and label. Left out, a tuple carries
+    /// none and the other containers all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fields: Option<Vec<String>>,
     /// What a blank cell becomes, as after `fillna`.
@@ -66,17 +68,6 @@ pub struct DataLoaderOptions {
     /// The number of ranks of a DistributedSampler.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub world_size: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-pub enum Collate {
-    #[serde(rename = "default_collate")]
-    Default,
-    #[serde(rename = "torch.stack")]
-    Stack,
-    /// Keeps the samples in a list, as detection code does.
-    #[serde(rename = "list")]
-    List,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -118,12 +109,5 @@ impl Default for Pipeline {
             model: ModelOptions::default(),
             exclude: Vec::new(),
         }
-    }
-}
-
-impl Pipeline {
-    /// An error names the field at fault.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        serde_json::from_str(text).map_err(|error| error.to_string())
     }
 }

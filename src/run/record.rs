@@ -1,7 +1,8 @@
 //! The record that both simulators write and all checks read.
 
-use crate::dataset::FileRef;
-use crate::value::{Outcomes, PyError};
+use crate::batch::Collate;
+use crate::dataset::{FileRef, Inventory};
+use crate::value::{Outcomes, PyError, Stop};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use tsify::Tsify;
@@ -24,6 +25,8 @@ pub struct LoaderRun {
     pub batch_size: u32,
     pub drop_last: bool,
     pub num_workers: u32,
+    /// `None` for the user's own `collate_fn`.
+    pub collate: Option<Collate>,
     pub order: Order,
     /// Whether the model is in training mode on these batches.
     pub trains: bool,
@@ -112,4 +115,63 @@ pub struct Unmodelled {
     /// Whether it could change the verdict.
     pub matters: bool,
     pub files: Vec<FileRef>,
+}
+
+impl Run {
+    /// The indices into `loaders` of each loader's ranks.
+    pub fn rank_groups(&self) -> Vec<Vec<usize>> {
+        let mut groups = indexmap::IndexMap::<_, Vec<usize>>::new();
+        for (index, loader) in self.loaders.iter().enumerate() {
+            groups.entry(std::rc::Rc::as_ptr(&loader.samples)).or_default().push(index);
+        }
+        groups.into_values().collect()
+    }
+}
+
+impl LoaderRun {
+    pub fn outcomes(&self, sample: u32) -> &Outcomes {
+        &self.kinds[self.samples[sample as usize].kind as usize]
+    }
+
+    /// What a sample can raise, with its path filled in, and whether other draws avoid it.
+    pub fn sample_error(&self, sample: u32, inventory: &Inventory) -> Option<(PyError, bool)> {
+        let outcomes = self.outcomes(sample);
+        let raised = || {
+            outcomes.iter().filter_map(|outcome| match &outcome.result {
+                Err(Stop::Raises(error)) => Some((error, outcome.chance)),
+                _ => None,
+            })
+        };
+        let (error, _) = raised().max_by_key(|(_, chance)| *chance)?;
+        let path = self.samples[sample as usize]
+            .sources
+            .first()
+            .map_or("", |source| inventory.path_of(&source.file));
+        let path = if inventory.root.is_empty() {
+            path.to_owned()
+        } else {
+            format!("{}/{path}", inventory.root.trim_end_matches('/'))
+        };
+        Some((error.for_path(&path), raised().count() < outcomes.len()))
+    }
+}
+
+impl Fault {
+    pub fn setup(error: PyError, files: Vec<FileRef>) -> Self {
+        Fault { loader: None, files, ..Fault::tried(Stage::Setup, error, 0, &[]) }
+    }
+
+    /// A fault that was found by trying these samples, at no particular step.
+    pub fn tried(stage: Stage, error: PyError, loader: usize, samples: &[u32]) -> Self {
+        Fault {
+            stage,
+            error,
+            loader: Some(loader),
+            at: None,
+            samples: samples.to_vec(),
+            files: Vec::new(),
+            by_chance: false,
+            line: None,
+        }
+    }
 }
