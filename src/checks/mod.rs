@@ -1,10 +1,12 @@
 //! From a run and the facts to findings, each with its explanation and cures.
 
+pub mod crash;
 pub mod decoding;
 mod finding;
 pub mod layout;
 pub mod quality;
 pub mod script;
+mod settings;
 
 pub use finding::{Change, Finding, Fix, Severity};
 
@@ -12,6 +14,7 @@ use crate::dataset::{Dataset, Inventory};
 use crate::run::script::ScriptRecord;
 use crate::run::{Pipeline, Run};
 
+#[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub inventory: &'a Inventory,
     /// The detected layout. A script may read the files in another way; `run` says what it read.
@@ -22,4 +25,12 @@ pub struct Context<'a> {
     pub script: Option<&'a ScriptRecord>,
     pub thresholds: &'a quality::Thresholds,
     pub quality: &'a quality::QualityCache,
+}
+
+/// Everything but crashes, which `crash::check` finds.
+pub fn other_findings(context: &Context) -> Vec<Finding> {
+    let checks = [script::check, decoding::check, settings::check, layout::check, quality::check];
+    let mut findings: Vec<Finding> = checks.iter().flat_map(|check| check(context)).collect();
+    findings.sort_by_key(|finding| finding.severity);
+    findings
 }

@@ -1,11 +1,13 @@
 //! One audit: the facts, what is simulated on them, and the latest result.
 
-use super::{DatasetSummary, FileCounts, Histograms, REPORT_SCHEMA, Report, Verdict};
+use super::outcome::Assessment;
+use super::{Alternative, Report, assemble, fixes};
 use crate::checks::quality::{QualityCache, Thresholds};
-use crate::checks::{Context, Finding};
-use crate::dataset::{Dataset, Inventory};
+use crate::checks::{self, Context, Finding};
+use crate::dataset::{Dataset, Inventory, LayoutOptions};
 use crate::run::script::ScriptRecord;
-use crate::run::{Pipeline, Run};
+use crate::run::{self, Pipeline, Run};
+use std::rc::Rc;
 
 #[derive(Default)]
 pub struct Audit {
@@ -13,10 +15,20 @@ pub struct Audit {
     quality: QualityCache,
     /// `None` for the usual recipe.
     pub pipeline: Option<Pipeline>,
-    /// Takes the place of the Pipeline, but for its layout and `exclude`.
+    /// Takes the place of the Pipeline, but for its layout.
     pub script: Option<ScriptRecord>,
     pub thresholds: Thresholds,
-    latest: Option<(Pipeline, Dataset, Run, Vec<Finding>)>,
+    latest: Option<Latest>,
+}
+
+struct Latest {
+    pipeline: Pipeline,
+    /// What `dataset` was built from: the options, how many sidecars had been read, and whether the scan had ended.
+    built_from: (LayoutOptions, usize, bool),
+    dataset: Dataset,
+    run: Run,
+    findings: Vec<Finding>,
+    report: Rc<Report>,
 }
 
 impl Audit {
@@ -35,8 +47,16 @@ impl Audit {
 
     /// What the latest report was made from.
     pub fn latest(&self) -> Option<(Context<'_>, &[Finding])> {
-        let (pipeline, dataset, run, findings) = self.latest.as_ref()?;
-        let context = Context {
+        let latest = self.latest.as_ref()?;
+        Some((self.context(&latest.pipeline, &latest.dataset, &latest.run), &latest.findings))
+    }
+
+    pub fn latest_report(&self) -> Result<&Report, String> {
+        self.latest.as_ref().map(|latest| &*latest.report).ok_or_else(|| "There is no report yet.".into())
+    }
+
+    fn context<'a>(&'a self, pipeline: &'a Pipeline, dataset: &'a Dataset, run: &'a Run) -> Context<'a> {
+        Context {
             inventory: &self.inventory,
             dataset,
             run,
@@ -44,31 +64,58 @@ impl Audit {
             script: self.script.as_ref(),
             thresholds: &self.thresholds,
             quality: &self.quality,
-        };
-        Some((context, findings))
+        }
     }
 
-    /// Simulates on the facts so far. An error is bad input, and names its cause.
-    pub fn report(&mut self) -> Result<Report, String> {
-        let pipeline = self.pipeline.clone().unwrap_or_default();
-        let dataset = Dataset::build(&self.inventory, &pipeline.dataset)?;
-        let summary = DatasetSummary { layout: dataset.layout, splits: Vec::new(), skipped: Vec::new() };
-        self.latest = Some((pipeline.clone(), dataset, Run::default(), Vec::new()));
-        Ok(Report {
-            schema: REPORT_SCHEMA,
-            verdict: Verdict::Unknown,
-            summary: "Nothing was simulated.".into(),
-            checked: crate::scan::Pass::Structure,
-            failure: None,
-            odds: None,
-            findings: Vec::new(),
-            unmodelled: Vec::new(),
-            assumptions: Vec::new(),
-            alternatives: Vec::new(),
-            files: FileCounts::default(),
-            dataset: summary,
-            histograms: Histograms::default(),
-            pipeline: Some(pipeline),
-        })
+    /// Simulates on the facts so far. An error is bad input: it names its cause, and the latest result stays.
+    pub fn report(&mut self) -> Result<Rc<Report>, String> {
+        let pipeline = self.pipeline.clone().unwrap_or_else(Pipeline::usual);
+        let scanned = self.inventory.ids().all(|file| self.inventory.facts(file).is_some());
+        let built_from = (pipeline.dataset.clone(), self.inventory.sidecar_count(), scanned);
+        let kept = self
+            .latest
+            .as_ref()
+            .filter(|latest| latest.built_from == built_from)
+            .map(|latest| &latest.dataset);
+        let built =
+            if kept.is_none() { Some(Dataset::build(&self.inventory, &pipeline.dataset)?) } else { None };
+        let dataset = built.as_ref().or(kept).expect("a dataset is either kept or built");
+        let run = match &self.script {
+            Some(script) => script.to_run(&self.inventory),
+            None => run::simulate(&self.inventory, dataset, &pipeline)?,
+        };
+
+        let context = self.context(&pipeline, dataset, &run);
+        let assessment = Assessment::of(&context, true);
+        let mut findings = [assessment.crashes.clone(), checks::other_findings(&context)].concat();
+        fixes::check_all(&context, &mut findings);
+        let mut report = assemble::report(&context, assessment, &findings);
+        if self.pipeline.is_none() && self.script.is_none() {
+            report.assumptions.insert(0, USUAL_RECIPE.into());
+            report.alternatives = alternatives(&context, &pipeline)?;
+        }
+
+        let dataset =
+            built.or_else(|| Some(self.latest.take()?.dataset)).expect("a dataset is either kept or built");
+        let report = Rc::new(report);
+        self.latest = Some(Latest { pipeline, built_from, dataset, run, findings, report: report.clone() });
+        Ok(report)
     }
+}
+
+const USUAL_RECIPE: &str = "No pipeline was given, so this is the verdict for the usual ImageNet recipe: \
+    convert to RGB, Resize(256), CenterCrop(224), in shuffled batches of 32.";
+
+fn alternatives(context: &Context, usual: &Pipeline) -> Result<Vec<Alternative>, String> {
+    let assess = |(title, pipeline): (&str, Pipeline)| {
+        let run = run::simulate(context.inventory, context.dataset, &pipeline)?;
+        let assessment = Assessment::of(&Context { run: &run, pipeline: Some(&pipeline), ..*context }, false);
+        Ok(Alternative {
+            title: title.into(),
+            verdict: assessment.verdict,
+            summary: assessment.in_brief(),
+            pipeline,
+        })
+    };
+    run::alternatives(usual).into_iter().map(assess).collect()
 }

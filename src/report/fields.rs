@@ -1,5 +1,6 @@
 //! The report, as it is published in `docs/report.schema.json`.
 
+use crate::batch::Odds;
 use crate::checks::{Fix, Severity};
 use crate::run::{CodeLine, Pipeline};
 use crate::scan::Pass;
@@ -65,16 +66,6 @@ pub struct Failure {
     /// The files at fault in this one exception.
     pub files: Vec<String>,
     pub line: Option<CodeLine>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
-#[tsify(missing_as_null)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Odds {
-    /// The chance that one epoch fails.
-    pub epoch: f64,
-    /// The median first failing step of the epochs that fail.
-    pub typical_step: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -1,10 +1,17 @@
 //! The verdict, the histograms and everything else that leaves the core.
 
+mod assemble;
 mod audit;
+pub mod export;
 mod fields;
+mod fixes;
+mod outcome;
 pub mod pictures;
 pub mod probe;
+mod text;
+pub mod traceback;
 pub mod views;
 
 pub use audit::Audit;
 pub use fields::*;
+pub use text::printable;

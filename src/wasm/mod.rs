@@ -2,6 +2,7 @@
 
 mod convert;
 mod pictures;
+mod results;
 mod script;
 mod session;
 mod views;

@@ -1,0 +1,185 @@
+//! Edits to a Pipeline that cure a crash. Each is simulated before it is offered, so a guess here costs nothing.
+
+use crate::batch::Collate;
+use crate::checks::{Context, Fix};
+use crate::dataset::FileRef;
+use crate::loaders::Loader;
+use crate::run::Pipeline;
+use crate::value::wording::count;
+use crate::value::{Cause, Value};
+use serde_json::{Value as Json, json};
+
+const USUAL_SIDE: u64 = 224;
+
+fn op(step: &Json) -> &str {
+    step["op"].as_str().unwrap_or_default().trim_start_matches("v2.")
+}
+
+pub(super) fn convert_to_rgb(context: &Context) -> Fix {
+    let loader = context.pipeline.and_then(|pipeline| pipeline.loader);
+    let code = match loader {
+        Some(Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray) => "cv2.imread(path, cv2.IMREAD_COLOR)",
+        Some(Loader::Torchvision | Loader::TorchvisionRgb) => "decode_image(path, mode=\"RGB\")",
+        Some(Loader::Skimage | Loader::Imageio) => "np.array(Image.open(path).convert(\"RGB\"))",
+        _ => "Image.open(path).convert(\"RGB\")",
+    };
+    let change = context.edit(|pipeline| match loader {
+        None => pipeline.transforms.insert(0, json!({"op": "convert", "mode": "RGB"})),
+        Some(Loader::Pil | Loader::PilRgb) => pipeline.loader = Some(Loader::PilRgb),
+        Some(Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray) => pipeline.loader = Some(Loader::Cv2),
+        Some(Loader::Torchvision | Loader::TorchvisionRgb) => pipeline.loader = Some(Loader::TorchvisionRgb),
+        Some(Loader::Skimage | Loader::Imageio) => {
+            pipeline.loader = Some(Loader::PilRgb);
+            pipeline.transforms.insert(0, json!({"op": "to-array"}));
+        }
+    });
+    Fix::new(
+        "Convert every image to RGB",
+        "Alpha is dropped, and gray is repeated in three channels.",
+        change,
+    )
+    .with_code(code)
+}
+
+pub(super) fn load_truncated(context: &Context) -> Fix {
+    let change = context.edit(|pipeline| pipeline.load_truncated_images = true);
+    Fix::new(
+        "Load cut files anyway",
+        "The missing part of each picture is trained on as gray or black.",
+        change,
+    )
+    .with_code("ImageFile.LOAD_TRUNCATED_IMAGES = True")
+}
+
+/// `sides` are the height and width that most samples have now.
+pub(super) fn one_size(context: &Context, sides: &[u64]) -> Vec<Fix> {
+    let steps = context.pipeline.map_or(&[][..], |pipeline| &pipeline.transforms);
+    let one_number = |step: &Json| {
+        step["size"].as_u64().or(step["size"][0].as_u64().filter(|_| step["size"][1].is_null()))
+    };
+    let resize =
+        steps.iter().rposition(|step| matches!(op(step), "Resize" | "Scale") && one_number(step).is_some());
+    let short_side = sides.iter().copied().min().unwrap_or(USUAL_SIDE);
+    let side = resize.and_then(|index| one_number(&steps[index])).unwrap_or(if context.pipeline.is_some() {
+        short_side.min(USUAL_SIDE)
+    } else {
+        short_side
+    });
+    // After the last step that can change a size, where the picture is still in a form that Resize takes.
+    let is_geometric = |step: &Json| {
+        ["Resize", "Scale", "Crop", "Pad", "Rotation", "RandomApply", "RandomChoice", "exif_transpose"]
+            .iter()
+            .any(|word| op(step).contains(word))
+    };
+    let after_tensor =
+        steps.iter().position(|step| op(step) == "ToTensor").filter(|_| !loads_resizable(context));
+    let at = steps.iter().rposition(is_geometric).or(after_tensor).map_or(0, |index| index + 1);
+    let only_resize = resize.filter(|index| index + 1 == at);
+    let crop = context.edit(|pipeline| {
+        let fit = only_resize.is_none().then(|| json!({"op": "Resize", "size": side}));
+        pipeline
+            .transforms
+            .splice(at..at, fit.into_iter().chain([json!({"op": "CenterCrop", "size": side})]));
+    });
+    let stretch = context.edit(|pipeline| {
+        pipeline
+            .transforms
+            .splice(only_resize.unwrap_or(at)..at, [json!({"op": "Resize", "size": [side, side]})]);
+    });
+    vec![
+        Fix::new(format!("Crop the centre to {side}x{side}"), "The ends of the long side are cut off.", crop)
+            .with_code(format!("Resize({side}), CenterCrop({side})")),
+        Fix::new(
+            format!("Resize to exactly {side}x{side}"),
+            "Pictures that are not square are stretched.",
+            stretch,
+        )
+        .with_code(format!("Resize(({side}, {side}))")),
+    ]
+}
+
+fn loads_resizable(context: &Context) -> bool {
+    let loader = context.pipeline.and_then(|pipeline| pipeline.loader);
+    matches!(loader, None | Some(Loader::Pil | Loader::PilRgb | Loader::Torchvision | Loader::TorchvisionRgb))
+}
+
+/// `step` is the Pipeline's step that raises, with what it was handed.
+pub(super) fn for_step(context: &Context, cause: Cause, step: Option<(usize, &Value)>) -> Vec<Fix> {
+    let edit = |edit: &dyn Fn(&mut Pipeline, usize)| {
+        context.edit(|pipeline| step.into_iter().for_each(|(index, _)| edit(pipeline, index)))
+    };
+    let insert = |title: &str, cost: &str, json: Json, code: &str| {
+        Fix::new(title, cost, edit(&|pipeline, index| pipeline.transforms.insert(index, json.clone())))
+            .with_code(code)
+    };
+    let failing = context.pipeline.zip(step).map(|(pipeline, (index, _))| &pipeline.transforms[index]);
+    match (cause, step.map(|(_, input)| input)) {
+        (Cause::Channels, _) => vec![convert_to_rgb(context)],
+        (Cause::TooSmall, _) => {
+            let size = failing.map_or(&Json::Null, |step| &step["size"]);
+            let side = size.as_u64().or(size[0].as_u64().max(size[1].as_u64()));
+            let pad = edit(&|pipeline, index| pipeline.transforms[index]["pad_if_needed"] = true.into());
+            let pad = Fix::new("Pad small pictures", "They get black borders.", pad)
+                .with_code("RandomCrop(size, pad_if_needed=True)");
+            let enlarge = side.map(|side| {
+                insert(
+                    "Resize before the crop",
+                    "Every picture is rescaled.",
+                    json!({"op": "Resize", "size": side}),
+                    &format!("Resize({side})"),
+                )
+            });
+            [pad].into_iter().chain(enlarge).collect()
+        }
+        (Cause::WrongType, Some(Value::Pil(_))) => {
+            vec![insert("Make a tensor first", "Nothing.", json!({"op": "ToTensor"}), "ToTensor()")]
+        }
+        (Cause::WrongType, Some(Value::Array(array))) if !array.is_tensor() => {
+            vec![insert("Make a PIL image first", "Nothing.", json!({"op": "ToPILImage"}), "ToPILImage()")]
+        }
+        (Cause::WrongType, Some(_)) => vec![Fix::new(
+            "Remove this step",
+            "Nothing, if an earlier step does its work.",
+            edit(&|pipeline, index| drop(pipeline.transforms.remove(index))),
+        )],
+        (Cause::WrongDType, _) => {
+            let to_float = json!({"op": "v2.ToDtype", "dtype": "float32", "scale": true});
+            vec![insert(
+                "Convert to float first",
+                "Values are scaled to 0 to 1.",
+                to_float,
+                "v2.ToDtype(torch.float32, scale=True)",
+            )]
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub(super) fn append_to_tensor(context: &Context) -> Fix {
+    Fix::new(
+        "End the transforms with ToTensor",
+        "Nothing.",
+        context.edit(|pipeline| pipeline.transforms.push(json!({"op": "ToTensor"}))),
+    )
+    .with_code("ToTensor()")
+}
+
+pub(super) fn keep_as_list(context: &Context) -> Fix {
+    let change = context.edit(|pipeline| pipeline.dataloader.collate_fn = Some(Collate::List));
+    Fix::new("Keep each batch as a list", "The training step must stack or pad the fields itself.", change)
+        .with_code("DataLoader(..., collate_fn=lambda batch: tuple(zip(*batch)))")
+}
+
+pub(super) fn fill_blank(context: &Context) -> Fix {
+    let change = context.edit(|pipeline| pipeline.sample.fill_blank = Some(String::new()));
+    Fix::new("Read blank cells as empty strings", "Those samples train with empty text.", change)
+        .with_code("pd.read_csv(path, keep_default_na=False)")
+}
+
+/// For a fault in a table, whose rows are named by their pictures.
+pub(super) fn leave_rows_out(context: &Context, pictures: &[FileRef]) -> Fix {
+    let change = context.edit(|pipeline| {
+        pipeline.exclude.extend(pictures.iter().map(|file| context.inventory.path_of(file).to_owned()))
+    });
+    Fix::new("Leave these rows out", format!("Loses {}.", count(pictures.len(), "sample", "samples")), change)
+}

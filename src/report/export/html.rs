@@ -1,0 +1,130 @@
+//! The report as one HTML file, with no script and no outside request.
+
+use crate::report::text::printable;
+use crate::report::{Report, ReportedFinding};
+use crate::run::CodeLine;
+use crate::scan::Pass;
+use crate::value::wording::{count, number};
+use indexmap::IndexMap;
+
+/// A longer histogram is folded after this many rows.
+const OPEN_ROWS: usize = 12;
+
+fn escape(text: &str) -> String {
+    let lines: Vec<String> = text.split('\n').map(printable).collect();
+    lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+/// An element that holds only text.
+fn element(tag: &str, text: &str) -> String {
+    format!("<{tag}>{}</{tag}>\n", escape(text))
+}
+
+fn bullets(items: impl IntoIterator<Item = String>) -> String {
+    format!("<ul>\n{}</ul>\n", items.into_iter().map(|item| element("li", &item)).collect::<String>())
+}
+
+fn titled_list(title: &str, items: Vec<String>) -> String {
+    if items.is_empty() { String::new() } else { element("h2", title) + &bullets(items) }
+}
+
+fn code_line(line: Option<&CodeLine>) -> String {
+    line.map(|line| element("pre", &format!("{}:{}  {}", line.file, line.line, line.text.trim())))
+        .unwrap_or_default()
+}
+
+fn finding(finding: &ReportedFinding) -> String {
+    let severity = finding.severity.word();
+    let mut html = format!("<section class=\"{severity}\"><span class=\"tag\">{severity}</span>\n");
+    html += &(element("h3", &finding.title)
+        + &element("p", &finding.message)
+        + &code_line(finding.line.as_ref()));
+    let noted = |file: &String| match finding.notes.as_ref().and_then(|notes| notes.get(file)) {
+        Some(note) => format!("{file} ({note})"),
+        None => file.clone(),
+    };
+    if !finding.files.is_empty() {
+        let open = if finding.files.len() <= OPEN_ROWS { " open" } else { "" };
+        let items = match &finding.groups {
+            Some(groups) => bullets(groups.iter().map(|group| group.join(", "))),
+            None => bullets(finding.files.iter().map(noted)),
+        };
+        html += &format!(
+            "<details{open}>{}{items}</details>\n",
+            element("summary", &count(finding.files.len(), "file", "files"))
+        );
+    }
+    for fix in &finding.fixes {
+        html += &element(
+            "p",
+            &format!("Fix{}: {}. Cost: {}", if fix.checked { " (checked)" } else { "" }, fix.title, fix.cost),
+        );
+        html += &fix.code.as_ref().map(|code| element("pre", code)).unwrap_or_default();
+    }
+    html + "</section>\n"
+}
+
+fn histogram(title: &str, bins: &IndexMap<String, u32>) -> String {
+    let largest = bins.values().max().unwrap_or(&1);
+    let row = |(name, files): (&String, &u32)| {
+        format!(
+            "<tr>{}<td>{}</td><td><meter max=\"{largest}\" value=\"{files}\"></meter></td></tr>\n",
+            element("th", name),
+            number(*files as usize)
+        )
+    };
+    let rows: Vec<String> = bins.iter().map(row).collect();
+    let (open, folded) = rows.split_at(rows.len().min(OPEN_ROWS));
+    let more = format!(
+        "<details><summary>{} more</summary><table>{}</table></details>\n",
+        number(folded.len()),
+        folded.concat()
+    );
+    format!(
+        "{}<table>{}</table>\n{}",
+        element("h2", title),
+        open.concat(),
+        if folded.is_empty() { "" } else { &more }
+    )
+}
+
+pub(super) fn page(report: &Report, root: &str) -> String {
+    let name = root.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+    let verdict = report.verdict.word();
+    let mut html = String::from(
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+    );
+    html += &element("title", &format!("batchlens: {name} {verdict}"));
+    html += &format!(
+        "<style>\n{}</style>\n<main>\n<p><span class=\"tag {verdict}\">{verdict}</span> {}</p>\n",
+        include_str!("report.css"),
+        escape(name)
+    );
+    html += &element("h1", &report.summary);
+    if let Some(failure) = &report.failure {
+        html += &(element("pre", &format!("{}: {}", failure.kind, failure.message))
+            + &code_line(failure.line.as_ref()));
+    }
+    html += &element("p", &report.files.sentence());
+    if report.checked == Pass::Structure {
+        html +=
+            &element("p", "Only their structure was checked: files that look sound are assumed to decode.");
+    }
+    html.extend(report.findings.iter().map(finding));
+    html += &titled_list(
+        "Other pipelines",
+        report
+            .alternatives
+            .iter()
+            .map(|other| format!("{}: {}. {}", other.title, other.verdict.word(), other.summary))
+            .collect(),
+    );
+    html += &titled_list("Not modelled", report.unmodelled.iter().map(|entry| entry.what.clone()).collect());
+    html += &titled_list("Assumed", report.assumptions.clone());
+    let histograms = &report.histograms;
+    html += &(histogram("Channels", &histograms.channels)
+        + &histogram("Format", &histograms.format)
+        + &histogram("Size", &histograms.size));
+    html + "</main>\n</html>\n"
+}

@@ -1,0 +1,301 @@
+//! The report as it reads in a terminal.
+
+use super::traceback::Trace;
+use super::{FileCounts, Report, ReportedFinding, Verdict};
+use crate::checks::{Fix, Severity};
+use crate::run::CodeLine;
+use crate::scan::Pass;
+use crate::value::wording::{count, list, number};
+use indexmap::IndexMap;
+
+const WIDTH: usize = 100;
+const MOST_FILES: usize = 8;
+const MOST_BINS: usize = 6;
+const BAR_WIDTH: usize = 24;
+
+const PLAIN: &str = "";
+const BOLD: &str = "1";
+const DIM: &str = "2";
+const RED: &str = "1;31";
+const GREEN: &str = "1;32";
+const YELLOW: &str = "1;33";
+const CYAN: &str = "36";
+
+/// Makes control and direction characters visible, so that a file name cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    let hides = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
+    };
+    let show = |letter: char| match letter {
+        // Where the listing keeps the bytes of a name that is not UTF-8.
+        '\u{ef80}'..='\u{efff}' => format!("\\x{:02x}", letter as u32 & 0xff),
+        _ if hides(letter) => letter.escape_default().to_string(),
+        _ => letter.to_string(),
+    };
+    text.chars().map(show).collect()
+}
+
+struct Page {
+    text: String,
+    colour: bool,
+}
+
+impl Page {
+    fn line(&mut self, indent: usize, parts: &[(&str, &str)]) {
+        self.text += &" ".repeat(indent);
+        for (style, text) in parts {
+            let text = printable(text);
+            self.text +=
+                &if self.colour && !style.is_empty() { format!("\x1b[{style}m{text}\x1b[0m") } else { text };
+        }
+        self.text.push('\n');
+    }
+
+    fn paragraph(&mut self, indent: usize, style: &str, text: &str) {
+        let mut line = String::new();
+        for word in text.split(' ') {
+            if !line.is_empty() && indent + line.chars().count() + word.chars().count() >= WIDTH {
+                self.line(indent, &[(style, std::mem::take(&mut line).trim_end())]);
+            }
+            line = line + word + " ";
+        }
+        self.line(indent, &[(style, line.trim_end())]);
+    }
+
+    fn heading(&mut self, title: &str) {
+        self.line(0, &[]);
+        self.line(0, &[(BOLD, title)]);
+    }
+
+    fn code_line(&mut self, indent: usize, line: Option<&CodeLine>) {
+        if let Some(line) = line {
+            self.line(indent, &[(DIM, &format!("{}:{}  ", line.file, line.line)), (CYAN, line.text.trim())]);
+        }
+    }
+
+    fn files(&mut self, files: &[String], most: usize, notes: Option<&IndexMap<String, String>>) {
+        for file in files.iter().take(most) {
+            let note =
+                notes.and_then(|notes| notes.get(file)).map_or(String::new(), |note| format!("  ({note})"));
+            self.line(4, &[(PLAIN, file), (DIM, &note)]);
+        }
+        if files.len() > most {
+            self.line(
+                4,
+                &[(DIM, &format!("and {} more (--json lists them all)", number(files.len() - most)))],
+            );
+        }
+    }
+
+    fn verdict(&mut self, report: &Report) {
+        let style = match report.verdict {
+            Verdict::Passes => GREEN,
+            Verdict::Crashes => RED,
+            Verdict::MayCrash | Verdict::Unknown => YELLOW,
+        };
+        self.line(
+            0,
+            &[(style, &report.verdict.word().to_uppercase()), (PLAIN, "  "), (BOLD, &report.summary)],
+        );
+        if let Some(failure) = &report.failure {
+            self.line(0, &[]);
+            for line in format!("{}: {}", failure.kind, failure.message).lines() {
+                self.line(2, &[(RED, line)]);
+            }
+            self.code_line(2, failure.line.as_ref());
+            if !failure.files.is_empty() {
+                self.paragraph(2, PLAIN, &format!("because of {}", list(&failure.files, 4)));
+            }
+        }
+    }
+
+    fn finding(&mut self, finding: &ReportedFinding) {
+        let (style, most) = match finding.severity {
+            Severity::Crash => (RED, MOST_FILES),
+            Severity::Silent => (YELLOW, MOST_FILES),
+            Severity::Advice => (CYAN, 3),
+        };
+        self.line(0, &[]);
+        self.line(
+            0,
+            &[
+                (style, finding.severity.word()),
+                (PLAIN, "  "),
+                (BOLD, &finding.title),
+                (DIM, &format!("  [{}]", finding.check)),
+            ],
+        );
+        self.paragraph(2, PLAIN, &finding.message);
+        self.code_line(2, finding.line.as_ref());
+        match &finding.groups {
+            Some(groups) => {
+                self.files(&groups.iter().map(|group| list(group, 4)).collect::<Vec<_>>(), most, None)
+            }
+            None => self.files(&finding.files, most, finding.notes.as_ref()),
+        }
+        finding.fixes.iter().for_each(|fix| self.fix(fix));
+    }
+
+    fn fix(&mut self, fix: &Fix) {
+        let label = if fix.checked { "fix (checked): " } else { "fix: " };
+        self.line(2, &[(GREEN, label), (PLAIN, &fix.title), (DIM, &format!(". Cost: {}", fix.cost))]);
+        let diff =
+            if let crate::checks::Change::Script { diff, .. } = &fix.change { Some(diff) } else { None };
+        for line in diff.or(fix.code.as_ref()).into_iter().flat_map(|code| code.lines()) {
+            self.line(6, &[(CYAN, line)]);
+        }
+    }
+
+    fn histogram(&mut self, title: &str, bins: &IndexMap<String, u32>) {
+        let largest = bins.values().copied().max().unwrap_or(1) as usize;
+        let rest: u32 = bins.values().skip(MOST_BINS).sum();
+        let others = (rest > 0).then(|| (format!("{} others", number(bins.len() - MOST_BINS)), rest));
+        for (index, (name, files)) in
+            bins.iter().take(MOST_BINS).map(|(name, files)| (name.clone(), *files)).chain(others).enumerate()
+        {
+            let bar = "█".repeat((files as usize * BAR_WIDTH / largest).clamp(1, BAR_WIDTH));
+            let title = if index == 0 { title } else { "" };
+            self.line(
+                2,
+                &[(PLAIN, &format!("{title:<9}{name:>13} {:>9} ", number(files as usize))), (DIM, &bar)],
+            );
+        }
+    }
+
+    fn dataset(&mut self, report: &Report) {
+        self.heading("Files");
+        self.paragraph(2, PLAIN, &report.files.sentence());
+        if report.checked == Pass::Structure {
+            self.paragraph(
+                2,
+                PLAIN,
+                "Only their structure was checked: files that look sound are assumed to decode.",
+            );
+        }
+        let splits =
+            report.dataset.splits.iter().map(|split| {
+                format!("{} ({})", split.name, count(split.samples as usize, "sample", "samples"))
+            });
+        if report.pipeline.is_some() {
+            self.paragraph(
+                2,
+                PLAIN,
+                &format!("{}: {}.", report.dataset.layout.title(), list(&splits.collect::<Vec<_>>(), 6)),
+            );
+            for group in &report.dataset.skipped {
+                self.paragraph(
+                    2,
+                    DIM,
+                    &format!("Skipped, {}: {}", group.why.trim_end_matches('.'), list(&group.files, 3)),
+                );
+            }
+        }
+        self.line(0, &[]);
+        self.histogram("Channels", &report.histograms.channels);
+        self.histogram("Format", &report.histograms.format);
+        self.histogram("Size", &report.histograms.size);
+    }
+
+    fn caveats(&mut self, report: &Report) {
+        if !report.alternatives.is_empty() {
+            self.heading("Other pipelines");
+        }
+        for other in &report.alternatives {
+            self.line(
+                2,
+                &[
+                    (PLAIN, &format!("{:<24}", other.title)),
+                    (BOLD, &format!("{:<11}", other.verdict.word())),
+                    (DIM, &other.summary),
+                ],
+            );
+        }
+        if !report.unmodelled.is_empty() {
+            self.heading("Not modelled");
+        }
+        for entry in &report.unmodelled {
+            let line =
+                entry.line.as_ref().map_or(String::new(), |line| format!(" ({}:{})", line.file, line.line));
+            let effect = if entry.matters { ", which could change the verdict" } else { "" };
+            self.paragraph(
+                2,
+                if entry.matters { PLAIN } else { DIM },
+                &format!("{}{line}{effect}", entry.what.trim_end_matches('.')),
+            );
+            self.files(&entry.files, 3, None);
+        }
+        if !report.assumptions.is_empty() {
+            self.heading("Assumed");
+        }
+        report.assumptions.iter().for_each(|assumption| self.paragraph(2, PLAIN, assumption));
+    }
+}
+
+impl Report {
+    pub fn text(&self, colour: bool) -> String {
+        let mut page = Page { text: String::new(), colour };
+        page.verdict(self);
+        let (advice, faults): (Vec<_>, Vec<_>) =
+            self.findings.iter().partition(|finding| finding.severity == Severity::Advice);
+        faults.into_iter().for_each(|finding| page.finding(finding));
+        page.caveats(self);
+        page.dataset(self);
+        advice.into_iter().for_each(|finding| page.finding(finding));
+        page.text
+    }
+}
+
+impl Trace {
+    pub fn text(&self, colour: bool) -> String {
+        let mut page = Page { text: String::new(), colour };
+        page.line(0, &[(BOLD, "Your traceback")]);
+        self.exception.iter().for_each(|exception| page.line(2, &[(RED, exception)]));
+        page.paragraph(2, PLAIN, &self.summary);
+        for found in &self.matches {
+            page.paragraph(2, PLAIN, &found.message);
+            page.files(&found.files, MOST_FILES, None);
+        }
+        page.text
+    }
+}
+
+impl Verdict {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Verdict::Passes => "passes",
+            Verdict::Crashes => "crashes",
+            Verdict::MayCrash => "may crash",
+            Verdict::Unknown => "unknown",
+        }
+    }
+}
+
+impl Severity {
+    pub(super) fn word(self) -> &'static str {
+        match self {
+            Severity::Crash => "crash",
+            Severity::Silent => "silent",
+            Severity::Advice => "advice",
+        }
+    }
+}
+
+impl FileCounts {
+    pub(super) fn sentence(&self) -> String {
+        let parts = [
+            (self.images, "image", "images"),
+            (self.damaged, "damaged", "damaged"),
+            (self.not_images, "that is no image", "that are no images"),
+            (self.unreadable, "that could not be read", "that could not be read"),
+            (self.not_checked, "not checked", "not checked"),
+            (self.pending, "not scanned yet", "not scanned yet"),
+        ];
+        let present: Vec<String> = parts
+            .iter()
+            .filter(|part| part.0 > 0)
+            .map(|(files, one, many)| count(*files as usize, one, many))
+            .collect();
+        format!("{}: {}.", count(self.total as usize, "file", "files"), list(&present, parts.len()))
+    }
+}

@@ -1,0 +1,46 @@
+//! An audit's result in other forms than the report: terminal text, a traceback's causes, exports.
+
+use super::convert::{input_error, to_js};
+use super::session::Session;
+use crate::report::export::ExportKind;
+use crate::report::traceback::{self, Trace};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(unchecked_return_type = "Preset[]")]
+pub fn presets() -> Result<JsValue, JsValue> {
+    to_js(&crate::run::presets())
+}
+
+#[wasm_bindgen]
+impl Session {
+    #[wasm_bindgen(unchecked_return_type = "Trace")]
+    pub fn trace(&self, traceback: &str) -> Result<JsValue, JsValue> {
+        to_js(&self.traced(traceback)?)
+    }
+
+    #[wasm_bindgen(js_name = traceText)]
+    pub fn trace_text(&self, traceback: &str, colour: bool) -> Result<String, JsValue> {
+        Ok(self.traced(traceback)?.text(colour))
+    }
+
+    pub fn text(&self, colour: bool) -> Result<String, JsValue> {
+        Ok(self.audit.latest_report().map_err(input_error)?.text(colour))
+    }
+
+    pub fn export(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "ExportKind")] kind: JsValue,
+    ) -> Result<String, JsValue> {
+        let kind: ExportKind = serde_wasm_bindgen::from_value(kind)
+            .map_err(|error| input_error(format!("Bad export: {error}")))?;
+        self.audit.export(kind).map_err(input_error)
+    }
+}
+
+impl Session {
+    fn traced(&self, traceback: &str) -> Result<Trace, JsValue> {
+        let (context, findings) =
+            self.audit.latest().ok_or_else(|| input_error("There is no report yet.".into()))?;
+        Ok(traceback::trace(&context, findings, traceback))
+    }
+}
