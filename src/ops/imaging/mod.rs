@@ -1,1 +1,27 @@
-//! What the image libraries have in common.
+//! What the image libraries share: Python signatures, moving pixels about, and random draws.
+
+mod arguments;
+mod canvas;
+mod draws;
+mod resample;
+
+pub use arguments::{Arguments, FromValue, Invalid, parameters};
+pub use canvas::{Border, Canvas, Padding, Rect, Turn};
+pub use draws::{coin, merge_alike, spread};
+pub use resample::{Affine, Filter};
+
+use crate::value::{Cause, PyError, Stop};
+
+pub fn raise(kind: &str, cause: Cause, message: impl Into<String>) -> Stop {
+    PyError::new(kind, message).because(cause).into()
+}
+
+/// Numbers as the inside of a Python list or tuple: `3, 224, 224`.
+pub fn joined<T: ToString>(numbers: &[T]) -> String {
+    numbers.iter().map(T::to_string).collect::<Vec<_>>().join(", ")
+}
+
+/// Python's `round`, which sends halves to the even neighbour.
+pub fn round(number: f64) -> i64 {
+    number.round_ties_even() as i64
+}

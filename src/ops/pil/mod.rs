@@ -1,4 +1,12 @@
-//! Pillow's Image and ImageOps.
+//! Pillow's Image, ImageOps, ImageEnhance and ImageFilter.
+
+pub(super) mod colour;
+mod convert;
+pub(super) mod geometry;
+
+pub(super) use convert::without_alpha;
+pub use convert::{convert, from_array};
+pub use geometry::exif_transpose;
 
 use super::Call;
 use crate::value::Outcomes;

@@ -1,28 +1,35 @@
 //! torchvision's transforms, v1 and v2.
+//!
+//! A class's arguments become a `Step`, which draws the `Kernel`s that one call applies.
+//! A `Transform` is a step as a Pipeline writes it.
+
+mod augment;
+mod catalogue;
+mod colour;
+mod construct;
+mod conversion;
+mod geometry;
+mod image;
+mod kernel;
+mod options;
+mod plain;
+mod step;
+mod transform;
+mod writing;
+
+pub use catalogue::{CatalogueEntry, CatalogueParameter, catalogue};
+pub use transform::{Removal, Transform};
+pub use writing::PYTHON_IMPORTS;
 
 use super::Call;
 use crate::value::Outcomes;
 
-pub fn evaluate(call: &Call) -> Outcomes {
-    Err(call.unmodelled()).into()
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Version {
+    V1,
+    V2,
 }
 
-/// One step of a Pipeline, with every default filled in.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Transform(serde_json::Value);
-
-impl Transform {
-    /// Reads `{"op": "Resize", "size": 224}`. An error starts with the field at fault: `size: expected ...`.
-    pub fn parse(json: &serde_json::Value) -> Result<Self, String> {
-        Ok(Transform(json.clone()))
-    }
-
-    /// As it would be written in Python: `Resize(224)`.
-    pub fn label(&self) -> String {
-        self.0["op"].to_string()
-    }
-
-    pub fn apply(&self, _input: &crate::value::Value) -> Outcomes {
-        Err(crate::value::Stop::Unknown(self.label())).into()
-    }
+pub fn evaluate(call: &Call) -> Outcomes {
+    Err(call.unmodelled()).into()
 }
