@@ -110,7 +110,7 @@ fn stack_numpy(parts: &[Array], axis: i64) -> Evaluated<Array> {
     stack_equal(parts, Library::Numpy.axis(axis, first.ndim() + 1)?)
 }
 
-fn stack_equal(parts: &[Array], axis: usize) -> Evaluated<Array> {
+pub fn stack_equal(parts: &[Array], axis: usize) -> Evaluated<Array> {
     let mut shape = parts[0].shape.clone();
     shape.insert(axis, parts.len() as u64);
     interleave(parts, &shape, axis)

@@ -4,15 +4,26 @@
 //! the operations that it models; any other name is unknown.
 
 pub(super) mod args;
+pub(super) mod assign;
+mod binary;
 mod convert;
+mod create;
+mod extract;
+pub(super) mod gather;
 mod index;
 mod join;
+mod lanes;
 pub(super) mod library;
 mod nested;
 pub(super) mod numbers;
-mod promote;
-mod reshape;
+pub(super) mod operand;
+pub(super) mod product;
+pub(super) mod promote;
+mod reduce;
+pub(super) mod reshape;
+mod search;
 mod tensordict;
+mod unary;
 pub(super) mod view;
 
 pub use convert::{as_numpy, as_tensor, cast, from_numpy};
@@ -35,11 +46,20 @@ pub(super) type Operations = &'static [(&'static str, Operation)];
 
 static OPERATIONS: LazyLock<FxHashMap<String, Operation>> = LazyLock::new(|| {
     let tables = [
+        assign::OPERATIONS,
+        binary::OPERATIONS,
         convert::OPERATIONS,
+        create::OPERATIONS,
+        extract::OPERATIONS,
+        gather::OPERATIONS,
         index::OPERATIONS,
         join::OPERATIONS,
+        product::OPERATIONS,
+        reduce::OPERATIONS,
         reshape::OPERATIONS,
+        search::OPERATIONS,
         tensordict::OPERATIONS,
+        unary::OPERATIONS,
     ];
     let mut operations = FxHashMap::default();
     for (names, operation) in tables.into_iter().flatten() {
@@ -62,8 +82,20 @@ pub fn evaluate(call: &Call) -> Outcomes {
 }
 
 fn run(call: &Call) -> Evaluated {
-    let operation = OPERATIONS.get(&call.name).ok_or_else(|| call.unmodelled())?;
-    let (prefix, name) = call.name.split_once('.').ok_or_else(|| call.unmodelled())?;
+    // `add_` is `add`, written back into its first argument.
+    let in_place = !OPERATIONS.contains_key(&call.name) && call.name.ends_with('_');
+    let name = &call.name[..call.name.len() - usize::from(in_place)];
+    let (Some(operation), Some((prefix, name))) = (OPERATIONS.get(name), name.split_once('.')) else {
+        return Err(call.unmodelled());
+    };
     let args = Args::new(call, if prefix == "numpy" { Library::Numpy } else { Library::Torch }, name);
-    args.vouch_for(operation(&args))
+    let result = args.vouch_for(operation(&args));
+    if in_place { assign::write_back(&args, result) } else { result }
+}
+
+/// The name of every call that is modelled here, in alphabetical order.
+pub fn operation_names() -> Vec<&'static str> {
+    let mut names: Vec<&str> = OPERATIONS.keys().map(String::as_str).collect();
+    names.sort_unstable();
+    names
 }
