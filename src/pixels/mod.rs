@@ -9,4 +9,4 @@ mod stats;
 pub use geometry::{PadMode, Padding, Transpose};
 pub use raster::Raster;
 pub use resize::Filter;
-pub use stats::PixelStats;
+pub use stats::{BANDS, Fingerprint, Moments, PixelStats, Scores};

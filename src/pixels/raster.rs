@@ -49,6 +49,12 @@ impl Raster {
         Raster { width: self.width, height: self.height, channels: N as u8, data }
     }
 
+    /// One channel from `N`. Knowing `N` lets the loop vectorise.
+    pub(super) fn map_fixed<const N: usize>(&self, change: impl Fn(&[u8; N]) -> u8) -> Self {
+        let data = self.data.as_chunks().0.iter().map(change).collect();
+        Raster { width: self.width, height: self.height, channels: 1, data }
+    }
+
     /// A raster with the same channels, whose pixel at `(x, y)` is given by `pick`.
     pub(super) fn gather<'a>(&self, width: u32, height: u32, pick: impl Fn(u32, u32) -> &'a [u8]) -> Self {
         let mut data = Vec::with_capacity(width as usize * height as usize * usize::from(self.channels));
