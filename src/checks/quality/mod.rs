@@ -1,16 +1,43 @@
 //! Findings about the pictures themselves.
 
+mod duplicates;
+mod flags;
+mod index;
+mod leaks;
+mod normalize;
+mod pictures;
+mod thresholds;
+
+pub use flags::scores;
+pub use normalize::{ChannelStats, channel_stats};
+pub use thresholds::{Measure, Thresholds};
+
 use super::{Context, Finding};
+use index::Groups;
+use std::cell::RefCell;
+use std::rc::Rc;
 
-pub fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
+pub fn check(context: &Context) -> Vec<Finding> {
+    let pictures = pictures::Pictures::new(context);
+    let groups = context.quality.groups(context);
+    let mut findings = Vec::from_iter(leaks::check(context, &pictures, &groups));
+    findings.extend(duplicates::check(context, &pictures, &groups));
+    findings.extend(flags::check(context, &pictures));
+    findings
 }
-
-/// The thresholds that the user may adjust.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, tsify::Tsify)]
-#[serde(default, deny_unknown_fields)]
-pub struct Thresholds {}
 
 /// What is costly to work out and outlives a pipeline edit. Dropped when new facts arrive.
 #[derive(Debug, Default)]
-pub struct QualityCache {}
+pub struct QualityCache {
+    /// With the likeness threshold that they were found at.
+    groups: RefCell<Option<(f32, Rc<Groups>)>>,
+}
+
+impl QualityCache {
+    fn groups(&self, context: &Context) -> Rc<Groups> {
+        let likeness = context.thresholds.near_duplicate as f32;
+        let mut cached = self.groups.borrow_mut();
+        cached.take_if(|(threshold, _)| *threshold != likeness);
+        cached.get_or_insert_with(|| (likeness, Rc::new(Groups::find(context.inventory, likeness)))).1.clone()
+    }
+}

@@ -1,0 +1,81 @@
+//! Pictures that the dataset holds more than once.
+
+use super::super::{Change, Context, Finding, Fix, Severity};
+use super::index::Groups;
+use super::pictures::{Pictures, leave_out, references};
+use crate::dataset::{FileId, FileRef};
+use crate::value::wording::count;
+
+pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Vec<Finding> {
+    let findings = [
+        conflicting_labels(pictures, groups),
+        exact_duplicates(context, pictures, groups),
+        near_duplicates(context, pictures, groups),
+    ];
+    findings.into_iter().flatten().collect()
+}
+
+/// The finding, with its files side by side; `None` without any.
+pub fn with_groups(finding: Finding, groups: &[Vec<FileId>]) -> Option<Finding> {
+    let groups: Vec<_> = groups.iter().map(|group| references(group)).collect();
+    let finding = finding.with_files(groups.iter().flatten().cloned());
+    (!groups.is_empty()).then_some(Finding { groups, ..finding })
+}
+
+fn conflicting_labels(pictures: &Pictures, groups: &Groups) -> Option<Finding> {
+    let disagree = |group: &Vec<FileId>| varies(group.iter().filter_map(|file| pictures.label(*file)));
+    let groups: Vec<_> = pictures.within(&groups.same_picture).filter(disagree).collect();
+    let mut finding = Finding::new(
+        "conflicting-labels",
+        Severity::Advice,
+        format!("{} under more than one label", count(groups.len(), "picture is", "pictures are")),
+        "The same picture is filed under different classes, so the model is told it is wrong whichever it answers.",
+    );
+    let note = |file: &FileId| Some((FileRef::Present(*file), format!("labelled {}", pictures.label(*file)?)));
+    finding.notes = groups.iter().flatten().filter_map(note).collect();
+    let fixes = [
+        Fix::new("Keep each picture under its right label only", "You have to look at each.", Change::Manual),
+        Fix::leave_out(groups.iter().map(Vec::len).sum()),
+    ];
+    with_groups(finding.with_fixes(fixes), &groups)
+}
+
+fn exact_duplicates(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<Finding> {
+    let groups: Vec<_> = pictures.within(&groups.same_bytes).filter(|group| group.len() > 1).collect();
+    let spare: Vec<FileId> = groups.iter().flat_map(|group| &group[1..]).copied().collect();
+    let finding = Finding::new(
+        "exact-duplicates",
+        Severity::Advice,
+        format!("{} of another", count(spare.len(), "file is a copy", "files are copies")),
+        "The files in each group have the same bytes. Copies give a picture more weight in training, \
+         and leak into validation when the dataset is split at random.",
+    );
+    with_groups(finding.with_fixes([leave_out(context, "Keep the first of each group", &spare)]), &groups)
+}
+
+fn near_duplicates(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<Finding> {
+    let facts = |file: &FileId| context.inventory.facts(*file);
+    let differ = |group: &Vec<FileId>| varies(group.iter().filter_map(facts).map(|facts| facts.hash));
+    let groups: Vec<_> = pictures.within(&groups.alike).filter(differ).collect();
+    let area = |file: &FileId| {
+        let size = facts(file).and_then(|facts| facts.signature.size());
+        size.map(|(width, height)| u64::from(width) * u64::from(height))
+    };
+    let mut spare = Vec::new();
+    for group in &groups {
+        let largest = group.iter().rev().max_by_key(|file| area(file));
+        spare.extend(group.iter().filter(|file| Some(*file) != largest));
+    }
+    let finding = Finding::new(
+        "near-duplicates",
+        Severity::Advice,
+        format!("{} almost the same as another", count(spare.len(), "picture looks", "pictures look")),
+        "The pictures in each group look like resized, re-encoded or lightly edited copies. They add little \
+         in training, and leak into validation when the dataset is split at random.",
+    );
+    with_groups(finding.with_fixes([leave_out(context, "Keep the largest of each group", &spare)]), &groups)
+}
+
+fn varies<T: PartialEq>(mut items: impl Iterator<Item = T>) -> bool {
+    items.next().is_some_and(|first| items.any(|item| item != first))
+}
