@@ -3,6 +3,7 @@
 mod assemble;
 mod audit;
 pub mod export;
+pub mod facts_file;
 mod fields;
 mod fixes;
 mod outcome;

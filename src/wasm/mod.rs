@@ -1,8 +1,10 @@
 //! The only module that talks to JavaScript.
 
 mod convert;
+mod facts_file;
 mod pictures;
 mod results;
+mod scanner;
 mod script;
 mod session;
 mod views;

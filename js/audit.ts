@@ -1,0 +1,153 @@
+import { Engine, type EngineOptions } from "./engine.ts";
+import type { Pipeline, Report, Thresholds } from "./generated/core.js";
+import { nameSavedFacts } from "./saved-facts.ts";
+import type { Input } from "./source.ts";
+
+/** What is simulated on the files. With neither a Pipeline nor code, it is the usual ImageNet recipe. */
+export interface Simulation {
+  /** As an object, or as JSON text. */
+  pipeline?: Pipeline | string;
+  thresholds?: Thresholds;
+}
+
+export interface AuditOptions extends Simulation, EngineOptions {
+  /** Stop after the structure pass, and assume that files which look sound decode. */
+  quick?: boolean;
+  /** Files saved by `batchlens scan`. Only files whose size or time has changed since are read. */
+  facts?: Iterable<string | File>;
+  /** Ends the audit, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called as results fill in, and last with the finished report. */
+  onReport?(report: Report, audit: Audit): void;
+}
+
+/** The facts about a set of files, on which any number of pipelines can be tried. */
+export interface Audit {
+  /** The folder or archive. */
+  readonly name: string;
+  /** The latest report. */
+  readonly report: Report;
+  /** Sentences on what a browser may have hidden from the audit. */
+  readonly unseen: string[];
+  /** Replaces the whole simulation, without a new scan. It may be called while the scan goes on. */
+  simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report>;
+  /** Ends the workers and frees their memory. */
+  close(): void;
+}
+
+/** Scans a folder, an archive or saved facts, and predicts what the pipeline will do with it. */
+export async function audit(source: Input, options: AuditOptions = {}): Promise<Audit> {
+  return LiveAudit.start(options, async (engine) => {
+    const restoring = options.facts && engine.restore(nameSavedFacts(options.facts));
+    const [listing] = await Promise.all([engine.list(source), restoring]);
+    await engine.open(listing);
+  });
+}
+
+/** Interim reports come no closer than this, and take at most a tenth of the session's time. */
+const REPORT_INTERVAL_MS = 400;
+
+export class LiveAudit implements Audit {
+  readonly engine: Engine;
+  readonly #options: AuditOptions;
+  #report: Report | undefined;
+  /** Simulations and reports take turns, since each is several calls to one Session. */
+  #turn: Promise<unknown> = Promise.resolve();
+  #nextInterim = 0;
+
+  /** `open` gives the engine its files. It is called before anything is awaited. */
+  static async start(options: AuditOptions, open: (engine: Engine) => Promise<void>): Promise<LiveAudit> {
+    const { signal } = options;
+    signal?.throwIfAborted();
+    const live = new LiveAudit(options);
+    const abort = (): void => live.close(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      await Promise.all([live.#configure(options), open(live.engine)]);
+      await live.#scan();
+      signal?.throwIfAborted();
+      return live;
+    } catch (error) {
+      live.close(error);
+      throw signal?.aborted ? signal.reason : error;
+    } finally {
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  private constructor(options: AuditOptions) {
+    this.#options = options;
+    this.engine = new Engine(options);
+  }
+
+  get name(): string {
+    return this.engine.source.root;
+  }
+
+  get report(): Report {
+    return this.#report!;
+  }
+
+  get unseen(): string[] {
+    return this.engine.source.blindSpots ?? [];
+  }
+
+  simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report> {
+    return this.#inTurn(async () => {
+      simulation.signal?.throwIfAborted();
+      await this.#configure(simulation);
+      return this.#refresh();
+    });
+  }
+
+  close(reason?: unknown): void {
+    this.engine.close(reason);
+  }
+
+  async #scan(): Promise<void> {
+    const { quick = false, onReport } = this.#options;
+    const onScanned = onReport && ((): void => this.#offerInterim());
+    this.#nextInterim = performance.now() + REPORT_INTERVAL_MS;
+    // The structure pass is there to give an early answer. With nobody to give it to, one pass does both jobs.
+    await this.engine.scanAll(!quick && !onReport, onScanned);
+    if (!quick) {
+      if (onReport) await this.#publish();
+      await this.engine.decodeRest(onScanned);
+    }
+    this.engine.pool.rest();
+    await this.#publish();
+  }
+
+  #offerInterim(): void {
+    if (performance.now() < this.#nextInterim) return;
+    // Half a scan may lack the table that the Pipeline names. Any lasting error reaches the last report.
+    this.#publish().catch(() => {});
+  }
+
+  async #publish(): Promise<void> {
+    const started = performance.now();
+    this.#nextInterim = Infinity;
+    try {
+      const report = await this.#inTurn(() => this.#refresh());
+      this.#options.onReport?.(report, this);
+    } finally {
+      const now = performance.now();
+      this.#nextInterim = now + Math.max(REPORT_INTERVAL_MS, 10 * (now - started));
+    }
+  }
+
+  #configure({ pipeline, thresholds }: Simulation): Promise<void> {
+    const json = typeof pipeline === "string" ? pipeline : pipeline && JSON.stringify(pipeline);
+    return this.engine.session.call("configure", json, thresholds && JSON.stringify(thresholds));
+  }
+
+  async #refresh(): Promise<Report> {
+    return (this.#report = await this.engine.session.call("report"));
+  }
+
+  #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {
+    const result = this.#turn.then(task);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+}

@@ -1,0 +1,37 @@
+import { fileError } from "../errors.ts";
+import type { OpenFile, Thread } from "../platform.ts";
+import { systemCode } from "./errors.ts";
+
+declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
+
+/** Larger files are read in their turn, so that the reads in flight hold little memory. */
+const READ_AHEAD_BYTES = 4 << 20;
+
+export const thread: Thread = {
+  post: (message) => self.postMessage(message),
+  listen: (onMessage) => self.addEventListener("message", (event) => onMessage(event.data)),
+
+  open(store) {
+    const file = store as File;
+    return opened(file, (offset, length) => {
+      try {
+        const range = offset === 0 && length >= file.size ? file : file.slice(offset, offset + length);
+        return new Uint8Array(new FileReaderSync().readAsArrayBuffer(range));
+      } catch (error) {
+        throw error instanceof DOMException ? fileError(systemCode(error)) : error;
+      }
+    });
+  },
+
+  readAhead(store) {
+    const file = store as File;
+    if (file.size > READ_AHEAD_BYTES) return undefined;
+    return file
+      .arrayBuffer()
+      .then((buffer) => opened(file, (offset, length) => new Uint8Array(buffer).subarray(offset, offset + length)));
+  },
+};
+
+function opened(file: File, read: OpenFile["read"]): OpenFile {
+  return { size: file.size, modified: file.lastModified, read, close() {} };
+}

@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { readdir, readFile } from "node:fs/promises";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { errorCode, InputError } from "../errors.ts";
+import { type Command, parse, wholeNumber } from "./arguments.ts";
+import { print } from "./terminal.ts";
+
+const DEFAULT_PORT = 8417;
+const LOOPBACK = "127.0.0.1";
+const TYPES: Record<string, string> = {
+  ".css": "text/css; charset=utf-8",
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".mjs": "text/javascript; charset=utf-8",
+  ".json": "application/json",
+  ".webmanifest": "application/manifest+json",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+  ".png": "image/png",
+  ".jpg": "image/jpeg",
+  ".woff2": "font/woff2",
+};
+
+export const serve: Command = {
+  summary: "Serve the page on this machine",
+  help: `Usage: batchlens serve [--port N]
+
+Serves the page on ${LOOPBACK}. The files that you drop on it are read by the browser, not by this server.
+
+  --port N                The port (default: ${DEFAULT_PORT}, or a free one if that is taken; 0 for any)`,
+
+  async run(args) {
+    const { values, positionals } = parse(args, { port: { type: "string" } });
+    if (positionals.length > 0) throw new InputError("serve takes no folder: drop one on the page.");
+    const port = values.port === undefined ? undefined : wholeNumber("--port", values.port, 0, 65_535);
+    const files = await pageFiles(fileURLToPath(new URL("./www", import.meta.url)));
+    const server = createServer((request, response) => respond(files, request, response));
+    const listen = (number: number): Promise<unknown> => once(server.listen(number, LOOPBACK), "listening");
+    await listen(port ?? DEFAULT_PORT).catch((error) => {
+      if (port === undefined) return listen(0);
+      throw new InputError(`Port ${port} cannot be used (${errorCode(error)}). Choose another with --port.`);
+    });
+    await print(`batchlens is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`);
+    await once(server, "close");
+    return 0;
+  },
+};
+
+/** Requests are looked up in this list and never joined to a path, so none can leave the folder. */
+async function pageFiles(folder: string): Promise<Map<string, string>> {
+  const names = await readdir(folder, { recursive: true }).catch(() => {
+    throw new InputError("The page has not been built. Run `npm run build`.");
+  });
+  const files = new Map(names.map((name) => [`/${name.replaceAll(sep, "/")}`, join(folder, name)]));
+  return files.set("/", join(folder, "index.html"));
+}
+
+async function respond(files: Map<string, string>, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  if (request.method !== "GET" && request.method !== "HEAD") return void response.writeHead(405).end();
+  const file = files.get(requestedPath(request));
+  const body = file && (await readFile(file).catch(() => undefined));
+  if (!file || !body) return void response.writeHead(404).end();
+  response.writeHead(200, {
+    "content-type": TYPES[extname(file)] ?? "application/octet-stream",
+    "content-length": body.length,
+    "cache-control": "no-cache",
+    "x-content-type-options": "nosniff",
+  });
+  response.end(body);
+}
+
+function requestedPath({ url = "" }: IncomingMessage): string {
+  try {
+    return decodeURIComponent(url.split("?")[0]!);
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,32 @@
+import { platform } from "#platform";
+import type * as core from "./generated/core.js";
+import { type Arguments, type MethodName, Remote, type Result } from "./rpc.ts";
+import type { CoreWorkerApi } from "./worker/main.ts";
+
+export type Core = typeof core;
+export type CoreWorker = Remote<CoreWorkerApi>;
+
+/** Resolves once the worker can take calls, so that a failure to start is never blamed on a file. */
+export async function startCoreWorker(onBloated?: () => void): Promise<CoreWorker> {
+  const worker: CoreWorker = new Remote(platform.startWorker("core"), onBloated);
+  try {
+    await worker.call("start", await platform.core());
+    return worker;
+  } catch (error) {
+    worker.close(error);
+    throw error;
+  }
+}
+
+/** Calls one function of the core, in a worker of its own. */
+export async function callCore<Name extends MethodName<Core>>(
+  name: Name,
+  ...args: Arguments<Core[Name]>
+): Promise<Result<Core[Name]>> {
+  const worker = await startCoreWorker();
+  try {
+    return (await worker.call("callCore", name, args)) as Result<Core[Name]>;
+  } finally {
+    worker.close();
+  }
+}

@@ -1,0 +1,48 @@
+// What differs between Node and a browser. The build picks an implementation of each
+// through the `#platform` and `#thread` entries of package.json.
+
+import type { Input, Source, Store } from "./source.ts";
+
+export interface WorkerHandle {
+  post(message: unknown): void;
+  listen(onMessage: (message: unknown) => void, onDeath: (error: Error) => void): void;
+  /** Whether the worker should keep a Node process running. */
+  keepAlive(alive: boolean): void;
+  terminate(): void;
+}
+
+/** For the main thread. */
+export interface Platform {
+  readonly cores: number;
+  /** The most files in one audit. */
+  readonly maxFiles: number;
+  startWorker(kind: "core" | "python"): WorkerHandle;
+  /** The core, compiled once for every worker. */
+  core(): Promise<WebAssembly.Module>;
+  /** One of the package's own files. */
+  asset(url: URL): Promise<Uint8Array<ArrayBuffer>>;
+  /** Takes hold of a drop before it first awaits, since the browser then empties it. */
+  list(input: Input, onCount: (files: number) => void, signal?: AbortSignal): Promise<Source>;
+  /** A whole file or its first `length` bytes. */
+  read(store: Store, length?: number): Promise<Uint8Array>;
+}
+
+export interface OpenFile {
+  readonly size: number;
+  /** Milliseconds since 1970. */
+  readonly modified: number;
+  /** Gives fewer bytes at the end of the file. */
+  read(offset: number, length: number): Uint8Array;
+  /** Reads from the start without a copy. Returns the number of bytes read. */
+  readInto?(target: Uint8Array): number;
+  close(): void;
+}
+
+/** For a worker. Errors about a file carry the system's `code`. */
+export interface Thread {
+  post(message: unknown): void;
+  listen(onMessage: (message: unknown) => void): void;
+  open(store: Store): OpenFile;
+  /** Starts to read a file, where that is quicker than reading it when it is needed. */
+  readAhead?(store: Store): Promise<OpenFile> | undefined;
+}

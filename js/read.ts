@@ -1,0 +1,31 @@
+// Reading a Location, in a worker.
+
+import { thread } from "#thread";
+import { readMember } from "./archives/read.ts";
+import { fileError } from "./errors.ts";
+import type { OpenFile } from "./platform.ts";
+import type { Location } from "./source.ts";
+
+export function open(location: Location): OpenFile {
+  if ("error" in location) throw fileError(location.error);
+  const { store, member } = location;
+  const file = thread.open(store);
+  if (!member) return file;
+  file.close();
+  return inMemory(member.size, file.modified, () => readMember(store, member));
+}
+
+export function readSync(location: Location): Uint8Array {
+  const file = open(location);
+  try {
+    return file.read(0, file.size);
+  } finally {
+    file.close();
+  }
+}
+
+function inMemory(size: number, modified: number, load: () => Uint8Array): OpenFile {
+  let bytes: Uint8Array | undefined;
+  const read = (offset: number, length: number): Uint8Array => (bytes ??= load()).subarray(offset, offset + length);
+  return { size, modified, read, close() {} };
+}

@@ -1,0 +1,27 @@
+import { startCoreWorker } from "./core-worker.ts";
+import type { Session } from "./generated/core.js";
+import type { Arguments, MethodName, Result } from "./rpc.ts";
+
+/** The core's Session, which lives in a worker of its own. Calls run in the order in which they are made. */
+export class SessionClient {
+  readonly #worker = startCoreWorker();
+
+  constructor() {
+    // A failure to start reaches whoever calls.
+    this.#worker.catch(() => {});
+  }
+
+  async call<Name extends MethodName<Session>>(
+    method: Name,
+    ...args: Arguments<Session[Name]>
+  ): Promise<Result<Session[Name]>> {
+    return (await (await this.#worker).call("callSession", method, args)) as Result<Session[Name]>;
+  }
+
+  close(reason?: unknown): void {
+    this.#worker.then(
+      (worker) => worker.close(reason),
+      () => {},
+    );
+  }
+}

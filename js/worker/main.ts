@@ -1,0 +1,60 @@
+// A worker with one instance of the core. It holds the Session, or else serves in the pool.
+
+import { archiveApi } from "../archives/read.ts";
+import { fileError } from "../errors.ts";
+import * as core from "../generated/core.js";
+import { open } from "../read.ts";
+import type { Location } from "../source.ts";
+import { BatchScanner, type ScanItem, type ScanMode, type ScanResult } from "./scan.ts";
+import { emit, serve } from "./serve.ts";
+
+/** Wasm memory never shrinks, so a worker that has grown past this asks to be replaced. */
+const BLOATED_BYTES = 256 << 20;
+
+let memory: WebAssembly.Memory;
+let scanner: BatchScanner | undefined;
+let session: core.Session | undefined;
+
+function invoke(target: object, name: string, args: unknown[]): unknown {
+  return (target as Record<string, (...args: unknown[]) => unknown>)[name]!(...args);
+}
+
+function readWithinLimit(location: Location): Uint8Array {
+  const file = open(location);
+  try {
+    if (file.size > core.Scanner.maxFileBytes()) throw fileError("EFBIG");
+    return file.read(0, file.size);
+  } finally {
+    file.close();
+  }
+}
+
+const api = {
+  ...archiveApi,
+
+  start(module: WebAssembly.Module): void {
+    memory = core.initSync({ module }).memory;
+  },
+
+  scan(items: ScanItem[], mode: ScanMode): Promise<ScanResult> {
+    return (scanner ??= new BatchScanner(memory)).scan(items, mode);
+  },
+
+  callSession(method: string, args: unknown[]): unknown {
+    return invoke((session ??= new core.Session()), method, args);
+  },
+
+  callCore(name: string, args: unknown[]): unknown {
+    return invoke(core, name, args);
+  },
+
+  callCoreOnFile(location: Location, name: string, args: unknown[]): unknown {
+    return invoke(core, name, [readWithinLimit(location), ...args]);
+  },
+};
+
+export type CoreWorkerApi = typeof api;
+
+serve(api, () => {
+  if (memory?.buffer.byteLength > BLOATED_BYTES) emit("bloated");
+});

@@ -1,0 +1,123 @@
+// Reads a batch of files and turns each into a record of facts.
+
+import { thread } from "#thread";
+import { errorCode } from "../errors.ts";
+import { Scanner, unreadableRecord } from "../generated/core.js";
+import type { OpenFile } from "../platform.ts";
+import { open } from "../read.ts";
+import type { Location } from "../source.ts";
+
+export interface ScanItem {
+  index: number;
+  path: string;
+  location: Location;
+  /** The size and time at which its saved facts were made. While they hold, it is not read. */
+  stamp?: [size: number, modified: number];
+}
+
+export interface ScanResult {
+  records: Uint8Array;
+  /** How many items were dealt with, from the first. */
+  done: number;
+  /** The indices, among those, of very large files that were put off. */
+  putOff: number[];
+  /** Present when the next item broke the core, which must not be used again. */
+  trap?: { name: string; message: string };
+}
+
+export interface ScanMode {
+  pixels: boolean;
+  /** No other worker is scanning, so there is room for very large files. */
+  alone: boolean;
+}
+
+/** A batch is handed back after this long, so that progress moves and other work gets a turn. */
+const SLICE_MS = 250;
+/** A browser charges per read, so it needs many in flight. */
+const READS_AHEAD = 32;
+const HEAD_BYTES = 4096;
+const VERY_LARGE_FILE_BYTES = 128 << 20;
+
+export class BatchScanner {
+  readonly #memory: WebAssembly.Memory;
+  readonly #scanner = new Scanner();
+  readonly #maxFileBytes = Scanner.maxFileBytes();
+
+  constructor(memory: WebAssembly.Memory) {
+    this.#memory = memory;
+  }
+
+  async scan(items: ScanItem[], mode: ScanMode): Promise<ScanResult> {
+    const deadline = performance.now() + SLICE_MS;
+    const records: Uint8Array[] = [];
+    const putOff: number[] = [];
+    const reads = items.slice(0, READS_AHEAD).map(readAhead);
+    let done = 0;
+    for (const item of items) {
+      const read = reads.shift();
+      const next = items[done + READS_AHEAD];
+      if (next) reads.push(readAhead(next));
+      try {
+        const record = this.#scanFile(item, (read && (await read)) ?? open(item.location), mode);
+        if (record === "put off") putOff.push(item.index);
+        else if (record !== "unchanged") records.push(record);
+      } catch (error) {
+        const code = errorCode(error);
+        if (code === undefined) {
+          const { name, message } = error as Error;
+          return { records: concatenate(records), done, putOff, trap: { name, message } };
+        }
+        records.push(unreadableRecord(item.index, code));
+      }
+      done++;
+      if (performance.now() > deadline) break;
+    }
+    return { records: concatenate(records), done, putOff };
+  }
+
+  #scanFile({ index, path, stamp }: ScanItem, file: OpenFile, mode: ScanMode): Uint8Array | "unchanged" | "put off" {
+    try {
+      if (stamp?.[0] === file.size && stamp[1] === file.modified) return "unchanged";
+      const whole = file.size <= this.#maxFileBytes;
+      if (!mode.alone && whole && file.size > VERY_LARGE_FILE_BYTES) return "put off";
+      const length = this.#load(file, whole ? file.size : HEAD_BYTES);
+      if (!mode.alone && this.#scanner.isVeryLarge()) return "put off";
+      return this.#scanner.scan(index, path, whole ? length : file.size, file.modified, mode.pixels);
+    } finally {
+      file.close();
+    }
+  }
+
+  /** Puts the file's first bytes into the core's memory. A file that has shrunk gives fewer. */
+  #load(file: OpenFile, wanted: number): number {
+    if (!file.readInto) {
+      const bytes = file.read(0, wanted);
+      this.#reserve(bytes.length).set(bytes);
+      return bytes.length;
+    }
+    const length = file.readInto(this.#reserve(wanted));
+    if (length < wanted) this.#reserve(length);
+    return length;
+  }
+
+  #reserve(length: number): Uint8Array {
+    const address = this.#scanner.reserve(length) >>> 0;
+    return new Uint8Array(this.#memory.buffer, address, length);
+  }
+}
+
+/** A failure is left for the ordinary read to meet again, in the file's own turn. */
+function readAhead({ location, stamp }: ScanItem): Promise<OpenFile | undefined> | undefined {
+  if (stamp || "error" in location || location.member) return undefined;
+  return thread.readAhead?.(location.store)?.catch(() => undefined);
+}
+
+function concatenate(parts: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}

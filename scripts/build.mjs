@@ -1,0 +1,61 @@
+// Builds dist/: the core, the library for Node and browsers, the CLI, the types and the page.
+//
+//   --dev        an unoptimised core and unminified scripts, for a quick turn-around
+//   --no-wasm    keep the core that was last built
+//   --no-page    leave dist/www as it is
+//   --no-types   leave dist/types as it is
+import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { ensureNodeModules, run, runPackage } from "./tools.mjs";
+
+const flag = /** @type {const} */ ({ type: "boolean" });
+const { values } = parseArgs({ options: { dev: flag, "no-wasm": flag, "no-page": flag, "no-types": flag } });
+
+const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+
+ensureNodeModules();
+if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]);
+mkdirSync("dist/pyodide", { recursive: true });
+copyFileSync("js/generated/core_bg.wasm", "dist/core.wasm");
+for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
+if (existsSync("scripts/build-python.mjs")) run(process.execPath, ["scripts/build-python.mjs", "dist"]);
+await bundle();
+if (!values["no-types"]) emitTypes();
+if (!values["no-page"] && existsSync("www/vite.config.ts"))
+  runPackage("vite", ["build", "--config", "www/vite.config.ts", "--logLevel", "warn"]);
+
+async function bundle() {
+  const { build } = await import("esbuild");
+  /** @param {string} platform */
+  const workers = (platform) => ({
+    [`core-worker.${platform}`]: "js/worker/main.ts",
+    ...(existsSync("js/python/worker.ts") && { [`python-worker.${platform}`]: "js/python/worker.ts" }),
+  });
+  /** @type {import("esbuild").BuildOptions} */
+  const shared = { bundle: true, format: "esm", outdir: "dist", target: "es2022", logLevel: "warning" };
+  await Promise.all([
+    build({
+      ...shared,
+      platform: "node",
+      external: ["pyodide"],
+      entryPoints: { node: "js/index.ts", cli: "js/cli/main.ts", ...workers("node") },
+    }),
+    build({ ...shared, platform: "browser", entryPoints: { browser: "js/index.ts" } }),
+    // A user's bundler copies a worker as it is, so each is whole and already small.
+    build({
+      ...shared,
+      platform: "browser",
+      external: ["node:*", "ws"],
+      minify: !values.dev,
+      entryPoints: workers("browser"),
+    }),
+  ]);
+  chmodSync("dist/cli.js", 0o755);
+}
+
+function emitTypes() {
+  rmSync("dist/types", { recursive: true, force: true });
+  runPackage("typescript", ["--project", "js/tsconfig.types.json"], "tsc");
+  mkdirSync("dist/types/generated");
+  copyFileSync("js/generated/core.d.ts", "dist/types/generated/core.d.ts");
+}
