@@ -1,5 +1,5 @@
 import { Engine, type EngineOptions } from "./engine.ts";
-import type { Pipeline, Report, Thresholds } from "./generated/core.js";
+import type { ExportKind, LayoutOptions, Pipeline, Report, Thresholds, Trace } from "./generated/core.js";
 import { nameSavedFacts } from "./saved-facts.ts";
 import type { Input } from "./source.ts";
 
@@ -7,6 +7,8 @@ import type { Input } from "./source.ts";
 export interface Simulation {
   /** As an object, or as JSON text. */
   pipeline?: Pipeline | string;
+  /** Where the samples are, in place of what is detected or what the Pipeline says. */
+  layout?: LayoutOptions;
   thresholds?: Thresholds;
 }
 
@@ -31,6 +33,10 @@ export interface Audit {
   readonly unseen: string[];
   /** Replaces the whole simulation, without a new scan. It may be called while the scan goes on. */
   simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report>;
+  /** The files or settings that can produce the exception in a Python traceback. */
+  trace(traceback: string): Promise<Trace>;
+  /** The latest report, or what is made from it, as a file. */
+  export(kind: ExportKind): Promise<Blob>;
   /** Ends the workers and frees their memory. */
   close(): void;
 }
@@ -43,6 +49,15 @@ export async function audit(source: Input, options: AuditOptions = {}): Promise<
     await engine.open(listing);
   });
 }
+
+export const EXPORT_TYPES: Record<ExportKind, string> = {
+  "manifest.csv": "text/csv",
+  "manifest.jsonl": "application/jsonl",
+  "pipeline.json": "application/json",
+  "dataset.py": "text/x-python",
+  "report.json": "application/json",
+  "report.html": "text/html",
+};
 
 /** Interim reports come no closer than this, and take at most a tenth of the session's time. */
 const REPORT_INTERVAL_MS = 400;
@@ -100,6 +115,15 @@ export class LiveAudit implements Audit {
     });
   }
 
+  trace(traceback: string): Promise<Trace> {
+    return this.#inTurn(() => this.engine.session.call("trace", traceback));
+  }
+
+  async export(kind: ExportKind): Promise<Blob> {
+    const blob = await this.#inTurn(() => this.engine.session.export(kind));
+    return blob.slice(0, blob.size, EXPORT_TYPES[kind]);
+  }
+
   close(reason?: unknown): void {
     this.engine.close(reason);
   }
@@ -136,9 +160,10 @@ export class LiveAudit implements Audit {
     }
   }
 
-  #configure({ pipeline, thresholds }: Simulation): Promise<void> {
-    const json = typeof pipeline === "string" ? pipeline : pipeline && JSON.stringify(pipeline);
-    return this.engine.session.call("configure", json, thresholds && JSON.stringify(thresholds));
+  #configure({ pipeline, layout, thresholds }: Simulation): Promise<void> {
+    const json = (value: unknown): string | undefined =>
+      typeof value === "string" ? value : JSON.stringify(value ?? undefined);
+    return this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds));
   }
 
   async #refresh(): Promise<Report> {

@@ -1,4 +1,13 @@
+import { callCore } from "./core-worker.ts";
+import type { Preset } from "./generated/core.js";
+
 export { type Audit, audit, type AuditOptions, type Simulation } from "./audit.ts";
 export { InputError } from "./errors.ts";
 export type * from "./generated/core.js";
 export type { Progress } from "./progress.ts";
+export { listFiles } from "./list-files.ts";
+
+/** Ready-made Pipelines, among them one for each of the commonest failures. */
+export function presets(): Promise<Preset[]> {
+  return callCore("presets");
+}

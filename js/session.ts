@@ -1,5 +1,5 @@
 import { startCoreWorker } from "./core-worker.ts";
-import type { Session } from "./generated/core.js";
+import type { ExportKind, Session } from "./generated/core.js";
 import type { Arguments, MethodName, Result } from "./rpc.ts";
 
 /** The core's Session, which lives in a worker of its own. Calls run in the order in which they are made. */
@@ -16,6 +16,11 @@ export class SessionClient {
     ...args: Arguments<Session[Name]>
   ): Promise<Result<Session[Name]>> {
     return (await (await this.#worker).call("callSession", method, args)) as Result<Session[Name]>;
+  }
+
+  /** As a Blob, so that a large export never passes through the main thread's memory. */
+  async export(kind: ExportKind): Promise<Blob> {
+    return (await this.#worker).call("export", kind);
   }
 
   close(reason?: unknown): void {

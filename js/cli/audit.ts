@@ -1,40 +1,104 @@
 import { existsSync } from "node:fs";
-import { LiveAudit } from "../audit.ts";
+import { EXPORT_TYPES, LiveAudit, type Simulation } from "../audit.ts";
 import type { Engine } from "../engine.ts";
-import type { Report, Verdict } from "../generated/core.js";
+import { InputError } from "../errors.ts";
+import type { ExportKind, Layout, LayoutOptions, Report, Verdict } from "../generated/core.js";
 import { nameSavedFacts } from "../saved-facts.ts";
-import { type Command, oneOf, onlyPath, parse, SCAN_HELP, SCAN_OPTIONS, scanOptions, spread } from "./arguments.ts";
-import { readText } from "./files.ts";
-import { print, printable, printableJson, showProgress, tell } from "./terminal.ts";
+import {
+  type Command,
+  oneOf,
+  onlyPath,
+  pairs,
+  parse,
+  SCAN_HELP,
+  SCAN_OPTIONS,
+  scanOptions,
+  spread,
+  type Values,
+} from "./arguments.ts";
+import { checkWritable, readText, writeAtomically } from "./files.ts";
+import { print, printable, printableJson, printableWithColours, showProgress, tell, wantsColour } from "./terminal.ts";
 
 const OPTIONS = {
   ...SCAN_OPTIONS,
   pipeline: { type: "string" },
+  layout: { type: "string" },
+  split: { type: "string", multiple: true },
+  threshold: { type: "string", multiple: true },
   facts: { type: "string", multiple: true },
-  "fail-on": { type: "string" },
   json: { type: "boolean" },
+  traceback: { type: "string" },
+  export: { type: "string", multiple: true },
+  "fail-on": { type: "string" },
 } as const;
 
+const EXPORT_KINDS = Object.keys(EXPORT_TYPES) as ExportKind[];
 const SEVERITIES = ["crash", "silent", "advice"] as const;
 const EXIT_STATUS: Record<Verdict, number> = { passes: 0, crashes: 1, "may-crash": 1, unknown: 3 };
 
 export const audit: Command = {
   summary: "Predict whether a dataset gets through a pipeline",
-  help: `Usage: batchlens audit DIR [options]
+  help: `Usage: batchlens audit DIR [--pipeline FILE.json | --code FILE.py [-- ARGS...]] [options]
 
-${SCAN_HELP}`,
+DIR is a folder, a .zip, a .tar, a .tar.gz or a folder of tar shards. It is never changed.
+With no pipeline and no code, the verdict is for the usual ImageNet recipe.
+
+What to simulate:
+  --pipeline FILE         A Pipeline, as JSON
+  --layout NAME           The layout, in place of the one that is detected
+  --split NAME=PATH       A split's folder or table, in place of those detected; repeatable
+  --threshold NAME=VALUE  A quality threshold, such as blurry=0.2; repeatable
+
+How to read the files:
+${SCAN_HELP}
+  --facts FILE...         Reuse what "batchlens scan" saved; DIR may then be left out
+
+What to give back:
+  --json                  The report as JSON
+  --traceback FILE        Find the files or settings behind a Python traceback (- for standard input)
+  --export KIND=FILE      Write a file; repeatable. KIND is one of:
+                          ${EXPORT_KINDS.join(", ")}
+  --fail-on SEVERITY      Exit with 1 on a finding this severe: crash (the default), silent or advice
+
+Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 4 a fault in batchlens.`,
 
   async run(args) {
     const { values, positionals } = parse(spread(args, "--facts"), OPTIONS);
     const path = values.facts && positionals.length === 0 ? undefined : onlyPath(positionals, "audit");
     const failOn = oneOf("--fail-on", values["fail-on"] ?? "crash", SEVERITIES);
-    const pipeline = values.pipeline === undefined ? undefined : readText(values.pipeline);
-    const options = { ...scanOptions(values), pipeline, onProgress: showProgress };
-    const { report } = await LiveAudit.start(options, (engine) => open(engine, path, values.facts));
-    await print(values.json ? printableJson(JSON.stringify(report, null, 2)) : printable(report.summary));
-    return exitStatus(report, failOn);
+    const traceback = values.traceback === undefined ? undefined : readText(values.traceback);
+    const exports = pairs("--export", "KIND=FILE", values.export).map(([kind, file]) => {
+      checkWritable(file, path);
+      return { kind: oneOf("--export's KIND", kind, EXPORT_KINDS), file };
+    });
+
+    const options = { ...scanOptions(values), ...simulation(values), onProgress: showProgress };
+    const live = await LiveAudit.start(options, (engine) => open(engine, path, values.facts));
+    await print(await (values.json ? asJson : asText)(live, traceback));
+    for (const { kind, file } of exports) {
+      await writeAtomically(file, new Uint8Array(await (await live.export(kind)).arrayBuffer()));
+      tell(`Wrote ${file}.`);
+    }
+    return exitStatus(live.report, failOn);
   },
 };
+
+function simulation(values: Values<typeof OPTIONS>): Simulation {
+  const layout: LayoutOptions = {
+    layout: values.layout as Layout | undefined,
+    splits: values.split && Object.fromEntries(pairs("--split", "NAME=PATH", values.split)),
+  };
+  const thresholds = pairs("--threshold", "NAME=VALUE", values.threshold).map(([name, text]) => {
+    if (!Number.isFinite(Number(text || NaN)))
+      throw new InputError(`--threshold ${name} must be a number, not "${text}".`);
+    return [name.replaceAll("-", "_"), Number(text)];
+  });
+  return {
+    pipeline: values.pipeline === undefined ? undefined : readText(values.pipeline),
+    layout: (layout.layout ?? layout.splits) === undefined ? undefined : layout,
+    thresholds: Object.fromEntries(thresholds),
+  };
+}
 
 /** With saved facts and no path, the files are looked for where they were scanned. */
 async function open(engine: Engine, path: string | undefined, facts: string[] | undefined): Promise<void> {
@@ -43,6 +107,18 @@ async function open(engine: Engine, path: string | undefined, facts: string[] | 
   const { root, location } = saved!;
   if (existsSync(location)) return engine.open({ ...(await engine.list(location)), root });
   tell(`${location} is not on this machine, so the saved facts are used as they are.`);
+}
+
+async function asJson(live: LiveAudit, traceback: string | undefined): Promise<string> {
+  const trace = traceback === undefined ? undefined : await live.trace(traceback);
+  return printableJson(JSON.stringify({ ...live.report, trace }, null, 2));
+}
+
+async function asText({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<string> {
+  const colour = wantsColour();
+  const parts = [await session.call("text", colour)];
+  if (traceback !== undefined) parts.push(await session.call("traceText", traceback, colour));
+  return (colour ? printableWithColours : printable)(parts.join("\n"));
 }
 
 function exitStatus(report: Report, failOn: (typeof SEVERITIES)[number]): number {

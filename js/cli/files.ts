@@ -1,8 +1,8 @@
 // The files that the CLI is told to read and write.
 
-import { accessSync, constants, lstatSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
-import { dirname } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { errorCode, InputError } from "../errors.ts";
 
 const REASONS: Record<string, string> = {
@@ -28,8 +28,18 @@ export function readText(path: string): string {
   }
 }
 
-/** Fails now, and not after a long scan. */
-export function checkWritable(path: string): void {
+/** With links resolved, as far as the path exists. */
+function realPath(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute)) return realpathSync(absolute);
+  return dirname(absolute) === absolute ? absolute : join(realPath(dirname(absolute)), basename(absolute));
+}
+
+/** Fails now, and not after a long scan. Nothing is ever written into the dataset. */
+export function checkWritable(path: string, dataset: string | undefined): void {
+  if (dataset !== undefined && `${realPath(path)}${sep}`.startsWith(join(realPath(dataset), sep))) {
+    throw new InputError(`${path} is inside ${dataset}, and batchlens never changes a dataset. Write it elsewhere.`);
+  }
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (stats?.isDirectory()) throw new InputError(`Cannot write ${path}: it is a folder.`);

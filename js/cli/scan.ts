@@ -33,7 +33,7 @@ ${SCAN_HELP}`,
     const path = onlyPath(positionals, "scan");
     const { out, facts, quick } = values;
     if (!out) throw new InputError("Say where to save the facts: --out FILE");
-    checkWritable(out);
+    checkWritable(out, path);
     const shard = values.shard === undefined ? undefined : parseShard(values.shard);
 
     const engine = new Engine({ ...scanOptions(values), onProgress: showProgress });

@@ -44,6 +44,10 @@ const api = {
     return invoke((session ??= new core.Session()), method, args);
   },
 
+  export(kind: core.ExportKind): Blob {
+    return new Blob([session!.export(kind)]);
+  },
+
   callCore(name: string, args: unknown[]): unknown {
     return invoke(core, name, args);
   },

@@ -53,7 +53,7 @@ pub struct LayoutOptions {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, string>")]
     pub splits: Option<IndexMap<String, String>>,
-    /// For `flat`: a pattern such as `**/*.jpg`. Left out, every file that `os.listdir` gives.
+    /// For `flat`: a pattern such as `*.jpg`, in which `**` is any folders. Left out, every file that `os.listdir` gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub glob: Option<String>,
     /// For `flat`: false when the listing is used in the file system's order.

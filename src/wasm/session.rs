@@ -3,12 +3,12 @@
 //! JavaScript names a file by its index in the listing, which need not be sorted.
 
 use super::convert::{input_error, to_js};
-use crate::checks::quality::Thresholds;
 use crate::dataset::{FileId, Inventory};
 use crate::report::facts_file::{Origin, Reading, sorted_set};
 use crate::report::{Audit, probe};
 use crate::run::Pipeline;
 use crate::scan::{FileFacts, Pass};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -90,9 +90,17 @@ impl Session {
     }
 
     /// Sets what is simulated, from JSON, and forgets any script. Bad input changes nothing.
-    pub fn configure(&mut self, pipeline: Option<String>, thresholds: Option<String>) -> Result<(), JsValue> {
-        let pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
-        let thresholds = thresholds.as_deref().map(parse_thresholds).transpose().map_err(input_error)?;
+    pub fn configure(
+        &mut self,
+        pipeline: Option<String>,
+        layout: Option<String>,
+        thresholds: Option<String>,
+    ) -> Result<(), JsValue> {
+        let mut pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
+        let thresholds = parse("thresholds", thresholds)?;
+        if let Some(layout) = parse("layout", layout)? {
+            pipeline.get_or_insert_with(Pipeline::usual).dataset = layout;
+        }
         self.audit.pipeline = pipeline;
         self.audit.thresholds = thresholds.unwrap_or_default();
         self.audit.script = None;
@@ -112,7 +120,8 @@ impl Session {
     }
 }
 
-fn parse_thresholds(json: &str) -> Result<Thresholds, String> {
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json))
-        .map_err(|error| format!("thresholds: {error}"))
+fn parse<T: DeserializeOwned>(name: &str, json: Option<String>) -> Result<Option<T>, JsValue> {
+    let Some(json) = json else { return Ok(None) };
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json))
+        .map_err(|error| input_error(format!("Bad {name}: {error}")))
 }
