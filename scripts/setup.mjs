@@ -1,0 +1,189 @@
+// Finds each tool that the build and the tests need, and installs in the cache what is missing.
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { attempt, cache, output, packageBin, prependPath, stop } from "./tools.mjs";
+
+export const WASM_TARGET = "wasm32-unknown-unknown";
+
+const CONDA_RUST = "1.96.0";
+const CONDA_BINARYEN = "binaryen=121";
+const OLDEST_BINARYEN = 121;
+const LINTERS = ["ruff==0.17.8", "mypy==2.5.0"];
+const WINDOWS = process.platform === "win32";
+
+/**
+ * @param {string} pattern
+ * @returns {string}
+ */
+function fromCargoToml(pattern) {
+  return (
+    new RegExp(`^${pattern}`, "m").exec(readFileSync("Cargo.toml", "utf8"))?.[1] ?? stop("Cargo.toml has changed.")
+  );
+}
+
+/** @param {string} what */
+function announce(what) {
+  console.error(`Installing ${what}. This is done once; the cache is ${cache}.`);
+}
+
+/**
+ * @param {string} prefix
+ * @param {string[]} packages
+ */
+function installFromCondaForge(prefix, packages) {
+  if (!output("micromamba", ["--version"])) return false;
+  announce(`${packages.join(", ")} with micromamba`);
+  // What an interrupted install left would make micromamba refuse the folder.
+  rmSync(prefix, { recursive: true, force: true });
+  return attempt("micromamba", [
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    prefix,
+    "--override-channels",
+    "--channel",
+    "conda-forge",
+    ...packages,
+  ]);
+}
+
+/** @param {string} prefix */
+function condaBin(prefix) {
+  return join(prefix, WINDOWS ? "Library/bin" : "bin");
+}
+
+/** @param {string} rustc */
+function isRecent(rustc) {
+  const minor = /^rustc 1\.(\d+)/.exec(output(rustc, ["--version"]) ?? "")?.[1];
+  return Number(minor) >= Number(fromCargoToml(String.raw`rust-version = "1\.(\d+)`));
+}
+
+/** @param {string} rustc */
+function buildsWasm(rustc) {
+  return isRecent(rustc) && existsSync(output(rustc, ["--print", "target-libdir", "--target", WASM_TARGET]) ?? "");
+}
+
+/** Puts a Rust toolchain with the wasm target first on PATH. */
+export function ensureRust() {
+  if (buildsWasm("rustc")) return;
+  const prefix = join(cache, "rust");
+  if (!buildsWasm(join(condaBin(prefix), "rustc"))) {
+    const canAdd = isRecent("rustc") && output("rustup", ["target", "add", WASM_TARGET]) !== undefined;
+    if (canAdd && buildsWasm("rustc")) return;
+    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`, CONDA_BINARYEN];
+    if (!installFromCondaForge(prefix, packages)) {
+      stop(
+        `batchlens needs Rust ${fromCargoToml('rust-version = "(.*)"')} or later, with the ${WASM_TARGET} target.\n` +
+          `Install rustup and run "rustup update && rustup target add ${WASM_TARGET}", or install micromamba. Then try again.`,
+      );
+    }
+  }
+  prependPath(condaBin(prefix));
+}
+
+/** The command must be the very version of the crate. */
+export function ensureWasmBindgen() {
+  const version = fromCargoToml('wasm-bindgen = "=(.*)"');
+  const isThere = () => output("wasm-bindgen", ["--version"])?.split(" ")[1] === version;
+  if (isThere()) return;
+  const root = join(cache, `wasm-bindgen-${version}`);
+  prependPath(join(root, "bin"));
+  if (isThere()) return;
+  announce(`wasm-bindgen ${version}, which takes a few minutes to compile`);
+  // It runs for a second or two in each build, so full optimisation would never pay for itself.
+  const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0", CARGO_PROFILE_RELEASE_LTO: "false" };
+  const args = [
+    "install",
+    "wasm-bindgen-cli",
+    "--quiet",
+    "--force",
+    "--version",
+    version,
+    "--bin",
+    "wasm-bindgen",
+    "--root",
+    root,
+  ];
+  if (!attempt("cargo", args, { env })) stop(`Could not install wasm-bindgen-cli ${version}.`);
+}
+
+/** The path of wasm-opt, or undefined where it cannot be had. The build works without it. */
+export function findWasmOpt() {
+  const prefix = join(cache, "binaryen");
+  const own = join(condaBin(prefix), "wasm-opt");
+  const isUsable = (/** @type {string} */ command) =>
+    Number(/version (\d+)/.exec(output(command, ["--version"]) ?? "")?.[1]) >= OLDEST_BINARYEN;
+  const found = ["wasm-opt", join(condaBin(join(cache, "rust")), "wasm-opt"), own].find(isUsable);
+  return found ?? (installFromCondaForge(prefix, [CONDA_BINARYEN]) ? own : undefined);
+}
+
+/** @param {string} name */
+function onPath(name) {
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+}
+
+function installedChromium() {
+  const applications = [
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    join(process.env.ProgramFiles ?? "", "Google/Chrome/Application/chrome.exe"),
+  ];
+  const commands = ["chromium", "google-chrome", "chromium-browser"].map(onPath);
+  return process.env.CHROMIUM || commands.find(Boolean) || applications.find(existsSync);
+}
+
+/** The path of a Chromium, or undefined where none can be had. */
+export async function findChromium() {
+  const installed = installedChromium();
+  if (installed) return installed;
+  if (process.getuid?.() === 0 && onPath("apt-get")) {
+    console.error("Installing Chromium with apt-get.");
+    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+    attempt("apt-get", ["update", "-qq"]);
+    attempt("apt-get", ["install", "-qq", "--yes", "--no-install-recommends", "chromium", "fonts-dejavu-core"], {
+      env,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+    if (installedChromium()) return installedChromium();
+  }
+  process.env.PLAYWRIGHT_BROWSERS_PATH ??= join(cache, "browsers");
+  const downloaded = (await import("playwright-core")).chromium.executablePath();
+  if (!existsSync(downloaded)) {
+    announce("Chromium");
+    attempt(process.execPath, [packageBin("playwright-core"), "install", "--no-shell", "chromium"]);
+  }
+  return existsSync(downloaded) ? downloaded : undefined;
+}
+
+/**
+ * Makes a virtual environment in the cache, and gives the folder of its commands.
+ * @param {string} name
+ * @param {string[]} requirements
+ */
+export function ensurePythonPackages(name, requirements) {
+  const environment = join(cache, name);
+  const bin = join(environment, WINDOWS ? "Scripts" : "bin");
+  const receipt = join(environment, "installed-requirements.txt");
+  const wanted = requirements.join("\n");
+  if (existsSync(receipt) && readFileSync(receipt, "utf8") === wanted) return bin;
+  announce(requirements.join(", "));
+  const python = join(bin, "python");
+  const exists =
+    output(python, ["-m", "pip", "--version"]) || attempt(WINDOWS ? "python" : "python3", ["-m", "venv", environment]);
+  if (
+    !exists ||
+    !attempt(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...requirements])
+  ) {
+    stop(`Could not install ${requirements.join(", ")}. They need Python 3.11 or later, with venv.`);
+  }
+  writeFileSync(receipt, wanted);
+  return bin;
+}
+
+export function ensureLinters() {
+  prependPath(ensurePythonPackages("lint", LINTERS));
+}
