@@ -1,1 +1,88 @@
 //! Answers for the page: charts, the grid, and the file and batch views.
+
+mod batch;
+mod bins;
+mod charts;
+mod choices;
+mod epoch;
+mod facets;
+mod file;
+mod filter;
+mod grid;
+mod samples;
+mod scatter;
+mod text;
+
+pub use batch::{BatchEntry, BatchView};
+pub use charts::{Bar, Chart, Charts, ScoreChart};
+pub use choices::{Choices, LayoutChoice, LoaderChoice};
+pub use epoch::{EpochStrip, Stretch};
+pub use file::{BoxOutline, Fact, FileFinding, FileView, LoaderResult, Loads, Score};
+pub use filter::{Filter, Pick};
+pub use grid::{Grid, Sort, SortKey, Tile};
+pub use scatter::{Dot, Scatter, Tick};
+
+use super::Audit;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Clone, Debug, Deserialize, Tsify)]
+#[serde(tag = "kind", rename_all = "kebab-case", deny_unknown_fields)]
+pub enum ViewQuery {
+    Charts {
+        #[serde(default)]
+        filter: Filter,
+    },
+    /// `limit` of the files that match, from `offset` on.
+    Grid {
+        #[serde(default)]
+        filter: Filter,
+        #[serde(default)]
+        sort: Sort,
+        offset: u32,
+        limit: u32,
+    },
+    File {
+        path: String,
+    },
+    /// The first epoch of every loader.
+    Epochs,
+    /// One batch of the first epoch. `loader` is an index into the `epochs` view.
+    Batch {
+        loader: u32,
+        step: u32,
+    },
+    /// What a Pipeline may name.
+    Choices,
+}
+
+/// Has the `kind` of the query that it answers.
+#[derive(Clone, Debug, Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum View {
+    Charts(Charts),
+    Grid(Grid),
+    File(FileView),
+    Epochs { loaders: Vec<EpochStrip> },
+    Batch(BatchView),
+    Choices(Choices),
+}
+
+impl Audit {
+    /// A view of the latest report. An error says what the query names that is not there.
+    pub fn view(&self, query: &ViewQuery) -> Result<View, String> {
+        let (context, findings) = self.latest().ok_or("Nothing has been simulated yet.")?;
+        Ok(match query {
+            ViewQuery::Charts { filter } => View::Charts(charts::charts(&context, findings, filter)),
+            ViewQuery::Grid { filter, sort, offset, limit } => {
+                View::Grid(grid::page(&context, findings, filter, *sort, *offset as usize, *limit as usize))
+            }
+            ViewQuery::File { path } => View::File(file::describe(&context, findings, path)),
+            ViewQuery::Choices => View::Choices(choices::all()),
+            ViewQuery::Epochs => View::Epochs { loaders: epoch::strips(context.run) },
+            ViewQuery::Batch { loader, step } => {
+                View::Batch(batch::describe(&context, *loader as usize, *step as usize)?)
+            }
+        })
+    }
+}
