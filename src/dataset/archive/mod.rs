@@ -1,12 +1,71 @@
 //! Zip and tar archives, listed and read by range without unpacking them.
 
-use serde::{Deserialize, Serialize};
+mod gzip;
+mod listing;
+mod store;
+mod tar;
+mod zip;
 
-/// Why an archive could not be listed in full.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, tsify::Tsify)]
-pub struct ArchiveProblem {
-    /// The archive's own name.
-    pub archive: String,
-    /// A sentence that names the cause.
-    pub message: String,
+pub use listing::{Listing, Member, Place, is_archive_name, shards};
+pub use store::Store;
+
+use gzip::{Gzip, GzipIndex};
+use store::Buffered;
+
+/// Lists the archive that `store` holds, by its first bytes and whatever `name` says.
+///
+/// An error means that nothing can be read; lesser faults are the listing's `problems`.
+pub fn list(name: &str, store: &mut dyn Store, size: u64) -> Result<Listing, String> {
+    let mut store = Buffered::new(store);
+    let start = store.read(0, tar::BLOCK).map_err(|why| format!("{name} cannot be read: {why}."))?;
+    let entries = match start.as_slice() {
+        _ if tar::is_header(&start) => tar::list(&mut store, |offset| Place::Plain { offset }),
+        [0x1F, 0x8B, ..] => {
+            let mut index = GzipIndex::default();
+            tar::list(&mut Gzip::new(&mut store, &mut index), |offset| Place::Gzip { offset })
+        }
+        [b'P', b'K', ..] => zip::list(&mut store, size),
+        _ => return Err(format!("{name} is {}.", what_else(&start))),
+    };
+    entries.into_listing(name)
+}
+
+fn what_else(start: &[u8]) -> String {
+    let format = match start {
+        [] => return "empty".into(),
+        [b'B', b'Z', b'h', ..] => "bzip2",
+        [0xFD, b'7', b'z', b'X', b'Z', ..] => "xz",
+        [0x28, 0xB5, 0x2F, 0xFD, ..] => "Zstandard",
+        [b'7', b'z', 0xBC, 0xAF, ..] => "7-Zip",
+        [b'R', b'a', b'r', b'!', ..] => "RAR",
+        _ if start.starts_with(b"version https://git-lfs") => return "a Git LFS pointer, not the archive itself".into(),
+        _ if start.trim_ascii_start().starts_with(b"<") => return "a web page, not an archive".into(),
+        _ => return "not a zip, tar or tar.gz archive".into(),
+    };
+    format!("in {format} format, which is not read. Unpack it first")
+}
+
+/// Reads the members of one archive. Keep it between reads: it remembers its place in a .tar.gz.
+#[derive(Default)]
+pub struct Reader {
+    gzip: GzipIndex,
+}
+
+impl Reader {
+    /// The first `most` bytes of a member. An error is a phrase that reads after "the file is".
+    pub fn read(&mut self, store: &mut dyn Store, member: &Member, most: usize) -> Result<Vec<u8>, String> {
+        let wanted = member.size.min(most as u64) as usize;
+        let bytes = match &member.place {
+            Place::Plain { offset } => store.read(*offset, wanted),
+            Place::Gzip { offset } => Gzip::new(store, &mut self.gzip).read(*offset, wanted),
+            Place::Zip(entry) => zip::read(store, entry, member.size, wanted),
+            Place::Refused { why } => return Err(why.clone()),
+            Place::Nowhere => return Err("a link to nothing in its archive".into()),
+        };
+        match bytes {
+            Ok(bytes) if bytes.len() == wanted => Ok(bytes),
+            Ok(_) => Err(listing::CUT.into()),
+            Err(why) => Err(format!("unreadable in its archive: {why}")),
+        }
+    }
 }
