@@ -1,5 +1,6 @@
 //! From a listing of files to the samples that a Dataset would hold.
 
+pub mod archive;
 mod glob;
 mod inventory;
 mod layouts;

@@ -117,7 +117,12 @@ impl Raster {
     /// A bicubic reduction of the part up to `extent`. Going down first is faster, and rounds otherwise than Pillow.
     pub(super) fn shrink(&self, width: u32, height: u32, extent: (f32, f32)) -> Raster {
         let down = Taps::new(Filter::Bicubic, self.height, (0.0, extent.1), height);
-        self.resample_down(&down).resample_across(&Taps::new(Filter::Bicubic, self.width, (0.0, extent.0), width))
+        self.resample_down(&down).resample_across(&Taps::new(
+            Filter::Bicubic,
+            self.width,
+            (0.0, extent.0),
+            width,
+        ))
     }
 
     fn resize_region(&self, width: u32, height: u32, filter: Filter, region: [f32; 4]) -> Raster {

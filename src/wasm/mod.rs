@@ -1,5 +1,6 @@
 //! The only module that talks to JavaScript.
 
+mod archive;
 mod convert;
 mod facts_file;
 mod pictures;

@@ -31,7 +31,8 @@ fn conflicting_labels(pictures: &Pictures, groups: &Groups) -> Option<Finding> {
         format!("{} under more than one label", count(groups.len(), "picture is", "pictures are")),
         "The same picture is filed under different classes, so the model is told it is wrong whichever it answers.",
     );
-    let note = |file: &FileId| Some((FileRef::Present(*file), format!("labelled {}", pictures.label(*file)?)));
+    let note =
+        |file: &FileId| Some((FileRef::Present(*file), format!("labelled {}", pictures.label(*file)?)));
     finding.notes = groups.iter().flatten().filter_map(note).collect();
     let fixes = [
         Fix::new("Keep each picture under its right label only", "You have to look at each.", Change::Manual),

@@ -21,7 +21,8 @@ pub fn check(context: &Context, pictures: &Pictures) -> Vec<Finding> {
     let finding = |measure| {
         let threshold = context.thresholds.get(measure);
         let scored = || pictures.files().filter_map(|file| Some((file, scorer.score(file, measure)?)));
-        let flagged: Vec<FileId> = scored().filter(|(_, score)| *score < threshold).map(|(file, _)| file).collect();
+        let flagged: Vec<FileId> =
+            scored().filter(|(_, score)| *score < threshold).map(|(file, _)| file).collect();
         let is_nature = || {
             threshold == Thresholds::default().get(measure)
                 && flagged.len() >= LEAST_FOR_NATURE
@@ -47,9 +48,10 @@ fn wording(measure: Measure) -> (&'static str, &'static str) {
         Measure::LowInformation => {
             ("nearly blank", "A few colours fill the frame, as in a placeholder or a failed capture.")
         }
-        Measure::OddAspect => {
-            ("long and thin", "A square resize would distort the subject, and a square crop would drop most of it.")
-        }
+        Measure::OddAspect => (
+            "long and thin",
+            "A square resize would distort the subject, and a square crop would drop most of it.",
+        ),
         Measure::OddSize => (
             "far smaller or larger than the rest",
             "Tiny pictures are often thumbnails or icons, and huge ones slow the loader down.",
@@ -94,7 +96,8 @@ impl<'a> Scorer<'a> {
             Measure::OddAspect => size().map(|(width, height)| width.min(height) / width.max(height)),
             // A ratio, not a distance in quartiles: when most pictures share a size, any other would be odd.
             Measure::OddSize => {
-                let (area, (small, large)) = (size().map(|(width, height)| width * height)?, self.usual_areas?);
+                let (area, (small, large)) =
+                    (size().map(|(width, height)| width * height)?, self.usual_areas?);
                 Some((area / small).min(large / area).min(1.0).sqrt())
             }
         }

@@ -34,7 +34,8 @@ impl Groups {
             distinct.extend(copies.iter().find_map(|copy| Candidate::new(inventory, copy.1)));
         }
 
-        let mut search = Search { same_picture: same_bytes.clone(), alike: same_bytes.clone(), least_likeness };
+        let mut search =
+            Search { same_picture: same_bytes.clone(), alike: same_bytes.clone(), least_likeness };
         search.run(&distinct);
         Groups {
             same_bytes: same_bytes.into_groups(),
@@ -73,7 +74,8 @@ impl<'a> Candidate<'a> {
         }
         let likeness = ours.likeness(theirs);
         let texture = ours.texture_agreement(theirs);
-        let (faint, strong) = (ours.contrast().min(theirs.contrast()), ours.contrast().max(theirs.contrast()));
+        let (faint, strong) =
+            (ours.contrast().min(theirs.contrast()), ours.contrast().max(theirs.contrast()));
         if likeness < least_likeness.min(0.99) || texture < 0.65 || faint < 0.5 || faint < 0.8 * strong {
             return Match::Different;
         }
@@ -120,7 +122,9 @@ impl Search {
                 let candidate = &candidates[*index as usize];
                 let earlier = order[..position].iter().rev().take(NEIGHBOURS);
                 let neighbours = earlier.map(|(_, index)| &candidates[*index as usize]);
-                for neighbour in neighbours.filter(|other| (other.code ^ candidate.code).count_ones() <= most_bits) {
+                for neighbour in
+                    neighbours.filter(|other| (other.code ^ candidate.code).count_ones() <= most_bits)
+                {
                     self.compare(candidate, neighbour);
                 }
             }
@@ -170,7 +174,9 @@ impl Partition {
         let rooted = (0..self.0.len() as FileId).map(|file| (self.root(file), file));
         let mut followers: Vec<_> = rooted.filter(|(root, file)| root != file).collect();
         followers.sort_unstable();
-        let with_root = |set: &[(FileId, FileId)]| [set[0].0].into_iter().chain(set.iter().map(|entry| entry.1)).collect();
+        let with_root = |set: &[(FileId, FileId)]| {
+            [set[0].0].into_iter().chain(set.iter().map(|entry| entry.1)).collect()
+        };
         followers.chunk_by(|a, b| a.0 == b.0).map(with_root).collect()
     }
 }

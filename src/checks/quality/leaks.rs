@@ -14,7 +14,8 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<
         return None;
     }
     let readers = |files: &[FileId]| files.iter().fold(0, |set, file| set | pictures.read_by[*file as usize]);
-    let broken = |set: LoaderSet| apart.iter().filter(move |(first, second)| set & first != 0 && set & second != 0);
+    let broken =
+        |set: LoaderSet| apart.iter().filter(move |(first, second)| set & first != 0 && set & second != 0);
     let is_leak = |files: &[FileId]| broken(readers(files)).next().is_some() && !is_blank(context, files[0]);
 
     let mut leaks: Vec<_> = pictures.within(&groups.same_picture).filter(|group| is_leak(group)).collect();
@@ -25,7 +26,8 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<
 
     let (mut involved, mut spare) = (0, Vec::new());
     for group in &leaks {
-        let (giving_way, held_out) = broken(readers(group)).fold((0, 0), |sets, pair| (sets.0 | pair.0, sets.1 | pair.1));
+        let (giving_way, held_out) =
+            broken(readers(group)).fold((0, 0), |sets, pair| (sets.0 | pair.0, sets.1 | pair.1));
         involved |= giving_way | held_out;
         spare.extend(group.iter().filter(|file| readers(&[**file]) & giving_way != 0));
     }
@@ -56,7 +58,8 @@ fn kept_apart(pictures: &Pictures) -> Vec<(LoaderSet, LoaderSet)> {
     let all = || members(pictures, LoaderSet::MAX);
     let mut pairs = Vec::new();
     for (held_out, loader) in all().filter(|(_, loader)| role(loader) > Role::Training) {
-        let overlapping = pictures.read_by.iter().filter(|set| *set & held_out != 0).fold(0, |all, set| all | set);
+        let overlapping =
+            pictures.read_by.iter().filter(|set| *set & held_out != 0).fold(0, |all, set| all | set);
         let training = || all().filter(|(_, other)| role(other) == Role::Training).map(|(set, _)| set);
         // One that reads training files may be scoring them on purpose, or be a fold of a cross-validation.
         let has_own_training_set = training().any(|set| set & overlapping == 0);
@@ -81,7 +84,8 @@ enum Role {
 fn role(loader: &LoaderRun) -> Role {
     let name = loader.name.to_lowercase();
     let has_word = |starts: &[&str]| {
-        name.split(|letter: char| !letter.is_alphabetic()).any(|word| starts.iter().any(|start| word.starts_with(start)))
+        name.split(|letter: char| !letter.is_alphabetic())
+            .any(|word| starts.iter().any(|start| word.starts_with(start)))
     };
     if has_word(&["train"]) {
         Role::Training

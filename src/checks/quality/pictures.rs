@@ -55,7 +55,8 @@ impl<'a> Pictures<'a> {
 
 /// A sample's first image file. A mask comes after its picture.
 pub fn picture_of(inventory: &Inventory, sample: &SampleRun) -> Option<FileId> {
-    let is_image = |file: &FileId| inventory.facts(*file).is_some_and(|facts| facts.signature.size().is_some());
+    let is_image =
+        |file: &FileId| inventory.facts(*file).is_some_and(|facts| facts.signature.size().is_some());
     sample.sources.iter().filter_map(|field| field.file.id()).find(is_image)
 }
 

@@ -57,7 +57,8 @@ impl<'a> Gzip<'a> {
 
     fn seek(&mut self, offset: u64) {
         let checkpoint = self.checkpoint_before(offset);
-        let skips_ahead = checkpoint.is_some_and(|checkpoint| checkpoint.produced > self.index.cursor.produced);
+        let skips_ahead =
+            checkpoint.is_some_and(|checkpoint| checkpoint.produced > self.index.cursor.produced);
         if offset < self.output_start() || skips_ahead {
             self.index.cursor = checkpoint.cloned().unwrap_or_default();
             self.index.output.clear();
@@ -136,7 +137,9 @@ impl Store for Gzip<'_> {
 
     fn over_inflated(&self, offset: u64, size: u64) -> bool {
         let after_start = self.index.checkpoints.iter().find(|checkpoint| checkpoint.produced >= offset);
-        after_start.is_some_and(|start| is_over_inflating(self.index.cursor.consumed.saturating_sub(start.consumed), size))
+        after_start.is_some_and(|start| {
+            is_over_inflating(self.index.cursor.consumed.saturating_sub(start.consumed), size)
+        })
     }
 }
 

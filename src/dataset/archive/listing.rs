@@ -37,12 +37,18 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename = "ArchivePlace", tag = "kind", rename_all = "lowercase")]
 pub enum Place {
-    Plain { offset: u64 },
+    Plain {
+        offset: u64,
+    },
     /// The offset is in the inflated stream.
-    Gzip { offset: u64 },
+    Gzip {
+        offset: u64,
+    },
     Zip(ZipEntry),
     /// `why` reads after "the file is".
-    Refused { why: String },
+    Refused {
+        why: String,
+    },
     /// A link whose target is not in the archive.
     Nowhere,
 }
@@ -91,7 +97,9 @@ impl Entries {
             let member = self.resolve(path, &parents);
             match &member.place {
                 Place::Refused { why } => refused.entry(why.clone()).or_default().push(path),
-                Place::Nowhere => refused.entry("a link to something outside it".into()).or_default().push(path),
+                Place::Nowhere => {
+                    refused.entry("a link to something outside it".into()).or_default().push(path)
+                }
                 _ => {}
             }
             listing.paths.push(path.clone());
@@ -102,11 +110,17 @@ impl Entries {
                 return Err(format!("{name} cannot be read: {fault}."));
             }
             let found = count(listing.paths.len(), "file", "files");
-            listing.problems.push(format!("{name} could not be read to its end: {fault}. The audit covers the {found} found."));
+            listing.problems.push(format!(
+                "{name} could not be read to its end: {fault}. The audit covers the {found} found."
+            ));
         }
         for (why, paths) in refused {
-            let (files, each) = (count(paths.len(), "file", "files"), if paths.len() == 1 { "it" } else { "each" });
-            listing.problems.push(format!("{files} in {name} could not be read, because {each} is {why}: {}.", list(&paths, 3)));
+            let (files, each) =
+                (count(paths.len(), "file", "files"), if paths.len() == 1 { "it" } else { "each" });
+            listing.problems.push(format!(
+                "{files} in {name} could not be read, because {each} is {why}: {}.",
+                list(&paths, 3)
+            ));
         }
         Ok(listing)
     }
@@ -175,7 +189,8 @@ pub fn shards(paths: &[String]) -> Vec<u32> {
     let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
     let tars = (0..).zip(paths).filter(|(_, path)| is_tar_name(path) && !is_hidden(path));
     let tars: Vec<u32> = tars.map(|(index, _)| index).collect();
-    let is_picture = |path: &&String| path.rsplit_once('.').and_then(|(_, suffix)| Format::of_extension(suffix)).is_some();
+    let is_picture =
+        |path: &&String| path.rsplit_once('.').and_then(|(_, suffix)| Format::of_extension(suffix)).is_some();
     if paths.iter().filter(is_picture).count() < tars.len() { tars } else { Vec::new() }
 }
 

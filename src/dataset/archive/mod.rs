@@ -38,7 +38,9 @@ fn what_else(start: &[u8]) -> String {
         [0x28, 0xB5, 0x2F, 0xFD, ..] => "Zstandard",
         [b'7', b'z', 0xBC, 0xAF, ..] => "7-Zip",
         [b'R', b'a', b'r', b'!', ..] => "RAR",
-        _ if start.starts_with(b"version https://git-lfs") => return "a Git LFS pointer, not the archive itself".into(),
+        _ if start.starts_with(b"version https://git-lfs") => {
+            return "a Git LFS pointer, not the archive itself".into();
+        }
         _ if start.trim_ascii_start().starts_with(b"<") => return "a web page, not an archive".into(),
         _ => return "not a zip, tar or tar.gz archive".into(),
     };

@@ -38,7 +38,8 @@ impl Store for Buffered<'_> {
         if length >= READ_AHEAD {
             return self.store.read(offset, length);
         }
-        if offset < self.start || offset.saturating_add(length as u64) > self.start + self.window.len() as u64 {
+        if offset < self.start || offset.saturating_add(length as u64) > self.start + self.window.len() as u64
+        {
             (self.start, self.window) = (offset, self.store.read(offset, READ_AHEAD)?);
         }
         self.window.as_slice().read(offset - self.start, length)

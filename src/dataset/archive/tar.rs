@@ -68,7 +68,9 @@ fn walk(store: &mut dyn Store, place: fn(u64) -> Place, entries: &mut Entries) -
             _ if name.ends_with('/') => Entry::Folder,
             _ if kind == b'S' || sparse => Entry::refused(size, "stored as a sparse file"),
             b'0' | b'7' | 0 => match store.read(start + size - 1, 1) {
-                Ok(last) if !last.is_empty() && store.over_inflated(start, size) => Entry::refused(size, OVER_INFLATING),
+                Ok(last) if !last.is_empty() && store.over_inflated(start, size) => {
+                    Entry::refused(size, OVER_INFLATING)
+                }
                 Ok(last) if !last.is_empty() => Entry::File(size, place(start)),
                 ended => {
                     entries.add(name, Entry::refused(size, CUT));
@@ -86,7 +88,9 @@ fn check_end(store: &mut dyn Store, offset: u64) -> Result<(), String> {
     let rest = store.read(offset, MOST_METADATA as usize)?;
     let first_used = rest.chunks(BLOCK).find(|block| block.iter().any(|byte| *byte != 0));
     match first_used {
-        Some(block) if is_header(block) => Err("more files follow its end mark, and tar would not unpack them".into()),
+        Some(block) if is_header(block) => {
+            Err("more files follow its end mark, and tar would not unpack them".into())
+        }
         _ => Ok(()),
     }
 }
@@ -126,7 +130,11 @@ fn pax_records(mut data: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
 fn short_name(header: &[u8]) -> Vec<u8> {
     let (name, prefix) = (text(&header[..100]), text(&header[345..500]));
     // GNU's own format keeps times where ustar keeps the start of a long name.
-    if header[257..263] == *b"ustar\0" && !prefix.is_empty() { [prefix, name].join(&b'/') } else { name.to_vec() }
+    if header[257..263] == *b"ustar\0" && !prefix.is_empty() {
+        [prefix, name].join(&b'/')
+    } else {
+        name.to_vec()
+    }
 }
 
 fn text(field: &[u8]) -> &[u8] {
@@ -136,7 +144,9 @@ fn text(field: &[u8]) -> &[u8] {
 /// Octal or, after a first byte of 0x80, big-endian binary.
 fn number(field: &[u8]) -> Option<u64> {
     if let [0x80, digits @ ..] = field {
-        return digits.iter().try_fold(0_u64, |number, digit| Some(number.checked_mul(256)? + u64::from(*digit)));
+        return digits
+            .iter()
+            .try_fold(0_u64, |number, digit| Some(number.checked_mul(256)? + u64::from(*digit)));
     }
     match str::from_utf8(text(field)).ok()?.trim() {
         "" => Some(0),
@@ -147,5 +157,7 @@ fn number(field: &[u8]) -> Option<u64> {
 /// A byte that is not UTF-8 becomes U+EF00 plus its value, as in the names of files on disk.
 fn decode(name: &[u8]) -> String {
     let stray = |byte: &u8| char::from_u32(0xEF00 + u32::from(*byte));
-    name.utf8_chunks().flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(stray))).collect()
+    name.utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(stray)))
+        .collect()
 }

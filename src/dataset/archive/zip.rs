@@ -87,7 +87,8 @@ fn read_directory(store: &mut dyn Store, size: u64) -> Result<Option<Vec<Header>
         let Some(mut header) = Header::parse(&fixed[8..], &variable, little_endian(&fixed, 42, 4)) else {
             return Ok(None);
         };
-        let (made_on_unix, file_type) = (little_endian(&fixed, 5, 1) == 3, little_endian(&fixed, 40, 2) >> 12);
+        let (made_on_unix, file_type) =
+            (little_endian(&fixed, 5, 1) == 3, little_endian(&fixed, 40, 2) >> 12);
         header.is_link = made_on_unix && file_type == 0o12;
         headers.push(header);
         offset += CENTRAL_LENGTH as u64 + name + extra + comment;
@@ -101,7 +102,8 @@ fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<std::ops::R
     let tail = store.read(tail_start, (size - tail_start) as usize)?;
     for at in memmem::rfind_iter(&tail, END) {
         let end = &tail[at..];
-        let locator = at.checked_sub(LOCATOR_LENGTH).map(|at| &tail[at..]).filter(|rest| rest.starts_with(LOCATOR_64));
+        let locator =
+            at.checked_sub(LOCATOR_LENGTH).map(|at| &tail[at..]).filter(|rest| rest.starts_with(LOCATOR_64));
         let (disk, length, start, end_offset) = match locator.map(|locator| little_endian(locator, 8, 8)) {
             Some(offset) if offset < size => {
                 let end = store.read(offset, 56)?;
@@ -110,7 +112,12 @@ fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<std::ops::R
                 }
                 (little_endian(&end, 16, 4), little_endian(&end, 40, 8), little_endian(&end, 48, 8), offset)
             }
-            _ => (little_endian(end, 4, 2), little_endian(end, 12, 4), little_endian(end, 16, 4), tail_start + at as u64),
+            _ => (
+                little_endian(end, 4, 2),
+                little_endian(end, 12, 4),
+                little_endian(end, 16, 4),
+                tail_start + at as u64,
+            ),
         };
         // The signature also turns up in comments, and in zips that are stored inside this one.
         if end.len() >= END_LENGTH && start.checked_add(length) == Some(end_offset) {
@@ -132,7 +139,9 @@ fn walk(store: &mut dyn Store, size: u64, headers: &mut Vec<Header>) -> Result<(
         match fixed.get(..4) {
             Some(LOCAL) if fixed.len() == LOCAL_LENGTH => {}
             Some(CENTRAL) => return Ok(()),
-            Some(DESCRIPTOR) if offset == 0 => return Err("it is one part of a split zip. Join the parts first".into()),
+            Some(DESCRIPTOR) if offset == 0 => {
+                return Err("it is one part of a split zip. Join the parts first".into());
+            }
             _ if fixed.len() < LOCAL_LENGTH => return Err(CUT_SHORT.into()),
             _ => return Err("its directory and a header in it are damaged".into()),
         }
@@ -177,7 +186,9 @@ impl Header {
                 ZIP_64 => {
                     header.is_zip64 = true;
                     let fields = [&mut header.size, &mut header.packed, &mut header.offset];
-                    for (field, value) in fields.into_iter().filter(|field| **field == ELSEWHERE).zip(data.chunks_exact(8)) {
+                    for (field, value) in
+                        fields.into_iter().filter(|field| **field == ELSEWHERE).zip(data.chunks_exact(8))
+                    {
                         *field = little_endian(value, 0, 8);
                     }
                 }
@@ -218,11 +229,14 @@ impl Header {
         let method = match self.method {
             _ if self.name.ends_with('/') => return Entry::Folder,
             _ if self.flags & ENCRYPTED != 0 => return Entry::refused(self.size, "encrypted"),
-            _ if is_over_inflating(self.packed, self.size) => return Entry::refused(self.size, OVER_INFLATING),
+            _ if is_over_inflating(self.packed, self.size) => {
+                return Entry::refused(self.size, OVER_INFLATING);
+            }
             0 | 8 => {
                 let Header { offset, packed, checksum, size, .. } = *self;
                 let entry = ZipEntry { offset, packed, deflated: self.method == 8, checksum };
-                let target = (self.is_link && size <= MOST_TARGET).then(|| read(store, &entry, size, size as usize));
+                let target =
+                    (self.is_link && size <= MOST_TARGET).then(|| read(store, &entry, size, size as usize));
                 return match target {
                     Some(Ok(target)) => Entry::SymbolicLink(decode(&target)),
                     _ => Entry::File(size, Place::Zip(entry)),
@@ -255,7 +269,8 @@ pub fn read(store: &mut dyn Store, entry: &ZipEntry, size: u64, wanted: usize) -
     }
     let data = bytes.get(start..bytes.len().min(start + packed)).unwrap_or_default();
     let is_whole = wanted as u64 == size;
-    let mut data = match entry.deflated.then(|| decompress_to_vec_with_limit(data, wanted.saturating_add(1))) {
+    let mut data = match entry.deflated.then(|| decompress_to_vec_with_limit(data, wanted.saturating_add(1)))
+    {
         None => data.to_vec(),
         Some(Ok(data)) => data,
         Some(Err(stopped)) if stopped.status == TINFLStatus::HasMoreOutput => stopped.output,

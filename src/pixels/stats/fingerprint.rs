@@ -25,12 +25,15 @@ impl Fingerprint {
     pub(super) fn new(raster: &Raster, sketch: &Raster) -> Self {
         let spectrum = cosine_transform(sketch);
         let weighted: [[f32; COARSE]; COARSE] = std::array::from_fn(|down| {
-            std::array::from_fn(|across| spectrum[down][across] * ((down * down + across * across) as f32).sqrt())
+            std::array::from_fn(|across| {
+                spectrum[down][across] * ((down * down + across * across) as f32).sqrt()
+            })
         });
         let values = || weighted.as_flattened().iter();
         let peak = values().fold(f32::EPSILON, |peak, value| peak.max(value.abs()));
         let mut texture = [[0; 8]; TEXTURE_BITS / 64];
-        let finer = (0..FREQUENCIES).flat_map(|down| &spectrum[down][if down < COARSE { COARSE } else { 0 }..]);
+        let finer =
+            (0..FREQUENCIES).flat_map(|down| &spectrum[down][if down < COARSE { COARSE } else { 0 }..]);
         for (bit, value) in finer.enumerate() {
             texture.as_flattened_mut()[bit / 8] |= u8::from(*value > 0.0) << (bit % 8);
         }
@@ -69,7 +72,8 @@ impl Fingerprint {
     /// The share of finer frequencies with the same sign: near 1 for copies, a half for unrelated pictures.
     pub fn texture_agreement(&self, other: &Self) -> f32 {
         let words = self.texture.iter().zip(&other.texture);
-        let differing: u32 = words.map(|(a, b)| (u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)).count_ones()).sum();
+        let differing: u32 =
+            words.map(|(a, b)| (u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b)).count_ones()).sum();
         1.0 - differing as f32 / TEXTURE_BITS as f32
     }
 
@@ -78,7 +82,8 @@ impl Fingerprint {
         const FLIPS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xC2B2_AE3D_27D4_EB4F];
         let outline = self.outline.as_flattened();
         FLIPS.iter().fold(0, |code, flips| {
-            let flipped = |index: usize| i16::from(outline[index]) * if flips >> index & 1 == 1 { -1 } else { 1 };
+            let flipped =
+                |index: usize| i16::from(outline[index]) * if flips >> index & 1 == 1 { -1 } else { 1 };
             let sides = hadamard_transform(std::array::from_fn(flipped));
             code << 64 | u128::from(sides.iter().fold(0_u64, |bits, side| bits << 1 | u64::from(*side > 0)))
         })

@@ -35,7 +35,8 @@ impl PixelStats {
     /// (1, 2, 4 or 8) where its format makes that cheaper. `size` is the stored width and height.
     pub fn measure<E>(size: (u32, u32), mut decode: impl FnMut(u8) -> Result<Raster, E>) -> Result<Self, E> {
         let (short, long) = (size.0.min(size.1), size.0.max(size.1));
-        let enough = |by: &u8| long / u32::from(*by) >= LEAST_LONG_SIDE && short / u32::from(*by) >= LEAST_SHORT_SIDE;
+        let enough =
+            |by: &u8| long / u32::from(*by) >= LEAST_LONG_SIDE && short / u32::from(*by) >= LEAST_SHORT_SIDE;
         let mut picture = Decoded::new(decode([8, 4, 2].into_iter().find(enough).unwrap_or(1))?, size);
         if picture.raster.data.is_empty() {
             return Ok(PixelStats::default());
@@ -68,7 +69,8 @@ struct Decoded {
 impl Decoded {
     fn new(raster: Raster, stored: (u32, u32)) -> Self {
         let decoded = (raster.width, raster.height);
-        match [1, 2, 4, 8].into_iter().find(|by| (stored.0.div_ceil(*by), stored.1.div_ceil(*by)) == decoded) {
+        match [1, 2, 4, 8].into_iter().find(|by| (stored.0.div_ceil(*by), stored.1.div_ceil(*by)) == decoded)
+        {
             Some(reduction) => Decoded { raster, reduction, stored },
             None => Decoded { raster, reduction: 1, stored: decoded },
         }

@@ -75,7 +75,8 @@ impl Moments {
 
     /// The largest difference between the two pictures' means in any cell and channel, in gray levels.
     pub fn colour_distance(&self, other: &Self) -> u8 {
-        let pairs = self.means.as_flattened().as_flattened().iter().zip(other.means.as_flattened().as_flattened());
+        let pairs =
+            self.means.as_flattened().as_flattened().iter().zip(other.means.as_flattened().as_flattened());
         pairs.map(|(a, b)| a.abs_diff(*b)).max().unwrap_or_default()
     }
 
@@ -94,10 +95,13 @@ impl Moments {
         let hidden = picture.reduction.ilog2().checked_sub(1).map_or(0.0, |octave| detail[octave as usize]);
         Moments {
             band_ends: [(&columns, raster.width), (&rows, raster.height)].map(|(bands, length)| {
-                bands.clone().map(|[before, after]| ((after.end - before.start) as f32 / length as f32 * 255.0).round() as u8)
+                bands.clone().map(|[before, after]| {
+                    ((after.end - before.start) as f32 / length as f32 * 255.0).round() as u8
+                })
             }),
             means: cells.map(|row| row.map(|sums| sums.means().map(|mean| mean.round() as u8))),
-            deviations: cells.map(|row| row.map(|sums| sums.variances().map(|seen| Deviation::new(seen + hidden)))),
+            deviations: cells
+                .map(|row| row.map(|sums| sums.variances().map(|seen| Deviation::new(seen + hidden)))),
             detail: detail.map(Deviation::new),
             chroma: Deviation::new(chroma_variance(raster)),
         }
@@ -150,7 +154,9 @@ impl Sums {
 
     fn variances(&self) -> [f32; 3] {
         let means = self.means();
-        std::array::from_fn(|channel| self.squares[channel] as f32 / self.count.max(1) as f32 - means[channel].powi(2))
+        std::array::from_fn(|channel| {
+            self.squares[channel] as f32 / self.count.max(1) as f32 - means[channel].powi(2)
+        })
     }
 }
 
@@ -221,7 +227,11 @@ fn chroma_variance(raster: &Raster) -> f32 {
     let count = pixels.len() as f32;
     let departures = pixels.map(|pixel| {
         let gray = f32::from(luma(pixel));
-        Moments::LUMA.iter().zip(pixel).map(|(weight, value)| weight * (f32::from(*value) - gray).powi(2)).sum::<f32>()
+        Moments::LUMA
+            .iter()
+            .zip(pixel)
+            .map(|(weight, value)| weight * (f32::from(*value) - gray).powi(2))
+            .sum::<f32>()
     });
     departures.sum::<f32>() / count
 }

@@ -146,7 +146,8 @@ fn edge_spread(gray: &Raster) -> f32 {
         let column = |x: usize| i16::from(above[x]) + i16::from(row[x]) + i16::from(below[x]);
         let edges = &mut edges[y as usize * width..][..width];
         for x in 1..width.saturating_sub(1) {
-            edges[x] = (9 * i16::from(row[x]) - column(x - 1) - column(x) - column(x + 1)).clamp(0, 255) as u8;
+            edges[x] =
+                (9 * i16::from(row[x]) - column(x - 1) - column(x) - column(x + 1)).clamp(0, 255) as u8;
         }
     }
     spread(edges.iter().map(|edge| u32::from(*edge)))

@@ -58,7 +58,10 @@ fn draw_array(array: &Array) -> Option<Drawing> {
     let data = if is_planar { interleaved() } else { first.to_vec() };
     let frames: u64 = stack.iter().product();
     let caveat = (frames > 1).then(|| format!("The first of {frames} is shown.")).or(stretched);
-    Some(Drawing { raster: Raster { width: width as u32, height: height as u32, channels: channels as u8, data }, caveat })
+    Some(Drawing {
+        raster: Raster { width: width as u32, height: height as u32, channels: channels as u8, data },
+        caveat,
+    })
 }
 
 /// Numbers outside their type's usual range are stretched from black to white, with a sentence that says so.
@@ -67,11 +70,18 @@ fn to_bytes(data: &Data, dtype: DType) -> (Vec<u8>, Option<String>) {
         return (bytes.to_vec(), None);
     }
     let finite = data.iter().filter(|number| number.is_finite());
-    let (least, most) = finite.fold((f64::MAX, f64::MIN), |(least, most), number| (least.min(number), most.max(number)));
+    let (least, most) =
+        finite.fold((f64::MAX, f64::MIN), |(least, most), number| (least.min(number), most.max(number)));
     let white = if dtype.is_float() || dtype == DType::Bool { 1.0 } else { 255.0 };
     let is_usual = least >= 0.0 && most <= white;
     let (black, white) = if is_usual { (0.0, white) } else { (least, most) };
-    let bytes = data.iter().map(|number| ((number - black) / (white - black) * 255.0).round() as u8).collect();
+    let bytes =
+        data.iter().map(|number| ((number - black) / (white - black) * 255.0).round() as u8).collect();
     let short = |number: f64| (number * 100.0).round() / 100.0;
-    (bytes, (!is_usual).then(|| format!("Values from {} to {} are shown from black to white.", short(least), short(most))))
+    (
+        bytes,
+        (!is_usual).then(|| {
+            format!("Values from {} to {} are shown from black to white.", short(least), short(most))
+        }),
+    )
 }

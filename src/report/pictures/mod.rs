@@ -19,7 +19,8 @@ pub fn thumbnail(bytes: &[u8], side: u32) -> Option<Raster> {
 
 /// From gray, gray and alpha, RGB or RGBA to RGBA. Small pictures keep their size.
 fn fit(raster: &Raster, side: u32) -> Option<Raster> {
-    let mode = *[Mode::L, Mode::La, Mode::Rgb, Mode::Rgba].get(usize::from(raster.channels).checked_sub(1)?)?;
+    let mode =
+        *[Mode::L, Mode::La, Mode::Rgb, Mode::Rgba].get(usize::from(raster.channels).checked_sub(1)?)?;
     if raster.data.is_empty() {
         return None;
     }

@@ -11,7 +11,6 @@ use crate::run::Recipe;
 use crate::scan::{self, Pass};
 use crate::value::{Evaluated, Marks, Outcomes, Stop, Value};
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
 /// Larger pictures are reduced for display, after the next step has had all their pixels.
 const LONGEST_SIDE: u32 = 768;
@@ -19,11 +18,10 @@ const LONGEST_SIDE: u32 = 768;
 const MOST_PIXELS: u64 = 25_000_000;
 
 /// What a worker needs to know of the latest simulation.
-#[derive(Clone, Debug, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PreviewPlan {
     pub loader: Loader,
     pub load_truncated_images: bool,
-    #[tsify(type = "unknown[]")]
     pub transforms: Vec<serde_json::Value>,
     /// The user's script decides the steps, and they are not known here.
     pub scripted: bool,
@@ -33,7 +31,12 @@ impl PreviewPlan {
     pub fn new(context: &Context) -> Result<Self, String> {
         let Some(pipeline) = context.pipeline else {
             let transforms = Vec::new();
-            return Ok(PreviewPlan { loader: Loader::Pil, load_truncated_images: false, transforms, scripted: true });
+            return Ok(PreviewPlan {
+                loader: Loader::Pil,
+                load_truncated_images: false,
+                transforms,
+                scripted: true,
+            });
         };
         let recipe = Recipe::new(pipeline, context.dataset)?;
         let upright = recipe.upright.map(|step| serde_json::json!({ "op": step.name() }));
@@ -76,7 +79,13 @@ pub fn preview(bytes: &[u8], path: &str, plan: &PreviewPlan) -> Result<Vec<Previ
     }
     if plan.scripted {
         let note = Some("Not rendered: a script's own steps are simulated, but not drawn.".into());
-        steps.push(PreviewStep { label: "The script".into(), shape: String::new(), image: None, note, failed: false });
+        steps.push(PreviewStep {
+            label: "The script".into(),
+            shape: String::new(),
+            image: None,
+            note,
+            failed: false,
+        });
     }
     Ok(steps)
 }
@@ -128,6 +137,8 @@ fn explain(stop: &Stop, path: &str) -> String {
     match stop {
         Stop::Raises(error) => format!("{}: {}", error.kind, error.for_path(path).message),
         Stop::Unknown(what) => format!("Not rendered, because this is not modelled: {what}."),
-        Stop::NeedsContents => "Not rendered: the result depends on pixels that are not simulated here.".into(),
+        Stop::NeedsContents => {
+            "Not rendered: the result depends on pixels that are not simulated here.".into()
+        }
     }
 }

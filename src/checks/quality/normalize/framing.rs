@@ -69,7 +69,7 @@ pub struct Steps<'a>(Vec<Step<'a>>);
 struct Step<'a> {
     name: &'a str,
     arguments: &'a Json,
-    transform: Transform,
+    transform: &'a Transform,
 }
 
 const REFRAMING: [&str; 5] = ["Resize", "CenterCrop", "RandomCrop", "RandomResizedCrop", "Pad"];
@@ -90,12 +90,14 @@ const OTHERS_COUNTED: [&str; 13] = [
 ];
 
 impl<'a> Steps<'a> {
-    pub fn new(transforms: &'a [Json]) -> Self {
-        let step = |arguments: &'a Json| {
-            let name = arguments["op"].as_str()?.trim_start_matches("v2.");
-            Some(Step { name, arguments, transform: Transform::parse(arguments).ok()? })
+    /// `written` holds the same transforms as the Pipeline gives them.
+    pub fn new(transforms: &'a [Transform], written: &'a [Json]) -> Self {
+        let step = |(transform, arguments): (&'a Transform, _)| Step {
+            name: transform.name(),
+            arguments,
+            transform,
         };
-        Steps(transforms.iter().map_while(step).take_while(|step| step.name != "Normalize").collect())
+        Steps(transforms.iter().zip(written).map(step).take_while(|step| step.name != "Normalize").collect())
     }
 
     pub fn reframes(&self) -> bool {
@@ -194,7 +196,8 @@ impl Step<'_> {
         const DRAWS: usize = 8;
         let range = |name, default: [f32; 2]| self.numbers(name, &default).try_into().unwrap_or(default);
         let (scales, ratios) = (range("scale", [0.08, 1.0]), range("ratio", [0.75, 4.0 / 3.0]));
-        let between = |[low, high]: [f32; 2], draw: usize| low + (high - low) * (draw as f32 + 0.5) / DRAWS as f32;
+        let between =
+            |[low, high]: [f32; 2], draw: usize| low + (high - low) * (draw as f32 + 0.5) / DRAWS as f32;
         let crops = (0..DRAWS).map(|draw| {
             let area = size[0] * size[1] * between(scales, draw);
             let ratio = between(ratios.map(f32::ln), (draw * 3 + 2) % DRAWS).exp();
@@ -230,7 +233,9 @@ fn dimensions(value: &Value) -> Option<(Size, u64)> {
         Value::Pil(image) => (image.width.into(), image.height.into(), image.mode.bands().into()),
         Value::Array(array) => match (array.is_tensor(), array.shape.as_slice()) {
             (_, &[height, width]) => (width, height, 1),
-            (true, &[channels, height, width]) | (false, &[height, width, channels]) => (width, height, channels),
+            (true, &[channels, height, width]) | (false, &[height, width, channels]) => {
+                (width, height, channels)
+            }
             _ => return None,
         },
         _ => return None,

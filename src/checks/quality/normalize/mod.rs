@@ -4,8 +4,10 @@ mod framing;
 
 use super::super::Context;
 use super::pictures::picture_of;
-use crate::loaders::{Loader, LoadOptions, load};
+use crate::dataset::FileRef;
+use crate::loaders::Loader;
 use crate::pixels::{BANDS, Moments};
+use crate::run::{Pipeline, Recipe};
 use crate::value::wording::{count, list};
 use framing::{Framing, Steps};
 use rustc_hash::FxHashMap;
@@ -31,8 +33,10 @@ pub struct ChannelStats {
 pub fn channel_stats(context: &Context) -> Option<ChannelStats> {
     let loaders = &context.run.loaders;
     let training = loaders.iter().find(|loader| loader.trains).or(loaders.first())?;
-    let steps = Steps::new(context.pipeline.map_or(&[], |pipeline| &pipeline.transforms));
-    let loader = context.pipeline.and_then(|pipeline| pipeline.loader).unwrap_or(Loader::PilRgb);
+    let untransformed = Pipeline { loader: Some(Loader::PilRgb), ..Pipeline::default() };
+    let pipeline = context.pipeline.unwrap_or(&untransformed);
+    let recipe = Recipe::new(pipeline, context.dataset).ok()?;
+    let steps = Steps::new(&recipe.steps, &pipeline.transforms);
     let total = training.samples.len();
     let taken = total.min(MOST_PICTURES);
 
@@ -44,8 +48,8 @@ pub fn channel_stats(context: &Context) -> Option<ChannelStats> {
         let Some(facts) = context.inventory.facts(file) else { continue };
         let Some(stats) = &facts.stats else { continue };
         let framing = framings.entry(Arc::as_ptr(&facts.signature)).or_insert_with(|| {
-            let loaded = load(loader, &facts.signature, context.inventory.extension(file), LoadOptions::default());
-            steps.frame(loaded.ok()?, facts.signature.size()?)
+            let loaded = recipe.load(context.inventory, &FileRef::Present(file));
+            steps.frame(loaded.values().next()?.clone(), facts.signature.size()?)
         });
         if let Some(framing) = framing {
             sums.add(&stats.moments, framing);
@@ -55,7 +59,7 @@ pub fn channel_stats(context: &Context) -> Option<ChannelStats> {
         return None;
     }
 
-    let channels: &[usize] = match loader {
+    let channels: &[usize] = match recipe.loader {
         _ if !sums.has_three_channels => &[0],
         Loader::Cv2 | Loader::Cv2Unchanged => &[2, 1, 0],
         _ => &[0, 1, 2],
@@ -109,8 +113,11 @@ impl Sums {
                 }
             }
             if framing.gray {
-                let luma = |channels: [f32; 3]| channels.iter().zip(Moments::LUMA).map(|(value, weight)| value * weight).sum::<f32>();
-                (values, squares) = ([luma(values); 3], [luma(squares) - covered * moments.chroma_variance(); 3]);
+                let luma = |channels: [f32; 3]| {
+                    channels.iter().zip(Moments::LUMA).map(|(value, weight)| value * weight).sum::<f32>()
+                };
+                (values, squares) =
+                    ([luma(values); 3], [luma(squares) - covered * moments.chroma_variance(); 3]);
             }
             for (channel, fill) in view.fill.into_iter().enumerate() {
                 self.values[channel] += pixels * f64::from(values[channel] + (1.0 - covered) * fill);

@@ -1,0 +1,81 @@
+// Thumbnails and previews, drawn by the core in the pool.
+
+import type { Engine } from "./engine.ts";
+import { errorMessage, InputError } from "./errors.ts";
+import type { RgbaPixels } from "./generated/core.js";
+
+/** RGBA pixels. In a browser it is a real ImageData, ready for a canvas. */
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8ClampedArray<ArrayBuffer>;
+}
+
+export interface PreviewStep {
+  /** The loader or the transform, as it would be written in Python. */
+  label: string;
+  /** The result's type and shape; empty when there is none. */
+  shape: string;
+  image: Picture | null;
+  /** The exception, why there is no image, or how to read it. */
+  note: string | null;
+  /** The step raises, and is the last. */
+  failed: boolean;
+}
+
+export interface Preview {
+  /** The loader comes first. */
+  steps: PreviewStep[];
+}
+
+const LARGEST_THUMBNAIL = 4096;
+
+/** The picture as it is stored, within `size` pixels each way. Null when there is none to show. */
+export async function thumbnail(
+  engine: Engine,
+  path: string,
+  size: number,
+  signal?: AbortSignal,
+): Promise<Picture | null> {
+  if (!(size >= 1 && size <= LARGEST_THUMBNAIL)) {
+    throw new InputError(`A thumbnail's size must be from 1 to ${LARGEST_THUMBNAIL}.`);
+  }
+  const location = await engine.locate(path);
+  if (!location) return null;
+  const { pool } = engine;
+  // A fast scroll gives up on most thumbnails while they still wait for a worker.
+  const pixels = await pool
+    .use(
+      async (worker) => (signal?.aborted ? null : worker.call("callCoreOnFile", location, "thumbnail", [size])),
+      pool.timeLimit,
+    )
+    .catch(() => null);
+  pool.signal.throwIfAborted();
+  signal?.throwIfAborted();
+  return toPicture(pixels as RgbaPixels | null);
+}
+
+/** The file after the loader and after each transform of the latest simulation. */
+export async function preview(engine: Engine, path: string): Promise<Preview> {
+  const location = await engine.locate(path);
+  if (!location) return notRendered("the file is not at hand");
+  const plan = await engine.session.call("previewPlan");
+  try {
+    const steps = await engine.pool.run(location, "preview", path, plan);
+    return { steps: steps.map((step) => ({ ...step, image: toPicture(step.image) })) };
+  } catch (error) {
+    engine.pool.signal.throwIfAborted();
+    return notRendered(errorMessage(error));
+  }
+}
+
+function notRendered(why: string): Preview {
+  return { steps: [{ label: "The file", shape: "", image: null, note: `Not rendered: ${why}.`, failed: false }] };
+}
+
+function toPicture(pixels: RgbaPixels | null): Picture | null {
+  if (!pixels) return null;
+  const { width, height } = pixels;
+  const data = new Uint8ClampedArray(pixels.data.buffer, pixels.data.byteOffset, pixels.data.length);
+  return typeof ImageData === "undefined" ? { width, height, data } : new ImageData(data, width, height);
+}
