@@ -84,8 +84,7 @@ function blankCaption(): SampleFiles {
     forest: "Ridges of pine forest",
     mountain: "Snow on a mountain range",
   };
-  const caption = (index: number): string =>
-    index === 21 ? "" : `${subjects[sceneOf(index)]} ${timeOfDay(index)}`;
+  const caption = (index: number): string => (index === 21 ? "" : `${subjects[sceneOf(index)]} ${timeOfDay(index)}`);
   const rows = range(40).map((index) => `images/${stem(index)}.jpg,${caption(index)}`);
   return photos(40, "images/").set("captions.csv", lines(["file,caption", ...rows]));
 }

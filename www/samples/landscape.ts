@@ -88,11 +88,7 @@ export function roundCorners(picture: Picture): Picture {
 function tint(picture: Picture, x: number, y: number, colour: Colour, share: number, brightness = 1): void {
   const start = (y * picture.width + x) * 4;
   for (let channel = 0; channel < 3; channel++) {
-    picture.data[start + channel] = blend(
-      picture.data[start + channel]!,
-      colour[channel]! * brightness,
-      share,
-    );
+    picture.data[start + channel] = blend(picture.data[start + channel]!, colour[channel]! * brightness, share);
   }
 }
 
@@ -109,13 +105,7 @@ function paintSky(picture: Picture, light: Light, horizon: number, random: Rando
       const fromSun = Math.hypot(x - sun.x, y - sun.y) / height;
       tint(picture, x, y, SUN, Math.max(0.8 * Math.exp(-fromSun * 8), 1 - ramp(0.025, 0.035, fromSun)));
       const cloud = fractal((x / height) * 2.4, (y / height) * 8, cloudSeed, 5);
-      tint(
-        picture,
-        x,
-        y,
-        light.cloud,
-        0.85 * ramp(clearness, clearness + 0.25, cloud) * ramp(0, 0.3, altitude),
-      );
+      tint(picture, x, y, light.cloud, 0.85 * ramp(clearness, clearness + 0.25, cloud) * ramp(0, 0.3, altitude));
     }
   }
 }
@@ -134,8 +124,7 @@ function paintRidge(
   const treeSize = blend(0.012, 0.05, nearness);
   for (let x = 0; x < width; x++) {
     const across = x / height;
-    let crest =
-      base + tilt * (x / width - 0.5) + relief * (0.5 - fractal(across * 2.6, 0, seed, terrain.octaves));
+    let crest = base + tilt * (x / width - 0.5) + relief * (0.5 - fractal(across * 2.6, 0, seed, terrain.octaves));
     if (terrain.cover === "trees") {
       const tree = across / treeSize;
       const fromTrunk = Math.abs((tree % 1) - 0.5) * 2;

@@ -1,0 +1,61 @@
+// What the page promises about the network.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { Visit } from "./browser.js";
+import { petsFolder } from "./datasets.js";
+import { BUILT_PAGE, hostPage } from "./host.js";
+import { pageSuite } from "./suite.js";
+
+const suite = pageSuite();
+const pets = petsFolder();
+
+/** A visit to a host of its own, once the service worker has taken over. */
+async function firstVisit(t) {
+  const host = await hostPage();
+  const visit = await Visit.start(suite.browser, host.url, { serviceWorkers: "allow" });
+  t.after(() => Promise.all([visit.close(), host.close()]));
+  await visit.page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+  return { host, visit };
+}
+
+test("the first load is under 1.5 MB compressed, with all that is kept for offline use", async (t) => {
+  const { host } = await firstVisit(t);
+  const paths = [...new Set(host.requested)].filter((path) => !path.startsWith("samples/"));
+  const bytes = paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(BUILT_PAGE, path))).length, 0);
+  t.diagnostic(`${bytes} bytes in ${paths.length} files`);
+  assert.ok(bytes < 1_500_000, `${bytes} bytes; is this a --dev build?`);
+});
+
+test("it works offline after the first visit, from a subpath", async (t) => {
+  const { host, visit } = await firstVisit(t);
+  host.close();
+  await visit.page.reload();
+  await visit.page.locator(".sample").first().waitFor();
+  await visit.audit(pets);
+  assert.match(await visit.verdict("passes"), /All 136 samples/);
+  await visit.pasteScript("import torch");
+  assert.deepEqual(visit.errors, []);
+});
+
+test("the Content-Security-Policy keeps the page and its workers from another host", async (t) => {
+  const other = await hostPage();
+  const visit = await Visit.start(suite.browser, suite.host.url);
+  t.after(() => Promise.all([visit.close(), other.close()]));
+  await visit.audit(pets);
+
+  const realms = [visit.page, ...visit.page.workers()];
+  assert.ok(realms.length > 1);
+  for (const realm of realms) {
+    const reach = (url) =>
+      fetch(url, { mode: "no-cors" }).then(
+        () => "fetched",
+        () => "refused",
+      );
+    assert.equal(await realm.evaluate(reach, suite.host.url), "fetched");
+    assert.equal(await realm.evaluate(reach, other.url), "refused");
+  }
+  assert.deepEqual(other.requested, []);
+});

@@ -1,0 +1,30 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import type { Plugin } from "vite";
+import { digest } from "./samples.ts";
+
+/** Python is fetched, and then kept, only once the user gives code. */
+const PYTHON = /pyodide|python/;
+
+/** Writes the service worker, with the list of the files that it keeps. */
+export function offline(source: string): Plugin {
+  return {
+    name: "offline",
+    async writeBundle({ dir = "" }, bundle) {
+      const shell = Object.keys(bundle).filter((name) => name.startsWith("assets/") && !PYTHON.test(name));
+      const samples = readdirSync(join(dir, "samples")).map((name) => `samples/${name}`);
+      await build({
+        entryPoints: [source],
+        outfile: join(dir, "service-worker.js"),
+        bundle: true,
+        minify: true,
+        define: {
+          VERSION: JSON.stringify(digest([...Object.keys(bundle), ...samples].join())),
+          SHELL: JSON.stringify(["./", ...shell]),
+          SAMPLES: JSON.stringify(samples),
+        },
+      });
+    },
+  };
+}

@@ -1,0 +1,6 @@
+import { render } from "preact";
+import { App } from "./App.tsx";
+import { workOffline } from "./state/offline.ts";
+
+render(<App />, document.getElementById("app")!);
+if (import.meta.env.PROD) addEventListener("load", () => void workOffline());

@@ -1,0 +1,49 @@
+import type { Fix, ReportedFinding } from "batchlens";
+import type { JSX } from "preact";
+import { Diff, Snippet } from "../common/Code.tsx";
+import { Icon } from "../common/Icon.tsx";
+import { simulating, simulationProblem } from "../state/audit.ts";
+import { applyFix, canApply } from "../state/edits.ts";
+import { VERDICT_SECTION } from "./Verdict.tsx";
+
+export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | null {
+  if (finding.fixes.length === 0) return null;
+  const recommended = finding.severity === "advice" ? undefined : finding.fixes.find(canApply);
+
+  function apply(fix: Fix): void {
+    applyFix(fix, finding);
+    // The button is about to go with its finding, and the verdict is what changes.
+    document.getElementById(VERDICT_SECTION)?.focus();
+  }
+
+  return (
+    <ol class="fixes" aria-label="Fixes, least invasive first">
+      {finding.fixes.map((fix) => (
+        <li key={fix.title} class="fix">
+          <div>
+            <h4>{fix.title}</h4>
+            {fix.checked && (
+              <span class="checked" title="The simulation was run again with this fix, and the finding was gone.">
+                <Icon name="check" />
+                Checked
+              </span>
+            )}
+            <p>{fix.cost}</p>
+          </div>
+          {canApply(fix) && (
+            <button
+              type="button"
+              class={fix === recommended ? "button primary" : "button"}
+              aria-label={`Apply: ${fix.title}`}
+              disabled={simulating.value || simulationProblem.value !== undefined}
+              onClick={() => apply(fix)}
+            >
+              Apply
+            </button>
+          )}
+          {fix.change.kind === "script" ? <Diff text={fix.change.diff} /> : fix.code && <Snippet text={fix.code} />}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,38 @@
+/** Arguments as they are typed in Python, to and from JSON. Whether a value is valid is the core's to say. */
+
+const KEYWORDS: Record<string, string> = { True: "true", False: "false", None: "null" };
+const TOKEN = /"(?:[^"\\]|\\.)*"|'[^']*'|[A-Za-z_][\w.]*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|,\s*(?=[)\]])|[()]/g;
+const BARE_WORD = /^[A-Za-z_][\w.]*$/;
+
+function asJson(token: string): string {
+  if (token === "(") return "[";
+  if (token === ")") return "]";
+  if (token.startsWith(",")) return "";
+  if (token.startsWith('"')) return token;
+  if (token.startsWith("'")) return JSON.stringify(token.slice(1, -1));
+  if (!BARE_WORD.test(token)) return String(Number(token));
+  if (Object.values(KEYWORDS).includes(token)) return token;
+  return Object.hasOwn(KEYWORDS, token) ? KEYWORDS[token]! : JSON.stringify(token);
+}
+
+/** `224, 224` and `(224, 224)` are lists, a bare word is a string, and a blank is `undefined`. */
+export function parseLiteral(text: string): unknown {
+  try {
+    const items: unknown[] = JSON.parse(`(${text})`.replace(TOKEN, asJson));
+    return items.length > 1 ? items : items[0];
+  } catch {
+    return text;
+  }
+}
+
+export function formatLiteral(value: unknown): string {
+  if (value === undefined) return "";
+  return Array.isArray(value) && value.length > 1 ? value.map(formatItem).join(", ") : formatItem(value);
+}
+
+function formatItem(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(formatItem).join(", ")}]`;
+  if (typeof value === "string" && BARE_WORD.test(value) && parseLiteral(value) === value) return value;
+  const json = JSON.stringify(value);
+  return Object.keys(KEYWORDS).find((keyword) => KEYWORDS[keyword] === json) ?? json;
+}

@@ -1,0 +1,59 @@
+/** The user's changes to what is simulated, and the fixes that can be undone. */
+
+import { computed, signal } from "@preact/signals";
+import type { Fix, Pipeline, ReportedFinding, Simulation } from "batchlens";
+import { audit, report, simulate, simulation } from "./audit.ts";
+
+interface AppliedFix {
+  title: string;
+  before: Simulation;
+}
+
+export const appliedFixes = signal<AppliedFix[]>([]);
+audit.subscribe(() => (appliedFixes.value = []));
+
+/** The form's Pipeline, or else the last that the core read from JSON or assumed. */
+export const pipeline = computed<Pipeline>(() => {
+  const own = simulation.value.pipeline;
+  return typeof own === "object" ? own : (report.value?.pipeline ?? {});
+});
+
+/** Undoing a fix after this would also undo the edit, so the fixes become part of it. */
+export function edit(changes: Partial<Simulation>): void {
+  appliedFixes.value = [];
+  void simulate({ ...simulation.value, ...changes });
+}
+
+export function editPipeline(changes: Partial<Pipeline>): void {
+  edit({ pipeline: { ...pipeline.value, ...changes } });
+}
+
+export const canApply = (fix: Fix): boolean => fix.change.kind !== "manual";
+
+export function applyFix(fix: Fix, finding: ReportedFinding): void {
+  const before = simulation.value;
+  appliedFixes.value = [...appliedFixes.value, { title: fix.title, before }];
+  void simulate({ ...before, ...changesOf(fix, finding) });
+}
+
+export function undoFix(): void {
+  const last = appliedFixes.value.at(-1);
+  if (!last) return;
+  appliedFixes.value = appliedFixes.value.slice(0, -1);
+  void simulate(last.before);
+}
+
+function changesOf({ change }: Fix, finding: ReportedFinding): Partial<Simulation> {
+  switch (change.kind) {
+    case "pipeline":
+      return { pipeline: change.pipeline };
+    case "leave-out":
+      return { pipeline: { ...pipeline.value, exclude: [...(pipeline.value.exclude ?? []), ...finding.files] } };
+    case "script": {
+      const { code } = simulation.value;
+      return code ? { code: { ...code, files: { ...code.files, [change.file]: change.text } } } : {};
+    }
+    case "manual":
+      return {};
+  }
+}
