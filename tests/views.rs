@@ -234,7 +234,7 @@ fn a_blank_cell_marks_its_sample() {
     let batch = view(&audit, json!({"kind": "batch", "loader": 0, "step": 0}));
     assert_eq!(
         batch["entries"][1],
-        json!({"entry": 1, "path": "000001.png", "caption": "caption: NaN", "odd": true})
+        json!({"entry": 1, "path": "000001.png", "caption": "caption: a number", "odd": true})
     );
 }
 

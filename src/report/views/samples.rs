@@ -42,6 +42,7 @@ pub fn difference(sample: &Outcomes, usual: &Outcomes) -> Option<String> {
     })?;
     let value = match field {
         Value::List(items) => format!("list of {}", items.len()),
+        Value::Array(array) if array.shape.is_empty() => "a number".into(),
         other => text::shape_and_dtype(other),
     };
     Some(name.map_or_else(|| value.clone(), |name| format!("{name}: {value}")))
