@@ -1,3 +1,4 @@
+import type { Picture as Pixels } from "batchlens";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { requestThumbnail, type Thumbnail as Decoded } from "../state/thumbnails.ts";
@@ -7,9 +8,9 @@ import { baseName } from "./text.ts";
 const LONGEST_SUFFIX = 8;
 
 /** Draws pixels that the core has rendered. The text beside it says what they are. */
-export function Picture({ pixels }: { pixels: ImageData }): JSX.Element {
+export function Picture({ pixels }: { pixels: Pixels }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => canvas.current!.getContext("2d")!.putImageData(pixels, 0, 0), [pixels]);
+  useLayoutEffect(() => canvas.current!.getContext("2d")!.putImageData(new ImageData(pixels.data, pixels.width), 0, 0), [pixels]);
   const { width, height } = pixels;
   return (
     <canvas

@@ -10,7 +10,7 @@ const SIZE = 1024;
 
 /** The picture as it is stored, with its boxes and its mask. */
 export function Stage({ path, file }: { path: string; file: FileView }): JSX.Element {
-  const { value: pixels, problem } = useLatest(async () => (await audit.value!.thumbnail(path, SIZE)) ?? null, [path]);
+  const { value: pixels, problem } = useLatest(() => audit.value!.thumbnail(path, SIZE), [path]);
   return (
     <figure class="stage">
       <div class="frame">

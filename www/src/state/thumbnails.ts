@@ -1,5 +1,6 @@
 /** Thumbnails on demand. A picture that scrolls out of sight before its turn is never decoded. */
 
+import type { Picture } from "batchlens";
 import { audit } from "./audit.ts";
 
 const SIZE = 256;
@@ -7,7 +8,7 @@ const MOST_KEPT = 300;
 const MOST_AT_ONCE = 4;
 
 /** `null` is a file with no picture. */
-export type Thumbnail = ImageData | null;
+export type Thumbnail = Picture | null;
 
 interface Request {
   path: string;
