@@ -42,7 +42,7 @@ interface Terrain {
 const TERRAINS: Record<Scene, Terrain> = {
   coast: { ground: [58, 78, 54], ridges: 3, relief: 0.36, octaves: 6, water: [16, 98, 128] },
   desert: { ground: [200, 116, 54], ridges: 5, relief: 0.24, octaves: 2 },
-  forest: { ground: [26, 72, 40], ridges: 5, relief: 0.22, octaves: 3, cover: "trees" },
+  forest: { ground: [40, 96, 48], ridges: 5, relief: 0.22, octaves: 3, cover: "trees" },
   mountain: { ground: [56, 60, 76], ridges: 4, relief: 0.5, octaves: 6, cover: "snow" },
 };
 
@@ -134,8 +134,8 @@ function paintRidge(
       const down = y / height;
       const edge = Math.min(1, y + 1 - crest * height);
       const folds = fractal(across * 9 + down * 5, down * 7, seed, Math.min(4, terrain.octaves));
-      const grain = noise(x * 0.6, y * 0.6, seed) - 0.5;
-      const brightness = blend(0.55, 1.4, folds) + grain * blend(0.15, 0.4, nearness);
+      const grain = noise(x * 0.4, y * 0.4, seed) - 0.5;
+      const brightness = blend(0.55, 1.4, folds) + grain * blend(0.2, 0.5, nearness);
       const snowy = terrain.cover === "snow" && nearness < 0.7 && down - crest < (folds - 0.36) * 0.5;
       tint(picture, x, y, snowy ? SNOW : terrain.ground, edge, snowy ? blend(0.7, 1.15, folds) : brightness);
       const haze = (1 - nearness) * (0.42 + 0.4 * ramp(0, 0.25, down - crest));

@@ -2,7 +2,9 @@ import type { JSX } from "preact";
 import { Badge } from "./common/Badge.tsx";
 import { IconButton } from "./common/Icon.tsx";
 import { ExportMenu } from "./results/ExportMenu.tsx";
+import { VERDICT_SECTION } from "./results/Verdict.tsx";
 import { audit, report, scan, simulationProblem } from "./state/audit.ts";
+import { FILES_SECTION } from "./state/browsing.ts";
 import { startOver } from "./state/opening.ts";
 import { dark, toggleTheme } from "./state/theme.ts";
 
@@ -10,14 +12,20 @@ export function Header(): JSX.Element {
   return (
     <header class="masthead">
       <span class="wordmark">
-        <svg viewBox="0 0 22 16" aria-hidden="true">
-          <path d="M0 6h6v10H0zM16 6h6v10h-6z" />
-          <path class="odd" d="M8 0h6v16H8z" />
+        <svg viewBox="0 0 18 18" aria-hidden="true">
+          <path d="M0 0h8v8H0zM0 10h8v8H0zM10 10h8v8h-8z" />
+          <circle class="odd" cx="14" cy="4" r="4.3" />
         </svg>
         <span>batchlens</span>
       </span>
       {audit.value && <span class="dataset-name">{audit.value.name}</span>}
       {report.value && scan.value === "finished" && !simulationProblem.value && <Badge tone={report.value.verdict} />}
+      {report.value && (
+        <nav class="sections" aria-label="Sections">
+          <a href={`#${VERDICT_SECTION}`}>Verdict</a>
+          <a href={`#${FILES_SECTION}`}>Files and charts</a>
+        </nav>
+      )}
       <div class="masthead-actions">
         {scan.value === "finished" && (
           <>

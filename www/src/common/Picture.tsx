@@ -10,7 +10,10 @@ const LONGEST_SUFFIX = 8;
 /** Draws pixels that the core has rendered. The text beside it says what they are. */
 export function Picture({ pixels }: { pixels: Pixels }): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useLayoutEffect(() => canvas.current!.getContext("2d")!.putImageData(new ImageData(pixels.data, pixels.width), 0, 0), [pixels]);
+  useLayoutEffect(
+    () => canvas.current!.getContext("2d")!.putImageData(new ImageData(pixels.data, pixels.width), 0, 0),
+    [pixels],
+  );
   const { width, height } = pixels;
   return (
     <canvas

@@ -4,13 +4,13 @@ import { useLatest } from "../common/useLatest.ts";
 import { audit, report } from "../state/audit.ts";
 
 /** The picture and its shape after the loader and after each transform. */
-export function Steps({ path }: { path: string }): JSX.Element | null {
+export function Steps({ path }: { path: string }): JSX.Element {
   const { value: preview, problem } = useLatest(() => audit.value!.preview(path), [path, report.value]);
-  if (!preview?.steps.length && !problem) return null;
+
   return (
     <section>
       <h3>Through the pipeline</h3>
-      {problem && <p class="hint">{problem}</p>}
+      {!preview && <p class="hint">{problem ?? "Rendering…"}</p>}
       <ol class="steps">
         {preview?.steps.map(({ label, shape, image, note, failed }, index) => (
           <li key={index} data-fails={failed}>

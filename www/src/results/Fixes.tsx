@@ -28,7 +28,7 @@ export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | 
                 Checked
               </span>
             )}
-            <p>{fix.cost}</p>
+            {fix.cost && <p>Cost: {fix.cost}</p>}
           </div>
           {canApply(fix) && (
             <button

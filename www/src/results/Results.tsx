@@ -22,7 +22,9 @@ export function Results(): JSX.Element {
             <Batches />
             <Coverage report={latest} />
           </div>
-          <SetupPanel report={latest} />
+          <div class="setup-track">
+            <SetupPanel report={latest} />
+          </div>
           <Explorer />
           <FileDialog />
         </>
