@@ -8,7 +8,6 @@ export const WASM_TARGET = "wasm32-unknown-unknown";
 const CONDA_RUST = "1.96.0";
 const CONDA_BINARYEN = "binaryen=121";
 const OLDEST_BINARYEN = 121;
-const LINTERS = ["ruff==0.17.8", "mypy==2.5.0"];
 const WINDOWS = process.platform === "win32";
 
 /**
@@ -162,28 +161,28 @@ export async function findChromium() {
 /**
  * Makes a virtual environment in the cache, and gives the folder of its commands.
  * @param {string} name
- * @param {string[]} requirements
+ * @param {string} requirements A requirements file.
  */
 export function ensurePythonPackages(name, requirements) {
   const environment = join(cache, name);
   const bin = join(environment, WINDOWS ? "Scripts" : "bin");
   const receipt = join(environment, "installed-requirements.txt");
-  const wanted = requirements.join("\n");
+  const wanted = readFileSync(requirements, "utf8");
   if (existsSync(receipt) && readFileSync(receipt, "utf8") === wanted) return bin;
-  announce(requirements.join(", "));
+  announce(`the Python packages in ${requirements}`);
   const python = join(bin, "python");
   const exists =
     output(python, ["-m", "pip", "--version"]) || attempt(WINDOWS ? "python" : "python3", ["-m", "venv", environment]);
   if (
     !exists ||
-    !attempt(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ...requirements])
+    !attempt(python, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", requirements])
   ) {
-    stop(`Could not install ${requirements.join(", ")}. They need Python 3.11 or later, with venv.`);
+    stop(`Could not install the packages in ${requirements}. They need Python 3.11 or later, with venv.`);
   }
   writeFileSync(receipt, wanted);
   return bin;
 }
 
 export function ensureLinters() {
-  prependPath(ensurePythonPackages("lint", LINTERS));
+  prependPath(ensurePythonPackages("lint", "scripts/lint-requirements.txt"));
 }

@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+
+export function batchlens(args, { env, ...options } = {}) {
+  const environment = { ...process.env, FORCE_COLOR: "0", ...env };
+  return spawnSync(process.execPath, [CLI, ...args], { encoding: "utf8", maxBuffer: 1 << 28, env: environment, ...options });
+}
+
+export function reportOf(args, options) {
+  const { stdout, stderr, status } = batchlens(["audit", "--json", ...args], options);
+  assert.ok([0, 1, 3].includes(status), `exit status ${status}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** The command must exit with 2, print no result, and say `why`. */
+export function assertRefused(args, why, options) {
+  const { stdout, stderr, status } = batchlens(args, options);
+  assert.match(stderr, why);
+  assert.deepEqual({ status, stdout }, { status: 2, stdout: "" });
+}
