@@ -19,7 +19,9 @@ export function dataSet(kind, count) {
   console.error(`Making ${folder}`);
   const partial = `${folder}.partial`;
   rmSync(partial, { recursive: true, force: true });
-  run(python(), ["bench/make_data.py", kind, String(count), partial], { env: { ...process.env, PYTHONPATH: "oracle" } });
+  run(python(), ["bench/make_data.py", kind, String(count), partial], {
+    env: { ...process.env, PYTHONPATH: "oracle" },
+  });
   renameSync(partial, folder);
   return folder;
 }

@@ -47,7 +47,7 @@ def jpegs() -> Iterator[bytes]:
     files: list[bytes] = []
     for photo in cut_photos.photos(1000):
         is_behind = sum(map(len, files)) < JPEG_MEAN_BYTES * len(files)
-        files.append(encode(photo, "JPEG", quality=98 if is_behind else 92, subsampling=len(files) % 2 * 2))
+        files.append(encode(photo, "JPEG", quality=98 if is_behind else 95, subsampling=0 if is_behind else 2))
     return repeated(files)
 
 

@@ -1,5 +1,15 @@
 import { Engine, type EngineOptions } from "./engine.ts";
-import type { ExportKind, LayoutOptions, Pipeline, Report, Thresholds, Trace } from "./generated/core.js";
+import type {
+  ExportKind,
+  LayoutOptions,
+  Pipeline,
+  Report,
+  Thresholds,
+  Trace,
+  View,
+  ViewQuery,
+} from "./generated/core.js";
+import { type Picture, type Preview, preview, thumbnail } from "./pictures.ts";
 import { nameSavedFacts } from "./saved-facts.ts";
 import type { Input } from "./source.ts";
 
@@ -33,6 +43,12 @@ export interface Audit {
   readonly unseen: string[];
   /** Replaces the whole simulation, without a new scan. It may be called while the scan goes on. */
   simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report>;
+  /** What the page draws: charts, a page of the grid, one file or one batch. */
+  view(query: ViewQuery): Promise<View>;
+  /** The picture within `size` pixels each way; null when there is none to show. */
+  thumbnail(path: string, size: number, signal?: AbortSignal): Promise<Picture | null>;
+  /** The file after the loader and after each transform. */
+  preview(path: string): Promise<Preview>;
   /** The files or settings that can produce the exception in a Python traceback. */
   trace(traceback: string): Promise<Trace>;
   /** The latest report, or what is made from it, as a file. */
@@ -65,6 +81,7 @@ const REPORT_INTERVAL_MS = 400;
 export class LiveAudit implements Audit {
   readonly engine: Engine;
   readonly #options: AuditOptions;
+  #simulation: Simulation;
   #report: Report | undefined;
   /** Simulations and reports take turns, since each is several calls to one Session. */
   #turn: Promise<unknown> = Promise.resolve();
@@ -92,6 +109,7 @@ export class LiveAudit implements Audit {
 
   private constructor(options: AuditOptions) {
     this.#options = options;
+    this.#simulation = options;
     this.engine = new Engine(options);
   }
 
@@ -111,8 +129,28 @@ export class LiveAudit implements Audit {
     return this.#inTurn(async () => {
       simulation.signal?.throwIfAborted();
       await this.#configure(simulation);
-      return this.#refresh();
+      try {
+        const report = await this.#refresh();
+        this.#simulation = simulation;
+        return report;
+      } catch (error) {
+        // Or a slip in an edit would fail the report at the end of the scan.
+        await this.#configure(this.#simulation);
+        throw error;
+      }
     });
+  }
+
+  view(query: ViewQuery): Promise<View> {
+    return this.engine.session.call("view", query);
+  }
+
+  thumbnail(path: string, size: number, signal?: AbortSignal): Promise<Picture | null> {
+    return thumbnail(this.engine, path, size, signal);
+  }
+
+  preview(path: string): Promise<Preview> {
+    return preview(this.engine, path);
   }
 
   trace(traceback: string): Promise<Trace> {

@@ -12,7 +12,9 @@ export function open(location: Location): OpenFile {
   const file = thread.open(store);
   if (!member) return file;
   file.close();
-  return inMemory(member.size, file.modified, () => readMember(store, member));
+  const read = (offset: number, length: number): Uint8Array =>
+    readMember(store, member, Math.min(offset + length, member.size)).subarray(offset);
+  return { size: member.size, modified: file.modified, read, close() {} };
 }
 
 export function readSync(location: Location): Uint8Array {
@@ -22,10 +24,4 @@ export function readSync(location: Location): Uint8Array {
   } finally {
     file.close();
   }
-}
-
-function inMemory(size: number, modified: number, load: () => Uint8Array): OpenFile {
-  let bytes: Uint8Array | undefined;
-  const read = (offset: number, length: number): Uint8Array => (bytes ??= load()).subarray(offset, offset + length);
-  return { size, modified, read, close() {} };
 }

@@ -127,6 +127,7 @@ class ScanPass {
 
 function why(fault: { name: string; message: string }): string {
   if (fault instanceof StallError) return fault.message;
-  if (/memory|alloc/i.test(fault.message)) return "our decoder ran out of memory on it";
+  // A panic is thrown with its own text, so a bare "unreachable" is Rust's abort on a failed allocation.
+  if (/^unreachable|out of memory|allocation failed/i.test(fault.message)) return "our decoder ran out of memory on it";
   return "our decoder failed on it";
 }

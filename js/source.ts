@@ -46,7 +46,7 @@ export function splitRoot(paths: string[]): { root: string; relative: (path: str
 
 /** Files from a picker, or made by a program with paths for names. */
 export function listFileObjects(input: Iterable<File>): Source {
-  const files = Array.from(input);
+  const files = Array.from(input ?? []);
   if (!files.every((file) => file instanceof Blob && typeof file.name === "string")) {
     throw new InputError("The source must be a path, a list of Files or a drop.");
   }

@@ -14,7 +14,8 @@ function scan(data, ...args) {
   return out;
 }
 
-const shardsOf = (data, count) => Array.from({ length: count }, (_, index) => scan(data, "--shard", `${index}/${count}`));
+const shardsOf = (data, count) =>
+  Array.from({ length: count }, (_, index) => scan(data, "--shard", `${index}/${count}`));
 
 /** The report from facts alone: the files are out of reach meanwhile. */
 function reportWithoutFiles(data, facts) {
@@ -72,7 +73,12 @@ test("merged shards give the report of one scan, in any order, even when some ar
 });
 
 test("tar shards are split by file, and a lone archive by member", () => {
-  const samples = Object.fromEntries([0, 1, 2, 3].flatMap((n) => [[`${n}.png`, noisePng(n)], [`${n}.cls`, `${n % 2}`]]));
+  const samples = Object.fromEntries(
+    [0, 1, 2, 3].flatMap((n) => [
+      [`${n}.png`, noisePng(n)],
+      [`${n}.cls`, `${n % 2}`],
+    ]),
+  );
   const [cwd, tars, names] = [folderOf(samples), folderOf(), Object.keys(samples).toReversed()];
   execFileSync("tar", ["-cf", join(tars, "shard-0.tar"), ...names.slice(0, 6)], { cwd });
   execFileSync("tar", ["-cf", join(tars, "shard-1.tar"), ...names.slice(6)], { cwd });
@@ -99,13 +105,17 @@ test("a facts file that is cut or missing gets a clear message", () => {
   assertRefused(["audit", "--facts", "none.facts"], /none\.facts does not exist/, { cwd });
 });
 
-test("the Dask example gives the report of one scan", { skip: !process.env.BATCHLENS_SLOW_TESTS && "slow" }, async () => {
-  const { ensurePythonPackages } = await import("../../scripts/setup.mjs");
-  const python = join(ensurePythonPackages("dask", "examples/requirements.txt"), "python");
-  const [data, out] = [folderOf(pets(20)), folderOf()];
-  const args = ["examples/dask_scan.py", data, out, "--shards", "3", "--command", "dist/cli.js"];
-  execFileSync(python, args);
-  const facts = readdirSync(out).map((name) => join(out, name));
-  assert.equal(facts.length, 3);
-  assert.deepEqual(reportWithoutFiles(data, facts), reportOf([data]));
-});
+test(
+  "the Dask example gives the report of one scan",
+  { skip: !process.env.BATCHLENS_SLOW_TESTS && "slow" },
+  async () => {
+    const { ensurePythonPackages } = await import("../../scripts/setup.mjs");
+    const python = join(ensurePythonPackages("dask", "examples/requirements.txt"), "python");
+    const [data, out] = [folderOf(pets(20)), folderOf()];
+    const args = ["examples/dask_scan.py", data, out, "--shards", "3", "--command", "dist/cli.js"];
+    execFileSync(python, args);
+    const facts = readdirSync(out).map((name) => join(out, name));
+    assert.equal(facts.length, 3);
+    assert.deepEqual(reportWithoutFiles(data, facts), reportOf([data]));
+  },
+);

@@ -21,7 +21,10 @@ for (const [fault, why] of [
     const limit = fault === "stall" ? ["--time-limit", "3"] : [];
     const report = reportOf([data, ...limit], { env: { NODE_OPTIONS } });
     assert.deepEqual([report.files.images, report.files.not_checked, report.verdict], [40, 1, "unknown"]);
-    assert.deepEqual(report.unmodelled.flatMap(({ files }) => files), ["cat/25.png"]);
+    assert.deepEqual(
+      report.unmodelled.flatMap(({ files }) => files),
+      ["cat/25.png"],
+    );
     assert.match(report.unmodelled[0].what, why);
   });
 }

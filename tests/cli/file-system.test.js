@@ -52,7 +52,10 @@ test("files and folders that may not be read are reported", () => {
   cpSync(process.execPath, join(copy, "node"), { dereference: true });
   for (const folder of [data, copy]) chmodSync(folder, 0o755);
   for (const path of ["cat/0.png", "dog/private"]) chmodSync(join(data, path), 0);
-  const { stdout } = spawnSync(join(copy, "node"), [join(copy, "cli.js"), "audit", data, "--json"], { ...user, cwd: copy });
+  const { stdout } = spawnSync(join(copy, "node"), [join(copy, "cli.js"), "audit", data, "--json"], {
+    ...user,
+    cwd: copy,
+  });
   chmodSync(join(data, "dog/private"), 0o755);
 
   const report = JSON.parse(stdout);

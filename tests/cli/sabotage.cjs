@@ -1,8 +1,8 @@
 // Loaded before each worker, to make the core fail on files that end in the name of a fault.
 const { appendFileSync } = require("node:fs");
 
-// (module (func (export "trap") unreachable))
-const TRAP = Buffer.from("0061736d0100000001040160000003020100070801047472617000000a05010300000b", "hex");
+// (module (func (export "trap") (drop (i32.div_u (i32.const 1) (i32.const 0)))))
+const TRAP = Buffer.from("0061736d0100000001040160000003020100070801047472617000000a0a010800410141006e1a0b", "hex");
 const { Instance } = WebAssembly;
 
 const FAULTS = {

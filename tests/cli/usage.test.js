@@ -30,7 +30,10 @@ test("the bin runs by itself, and every command has help", () => {
 test("docs/cli.md names every option", () => {
   const docs = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
   const help = ["audit", "probe", "scan", "serve"].map((command) => batchlens([command, "--help"]).stdout).join("");
-  assert.deepEqual(help.match(/(?<=^ {2})--[a-z-]+/gm).filter((option) => !docs.includes(`\`${option}`)), []);
+  assert.deepEqual(
+    help.match(/(?<=^ {2})--[a-z-]+/gm).filter((option) => !docs.includes(`\`${option}`)),
+    [],
+  );
 });
 
 test("a dataset that passes exits with 0, and one that crashes with 1", () => {
@@ -85,7 +88,13 @@ for (const [args, why] of [
 test("--layout and --split override what is detected", () => {
   const nested = folderOf({ "a/cat/0.png": noisePng(0), "a/dog/1.png": noisePng(1), "b/cat/2.png": noisePng(2) });
   const { dataset } = reportOf([nested, "--layout", "image-folder", "--split", "train=a", "--split", "val=b"]);
-  assert.deepEqual(dataset.splits.map(({ name, samples }) => [name, samples]), [["train", 2], ["val", 1]]);
+  assert.deepEqual(
+    dataset.splits.map(({ name, samples }) => [name, samples]),
+    [
+      ["train", 2],
+      ["val", 1],
+    ],
+  );
 });
 
 test("--fail-on lowers the severity that fails", () => {
@@ -111,8 +120,14 @@ test("--export writes each file and nothing else", () => {
 });
 
 test("probe gives a line for each file, or for the one that is named", () => {
-  const lines = batchlens(["probe", data, "--json"]).stdout.trimEnd().split("\n").map((line) => JSON.parse(line));
-  assert.deepEqual(lines.map((line) => line.path), Object.keys(petsWithAlpha()).toSorted());
+  const lines = batchlens(["probe", data, "--json"])
+    .stdout.trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  assert.deepEqual(
+    lines.map((line) => line.path),
+    Object.keys(petsWithAlpha()).toSorted(),
+  );
   const { loaders } = JSON.parse(batchlens(["probe", join(data, "cat/alpha.png"), "--json"]).stdout);
   assert.deepEqual(loaders.pil, { shape: [40, 40, 4], dtype: "uint8", mode: "RGBA" });
 });

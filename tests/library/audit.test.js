@@ -19,8 +19,13 @@ test("simulating again reads no file", async () => {
 
 test("simulations that overlap each get their own answer", async () => {
   const result = await audit(folderOf(petsWithAlpha()));
-  const reports = await Promise.all([{ pipeline: UNCONVERTED }, {}, { pipeline: UNCONVERTED }].map((s) => result.simulate(s)));
-  assert.deepEqual(reports.map(({ verdict }) => verdict), ["crashes", "passes", "crashes"]);
+  const reports = await Promise.all(
+    [{ pipeline: UNCONVERTED }, {}, { pipeline: UNCONVERTED }].map((s) => result.simulate(s)),
+  );
+  assert.deepEqual(
+    reports.map(({ verdict }) => verdict),
+    ["crashes", "passes", "crashes"],
+  );
 });
 
 test("Files are audited by their names, below the folder that they share", async () => {
@@ -95,7 +100,10 @@ test("a closed audit keeps its report and refuses more work", async () => {
 
 test("an audit that is never closed does not keep the process alive", () => {
   const program = 'import { audit } from "batchlens"; console.log((await audit(process.argv[1])).report.verdict);';
-  assert.equal(execFileSync(process.execPath, ["--input-type=module", "-e", program, folderOf(pets(2))], { encoding: "utf8" }), "passes\n");
+  assert.equal(
+    execFileSync(process.execPath, ["--input-type=module", "-e", program, folderOf(pets(2))], { encoding: "utf8" }),
+    "passes\n",
+  );
 });
 
 test("presets need no audit", async () => {

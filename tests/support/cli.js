@@ -6,7 +6,12 @@ export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
 export function batchlens(args, { env, ...options } = {}) {
   const environment = { ...process.env, FORCE_COLOR: "0", ...env };
-  return spawnSync(process.execPath, [CLI, ...args], { encoding: "utf8", maxBuffer: 1 << 28, env: environment, ...options });
+  return spawnSync(process.execPath, [CLI, ...args], {
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    env: environment,
+    ...options,
+  });
 }
 
 export function reportOf(args, options) {
