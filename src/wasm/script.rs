@@ -1,7 +1,8 @@
 //! The bridge that Python stand-ins call, and the events of a dry run.
 
+use super::session::Session;
 use crate::dataset::Inventory;
-use crate::run::script::Bridge;
+use crate::run::script::{Bridge, ScriptRecord};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -24,5 +25,22 @@ impl PythonBridge {
 
     pub fn identify(&mut self, bytes: &[u8], name: &str) -> Vec<u32> {
         self.0.identify(bytes, name)
+    }
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// Makes a dry run's events the audit's simulation. `cut_off` says why the run was ended early.
+    #[wasm_bindgen(js_name = setScriptRun)]
+    pub fn set_script_run(&mut self, events: Vec<String>, cut_off: Option<String>) -> Result<(), JsError> {
+        let mut record = ScriptRecord::default();
+        for event in &events {
+            record.add(event).map_err(|error| JsError::new(&error))?;
+        }
+        if let Some(why) = cut_off {
+            record.cut_off(&why);
+        }
+        self.audit.script = Some(record);
+        Ok(())
     }
 }

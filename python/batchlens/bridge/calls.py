@@ -76,7 +76,7 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> 
     if kind == "raises":
         guilty = replay.culprits(request, inputs) if replayed else None
         files = sources_of(*(guilty or inputs))
-        why = errors.Blame(payload["cause"], files, exact=replayed or len(files) == 1)
+        why = errors.Blame(payload["cause"], files, exact=replayed)
         raise errors.build(payload["kind"], payload["message"], why)
     if kind == "unknown":
         return unknown(payload)

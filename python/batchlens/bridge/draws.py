@@ -23,15 +23,25 @@ class Draw(NamedTuple):
 class Tape:
     """The draws of one run of one sample. The first ones are forced, and the rest are free."""
 
-    __slots__ = ("draws", "forced")
+    __slots__ = ("draws", "echo", "forced", "marks")
 
     def __init__(self, forced: Sequence[Any] = ()) -> None:
         self.forced = forced
         self.draws: list[Draw] = []
+        # Where each seed was set, and the draw to repeat next after one is set again.
+        self.marks: dict[object, int] = {}
+        self.echo: int | None = None
 
 
 def in_sample() -> bool:
     return state.tape is not None
+
+
+def reseed(seed: object) -> None:
+    """Setting one seed twice in a sample repeats its draws, which is how an image and its mask stay alike."""
+    if (tape := state.tape) is not None:
+        tape.echo = tape.marks.get(seed)
+        tape.marks.setdefault(seed, len(tape.draws))
 
 
 def _record(
@@ -42,6 +52,11 @@ def _record(
         state.unseeded_draws += 1
         return result
     position = len(tape.draws)
+    if tape.echo is not None:
+        if tape.echo < position and tape.draws[tape.echo].options == options:
+            tape.echo += 1
+            return tape.draws[tape.echo - 1].result
+        tape.echo = None
     if position < len(tape.forced):
         forced = tape.forced[position]
         if min(options) <= forced <= max(options) if continuous else forced in options:
@@ -87,6 +102,8 @@ def permutation(count: int) -> list[int]:
     """Inside a sample, which item comes first is the draw that is varied."""
     order = list(range(count))
     _generator.shuffle(order)
+    if state.tape is None:
+        state.unseeded_draws += count
     if count > 1:
         first = order.index(integer(0, count - 1))
         order[0], order[first] = order[first], order[0]

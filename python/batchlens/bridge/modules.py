@@ -103,12 +103,6 @@ class UnknownFinder:
     def exec_module(self, module: ModuleType) -> None:
         if "." not in module.__name__:
             unknown(f"import {module.__name__}")
-        if (frame := notes.user_frame()) is not None:
-            star_importers.add(frame.f_code.co_filename)
-
-
-# Files that import an unknown module, whose names a `*` may have been meant to bring.
-star_importers: set[str] = set()
 
 
 def _imported_by_user() -> bool:

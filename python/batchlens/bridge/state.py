@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import CodeType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,8 +18,10 @@ tape: Tape | None = None
 touched: list[Source] = []
 # The table whose cells were read last.
 table: Source | None = None
-# Each place where an unknown value had to be guessed, with what was unknown.
-guesses: dict[tuple[str, int], Gap] = {}
+# Each line where an unknown value had to be guessed, with its function and what was unknown.
+guesses: dict[tuple[str, int], tuple[CodeType, Gap]] = {}
+# Set once a size or an index has been made up, after which shapes outside data code may be wrong.
+guessed_size: Gap | None = None
 # Counts guesses in data code, so that a sample can tell whether it made one.
 data_guesses = 0
 # Counts unseeded draws outside samples, after which a listing's order is not known.

@@ -13,6 +13,9 @@ from . import core, notes, state
 _UNPACK, _UNPACK_STARRED = opcode.opmap["UNPACK_SEQUENCE"], opcode.opmap["UNPACK_EX"]
 _MERGES = (opcode.opmap["DICT_MERGE"], opcode.opmap["DICT_UPDATE"])
 
+# How an Unknown prints. An exception whose message holds this is not the script's fault.
+UNKNOWN_TEXT = "<unknown>"
+
 
 class Gap:
     """One thing that is not modelled, at one line of the script."""
@@ -38,13 +41,13 @@ class Gap:
 
     def guessed(self, choice: str) -> None:
         """Notes that Python needed a real value where there is only this gap."""
-        place = notes.user_place()
+        frame = notes.user_frame()
         if state.data_depth:
             state.data_guesses += 1
             self.report(matters=True, files=[source.ref for source in state.touched])
-        if place is None or place in state.guesses:
+        if frame is None or (place := (frame.f_code.co_filename, frame.f_lineno)) in state.guesses:
             return
-        state.guesses[place] = self
+        state.guesses[place] = (frame.f_code, self)
         if choice and not state.data_depth and (line := notes.code_line(place)):
             where = f"{line['file']}, line {line['line']}"
             notes.assume(f"{where}: `{line['text']}` depends on a value that is not known; {choice}.")
@@ -94,7 +97,10 @@ class Unknown:
             raise AttributeError(name)
         return Unknown(self._gap)
 
-    def __call__(self, *_args: object, **_kwargs: object) -> Any:
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        for argument in (*args, *kwargs.values()):
+            if hasattr(type(argument), "_handed_to"):
+                argument._handed_to = self._gap  # type: ignore[attr-defined]
         return Unknown(self._gap)
 
     def keys(self) -> Any:
@@ -117,32 +123,30 @@ class Unknown:
 
     def __index__(self) -> int:
         self._gap.guessed("")
+        if self._gap is not _NUMBER:
+            state.guessed_size = self._gap
         return 1
 
     def __float__(self) -> float:
-        return float(self.__index__())
+        self._gap.guessed("")
+        return 1.0
 
     def __len__(self) -> int:
-        return self.__index__()
+        self._gap.guessed("")
+        return 1
 
     def __contains__(self, item: object) -> bool:
         return self._decide(True)
 
     def __fspath__(self) -> str:
         self._gap.guessed("")
-        return "unknown"
+        return UNKNOWN_TEXT
 
     def __repr__(self) -> str:
-        return "unknown"
+        return UNKNOWN_TEXT
 
     def __format__(self, specification: str) -> str:
-        # Text that shows a number is harmless; it is a guess only if it goes on to name a file.
-        if (place := notes.user_place()) is not None:
-            state.guesses.setdefault(place, self._gap)
-        return "unknown"
-
-    def __str__(self) -> str:
-        return format(self)
+        return UNKNOWN_TEXT
 
     def __eq__(self, other: object) -> Any:
         return Unknown(self._gap, kind="bool", truth=False)

@@ -1,11 +1,13 @@
 //! Answers the requests of the Python stand-ins. The other end is `python/batchlens/bridge`.
 
 use super::calls::{self, WireCall};
+use super::events;
 use super::files::{Files, Load, ReadFile};
 use super::replay::Replay;
-use super::wire::Handles;
+use super::wire::{self, Handles};
+use crate::batch::{self, Mt19937};
 use crate::dataset::{FileId, Inventory};
-use crate::value::Outcomes;
+use crate::value::{Outcomes, PyError, Stop};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
@@ -17,6 +19,42 @@ enum Request {
     Load(Load),
     Call(WireCall),
     Replay(Replay),
+    NextSeed(GeneratorState),
+    Randperm(GeneratorState, u32),
+    DistributedIndices {
+        length: u32,
+        world_size: u32,
+        rank: u32,
+        seed: Option<u64>,
+        drop_last: bool,
+    },
+    /// What a sample can become, in the form that an event carries.
+    PackKind(Vec<(f64, Ending)>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Ending {
+    Value(Json),
+    Raises(PyError),
+    Unknown(String),
+}
+
+#[derive(Debug, Deserialize)]
+struct GeneratorState {
+    seed: u64,
+    /// How many 32-bit draws have been made since seeding.
+    spent: u64,
+}
+
+impl GeneratorState {
+    fn engine(&self) -> Mt19937 {
+        let mut engine = Mt19937::new(self.seed);
+        for _ in 0..self.spent {
+            engine.next_u32();
+        }
+        engine
+    }
 }
 
 pub struct Bridge {
@@ -52,6 +90,14 @@ impl Bridge {
         let outcomes: Outcomes = match request {
             Request::Listing => return Ok(self.files.listing()),
             Request::Describe(file) => return Ok(self.files.describe(file)),
+            Request::NextSeed(state) => return Ok(json!(state.engine().next_seed())),
+            Request::Randperm(state, length) => {
+                return Ok(json!(batch::randperm(length, &mut state.engine())));
+            }
+            Request::DistributedIndices { length, world_size, rank, seed, drop_last } => {
+                return Ok(json!(batch::distributed_indices(length, world_size, rank, seed, drop_last)));
+            }
+            Request::PackKind(endings) => return self.pack_kind(endings).map(Json::String),
             Request::Load(load) => self.files.load(&load).into(),
             Request::Call(call) => {
                 calls::evaluate(&call.read(&mut |handle| self.handles.get(handle).cloned())?)
@@ -59,5 +105,20 @@ impl Bridge {
             Request::Replay(replay) => replay.evaluate(&self.handles, &self.files)?,
         };
         Ok(self.handles.write_outcomes(&outcomes))
+    }
+
+    fn pack_kind(&self, endings: Vec<(f64, Ending)>) -> Result<String, String> {
+        let mut outcomes = Outcomes::default();
+        for (chance, ending) in endings {
+            let result = match ending {
+                Ending::Value(json) => Ok(batch::collate_view(&wire::read(&json, &mut |handle| {
+                    self.handles.get(handle).cloned()
+                })?)),
+                Ending::Raises(error) => Err(Stop::Raises(error)),
+                Ending::Unknown(what) => Err(Stop::Unknown(what)),
+            };
+            outcomes.add(chance, result);
+        }
+        events::pack(&outcomes)
     }
 }

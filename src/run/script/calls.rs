@@ -1,6 +1,7 @@
 //! The calls that Python makes: those of `ops`, and the few that belong to a dry run.
 
 use super::wire::{self, Resolve};
+use crate::batch;
 use crate::ops::{self, Call};
 use crate::value::{Contents, DType, Data, Evaluated, Outcomes, Stop, Value};
 use serde::Deserialize;
@@ -21,6 +22,9 @@ impl WireCall {
 pub fn evaluate(call: &Call) -> Outcomes {
     match (call.name.as_str(), call.args.as_slice()) {
         ("contents", [value]) => elements(value).into(),
+        ("default_collate", [Value::List(samples), Value::Bool(in_worker)]) => {
+            batch::default_collate(samples, *in_worker).into()
+        }
         _ => ops::evaluate(call),
     }
 }

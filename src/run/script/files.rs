@@ -34,11 +34,17 @@ pub struct Load {
     truncated: bool,
 }
 
+struct OtherFile {
+    facts: FileFacts,
+    extension: String,
+    bytes: Vec<u8>,
+}
+
 pub struct Files {
     inventory: Inventory,
     read: ReadFile,
     /// Numbered after the inventory's.
-    others: Vec<(FileFacts, Vec<u8>)>,
+    others: Vec<OtherFile>,
     /// Built when first needed, as most scripts load by path.
     by_hash: Option<FxHashMap<u64, Vec<FileId>>>,
 }
@@ -48,7 +54,7 @@ impl Files {
         Files { inventory, read, others: Vec::new(), by_hash: None }
     }
 
-    fn other(&self, file: FileId) -> Option<&(FileFacts, Vec<u8>)> {
+    fn other(&self, file: FileId) -> Option<&OtherFile> {
         self.others.get(file.checked_sub(self.inventory.ids().end)? as usize)
     }
 
@@ -56,7 +62,7 @@ impl Files {
         if self.inventory.ids().contains(&file) {
             self.inventory.facts(file)
         } else {
-            self.other(file).map(|other| &other.0)
+            self.other(file).map(|other| &other.facts)
         }
     }
 
@@ -96,7 +102,12 @@ impl Files {
         let holders = by_hash.entry(xxhash_rust::xxh3::xxh3_64(bytes)).or_default();
         if holders.is_empty() {
             holders.push(inventory.ids().end + self.others.len() as FileId);
-            self.others.push((scan::scan(bytes, name, Pass::Pixels), bytes.to_vec()));
+            let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+            self.others.push(OtherFile {
+                facts: scan::scan(bytes, name, Pass::Pixels),
+                extension,
+                bytes: bytes.to_vec(),
+            });
         }
         holders.clone()
     }
@@ -105,20 +116,26 @@ impl Files {
         let facts = self.facts(load.file).ok_or(Stop::Unknown("a file that was not scanned".into()))?;
         let options = LoadOptions { load_truncated_images: load.truncated };
         match load.loader {
-            ScriptLoader::PilOpen => loaders::load(Loader::Pil, &facts.signature, &load.extension, options),
+            ScriptLoader::PilOpen => loaders::pil::open(&facts.signature, options).map(Value::Pil),
             ScriptLoader::Whole(loader) => loaders::load(loader, &facts.signature, &load.extension, options),
         }
     }
 
     /// What a loader gave, now with its numbers.
-    pub fn with_contents(
-        &self,
-        file: FileId,
-        _loader: ScriptLoader,
-        _loaded: &Value,
-        _detail: Detail,
-    ) -> Option<Value> {
-        let _bytes = self.other(file).map(|other| other.1.clone()).or_else(|| (self.read)(file))?;
-        None
+    pub fn with_contents(&self, file: FileId, loader: ScriptLoader, detail: Detail) -> Option<Value> {
+        let loader = match loader {
+            ScriptLoader::PilOpen => Loader::Pil,
+            ScriptLoader::Whole(loader) => loader,
+        };
+        let other = self.other(file);
+        let extension = other.map_or_else(|| self.inventory.extension(file), |other| &other.extension);
+        // The file has loaded once already, so if it is cut short the script allows that.
+        let options = LoadOptions { load_truncated_images: true };
+        match (detail, other) {
+            (Detail::Levels, _) => loaders::load_levels(loader, self.facts(file)?, extension, options),
+            (Detail::Data, Some(other)) => loaders::load_data(loader, &other.bytes, extension, options),
+            (Detail::Data, None) => loaders::load_data(loader, &(self.read)(file)?, extension, options),
+        }
+        .ok()
     }
 }

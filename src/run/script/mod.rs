@@ -1,22 +1,16 @@
-//! Builds a `Run` from the events of a dry run of the user's script.
+//! The core's side of a dry run of the user's script.
+//!
+//! A `Bridge` lives beside Python and answers its stand-ins. A `ScriptRecord` lives in the audit,
+//! and builds a `Run` from the events that Python sends.
 
 mod bridge;
 mod calls;
+mod events;
 mod files;
+mod record;
 mod replay;
 mod wire;
 
 pub use bridge::Bridge;
-
-use super::Run;
-use crate::dataset::Inventory;
-
-/// What a dry run has reported so far.
-#[derive(Debug, Default)]
-pub struct ScriptRecord {}
-
-impl ScriptRecord {
-    pub fn to_run(&self, _inventory: &Inventory) -> Run {
-        Run::default()
-    }
-}
+pub use events::{Removed, SamplerKind, Sampling};
+pub use record::{ScriptLoader, ScriptRecord};

@@ -52,7 +52,9 @@ impl Replay {
             let before = handles.get(step.handle)?;
             let again = match &step.from {
                 Making::Itself => None,
-                Making::File { file, loader } => files.with_contents(*file, *loader, before, detail),
+                Making::File { file, loader } => {
+                    files.with_contents(*file, *loader, detail).filter(|loaded| same_form(loaded, before))
+                }
                 Making::Call { call, inputs, position } => {
                     let outcomes = run(call, inputs, &values)?;
                     let mut results = outcomes.values().filter_map(|value| pictures(value).nth(*position));

@@ -1,0 +1,135 @@
+//! What the Python runner reports as it goes. Each event stands alone, so a killed run loses nothing.
+
+use crate::batch::Collate;
+use crate::dataset::FileId;
+use crate::run::{BatchAt, CodeLine, Order, Stage};
+use crate::value::{Outcomes, PyError};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+
+/// The runner numbers loaders from zero, in the order of their `Event::Loader`.
+pub type LoaderId = usize;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Assumption(String),
+    Removed(Removed),
+    Unmodelled(Gap),
+    Loader(LoaderInfo),
+    /// Further kinds, each made by `pack`, and further samples.
+    Samples {
+        loader: LoaderId,
+        kinds: Vec<String>,
+        samples: Vec<Sample>,
+    },
+    /// One rank's first epoch.
+    Epoch {
+        loader: LoaderId,
+        rank: u32,
+        order: Order,
+        batches: Vec<Vec<u32>>,
+    },
+    Sampling {
+        loader: LoaderId,
+        sampling: Sampling,
+    },
+    Fault(ScriptFault),
+    /// The script itself catches what this loader raises.
+    Caught(LoaderId),
+    /// The run came to its end, rather than being cut off.
+    Finished,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(untagged)]
+pub enum FileName {
+    /// Numbers past the inventory's are files from outside the dataset.
+    Known(FileId),
+    /// Within the dataset. A folder ends with `/`, and stands for its files.
+    Path(String),
+}
+
+/// A name or an argument that current releases no longer have.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Removed {
+    pub name: String,
+    pub release: String,
+    pub instead: Option<String>,
+    pub line: Option<CodeLine>,
+}
+
+/// Sent again when it comes to matter, or touches more files.
+#[derive(Debug, Deserialize)]
+pub struct Gap {
+    pub what: String,
+    pub line: Option<CodeLine>,
+    pub matters: bool,
+    pub files: Vec<FileName>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct LoaderInfo {
+    pub name: String,
+    pub line: Option<CodeLine>,
+    pub rank: u32,
+    pub world_size: u32,
+    pub batch_size: u32,
+    pub drop_last: bool,
+    pub num_workers: u32,
+    pub collate: Option<Collate>,
+    pub trains: bool,
+    pub classes: Vec<String>,
+}
+
+/// A kind, a label, and a file for each leaf that has one.
+pub type Sample = (u32, Option<u32>, Vec<(u16, FileName)>);
+
+/// How a loader picks its samples, where that can go wrong without an exception.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Sampling {
+    pub sampler: SamplerKind,
+    /// How many of the Dataset's samples no loader ever asks for.
+    pub never_asked: u32,
+    /// A shuffling DistributedSampler ran a second epoch without `set_epoch`.
+    pub same_each_epoch: bool,
+    /// A random draw decides which files a sample reads, so they are not meant as a pair.
+    pub draws_files: bool,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SamplerKind {
+    /// One of torch's own, which repeats or leaves out samples only when asked to.
+    #[default]
+    Standard,
+    Distributed,
+    /// A class of the user's.
+    Custom,
+    /// An IterableDataset, which each worker runs for itself.
+    Stream,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ScriptFault {
+    pub stage: Stage,
+    pub error: PyError,
+    pub loader: Option<LoaderId>,
+    pub rank: u32,
+    pub at: Option<BatchAt>,
+    pub samples: Vec<u32>,
+    pub files: Vec<FileName>,
+    pub by_chance: bool,
+    pub line: Option<CodeLine>,
+}
+
+/// Values cross from the Python worker's core to the session's as opaque text, since JSON has no NaN.
+pub fn pack(kind: &Outcomes) -> Result<String, String> {
+    postcard::to_stdvec(kind).map(|bytes| BASE64_STANDARD.encode(bytes)).map_err(|error| error.to_string())
+}
+
+pub fn unpack(text: &str) -> Result<Outcomes, String> {
+    let bytes = BASE64_STANDARD.decode(text).map_err(|error| error.to_string())?;
+    postcard::from_bytes(&bytes).map_err(|error| error.to_string())
+}

@@ -1,0 +1,231 @@
+//! Collects a dry run's events, and turns them into a `Run`.
+
+use super::events::{
+    self, Event, FileName, Gap, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
+};
+use crate::batch;
+use crate::dataset::{FileRef, Inventory};
+use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Unmodelled};
+use crate::value::Outcomes;
+use indexmap::IndexMap;
+use std::rc::Rc;
+
+/// What a dry run has reported so far.
+#[derive(Debug, Default)]
+pub struct ScriptRecord {
+    pub removed: Vec<Removed>,
+    loaders: Vec<ScriptLoader>,
+    faults: Vec<ScriptFault>,
+    gaps: IndexMap<(String, Option<CodeLine>), Gap>,
+    assumptions: Vec<String>,
+    finished: bool,
+}
+
+#[derive(Debug)]
+pub struct ScriptLoader {
+    pub info: LoaderInfo,
+    pub sampling: Sampling,
+    /// Whether the script catches this loader's exceptions, so that they are no crash.
+    pub caught: bool,
+    kinds: Vec<Outcomes>,
+    samples: Vec<Sample>,
+    /// The first epoch, by rank. The rank that the script ran as comes first.
+    epochs: IndexMap<u32, Vec<Vec<u32>>>,
+}
+
+impl ScriptRecord {
+    /// Takes one event, as JSON. An error is a fault of ours.
+    pub fn add(&mut self, event: &str) -> Result<(), String> {
+        match serde_json::from_str(event).map_err(|error| format!("a malformed event: {error}"))? {
+            Event::Assumption(sentence) => self.assumptions.push(sentence),
+            Event::Removed(removed) => self.removed.push(removed),
+            Event::Unmodelled(gap) => self.add_gap(gap),
+            Event::Loader(info) => self.loaders.push(ScriptLoader::new(info)),
+            Event::Samples { loader, kinds, samples } => {
+                let loader = self.loader_mut(loader)?;
+                for kind in kinds {
+                    loader.kinds.push(events::unpack(&kind)?);
+                }
+                loader.samples.extend(samples);
+            }
+            Event::Epoch { loader, rank, order, batches } => {
+                let loader = self.loader_mut(loader)?;
+                loader.sampling.order = order;
+                loader.epochs.insert(rank, batches);
+            }
+            Event::Sampling { loader, sampling } => self.loader_mut(loader)?.sampling = sampling,
+            Event::Fault(fault) => self.faults.push(fault),
+            Event::Caught(loader) => self.loader_mut(loader)?.caught = true,
+            Event::Finished => self.finished = true,
+        }
+        Ok(())
+    }
+
+    /// Notes that the run was ended from outside, and why.
+    pub fn cut_off(&mut self, why: &str) {
+        self.add_gap(Gap { what: why.to_owned(), line: None, matters: true, files: Vec::new() });
+        self.finished = true;
+    }
+
+    fn loader_mut(&mut self, loader: LoaderId) -> Result<&mut ScriptLoader, String> {
+        self.loaders
+            .get_mut(loader)
+            .ok_or_else(|| format!("an event for loader {loader}, which was never built"))
+    }
+
+    fn add_gap(&mut self, gap: Gap) {
+        match self.gaps.entry((gap.what.clone(), gap.line.clone())) {
+            indexmap::map::Entry::Vacant(entry) => drop(entry.insert(gap)),
+            indexmap::map::Entry::Occupied(mut entry) => {
+                entry.get_mut().matters |= gap.matters;
+                entry.get_mut().files.extend(gap.files);
+            }
+        }
+    }
+
+    /// Each loader that read a sample, with the indices of its ranks in `Run::loaders`.
+    pub fn loaders(&self) -> impl Iterator<Item = (LoaderId, &ScriptLoader, std::ops::Range<usize>)> {
+        let used = self.loaders.iter().enumerate().filter(|(_, loader)| !loader.samples.is_empty());
+        used.scan(0, |next, (id, loader)| {
+            let start = std::mem::replace(next, *next + loader.epochs.len().max(1));
+            Some((id, loader, start..*next))
+        })
+    }
+
+    pub fn to_run(&self, inventory: &Inventory) -> Run {
+        let mut run = Run {
+            loaders: self.loaders().flat_map(|(_, loader, _)| loader.ranks(inventory)).collect(),
+            faults: self.faults(inventory, false),
+            assumptions: self.assumptions.clone(),
+            ..Run::default()
+        };
+        run.unmodelled.extend(self.gaps.values().map(|gap| Unmodelled {
+            what: gap.what.clone(),
+            line: gap.line.clone(),
+            matters: gap.matters,
+            files: resolve_all(&gap.files, inventory),
+        }));
+        let reads_dataset = run
+            .loaders
+            .iter()
+            .flat_map(|loader| loader.samples.iter())
+            .any(|sample| !sample.sources.is_empty());
+        let doubt = if !self.finished {
+            Some("the rest of the script, which has not run yet")
+        } else if !reads_dataset && run.faults.is_empty() {
+            Some("the script's data: no loader or Dataset read a sample from the audited folder")
+        } else {
+            None
+        };
+        run.unmodelled.extend(doubt.map(|what| Unmodelled {
+            what: what.into(),
+            line: None,
+            matters: true,
+            files: Vec::new(),
+        }));
+        // What could change the verdict is listed first.
+        run.unmodelled.sort_by_key(|gap| !gap.matters);
+        run
+    }
+
+    /// The exceptions that end the script or, with `caught`, those that it catches.
+    pub fn faults(&self, inventory: &Inventory, caught: bool) -> Vec<Fault> {
+        let places: IndexMap<LoaderId, _> =
+            self.loaders().map(|(id, loader, ranks)| (id, (loader, ranks))).collect();
+        let convert = |fault: &ScriptFault| {
+            let place = fault.loader.and_then(|id| places.get(&id));
+            let rank = |(loader, ranks): &(&ScriptLoader, std::ops::Range<usize>)| {
+                ranks.start + loader.epochs.get_index_of(&fault.rank).unwrap_or(0)
+            };
+            (place.is_some_and(|(loader, _)| loader.caught) == caught).then(|| Fault {
+                stage: fault.stage,
+                error: fault.error.clone(),
+                loader: place.map(rank),
+                at: fault.at,
+                samples: fault.samples.clone(),
+                files: resolve_all(&fault.files, inventory),
+                by_chance: fault.by_chance,
+                line: fault.line.clone(),
+            })
+        };
+        let mut faults: Vec<Fault> = self.faults.iter().filter_map(convert).collect();
+        faults.sort_by_key(|fault| fault.loader.is_some() && fault.at.is_none());
+        // Ranks run side by side, though we walk them one after another.
+        let group = |fault: &Fault| {
+            Some((
+                places.values().position(|(_, ranks)| ranks.contains(&fault.loader.unwrap_or(usize::MAX)))?,
+                fault.at.is_some(),
+            ))
+        };
+        for alongside in faults.chunk_by_mut(|a, b| group(a) == group(b)) {
+            alongside.sort_by_key(|fault| fault.at);
+        }
+        faults
+    }
+}
+
+impl ScriptLoader {
+    fn new(info: LoaderInfo) -> Self {
+        let sampling = Sampling { order: Order::Unknown, ..Sampling::default() };
+        ScriptLoader {
+            info,
+            sampling,
+            caught: false,
+            kinds: Vec::new(),
+            samples: Vec::new(),
+            epochs: IndexMap::new(),
+        }
+    }
+
+    fn ranks(&self, inventory: &Inventory) -> Vec<LoaderRun> {
+        let sample = |(kind, label, sources): &Sample| {
+            let field =
+                |(leaf, name): &(u16, FileName)| Some(Field { leaf: *leaf, file: resolve(name, inventory)? });
+            SampleRun { kind: *kind, label: *label, sources: sources.iter().filter_map(field).collect() }
+        };
+        let samples = Rc::new(self.samples.iter().map(sample).collect::<Vec<_>>());
+        let info = &self.info;
+        let rank = |rank: u32, batches: Vec<Vec<u32>>| LoaderRun {
+            name: info.name.clone(),
+            rank,
+            world_size: info.world_size,
+            batch_size: info.batch_size,
+            drop_last: info.drop_last,
+            num_workers: info.num_workers,
+            collate: info.collate,
+            order: self.sampling.order,
+            trains: info.trains,
+            classes: info.classes.clone(),
+            kinds: self.kinds.clone(),
+            samples: samples.clone(),
+            batches,
+        };
+        if self.epochs.is_empty() {
+            // The run was cut off in the middle of this epoch.
+            let order: Vec<u32> = (0..samples.len() as u32).collect();
+            return vec![rank(info.rank, batch::into_batches(&order, info.batch_size, false))];
+        }
+        self.epochs.iter().map(|(number, batches)| rank(*number, batches.clone())).collect()
+    }
+}
+
+fn resolve(name: &FileName, inventory: &Inventory) -> Option<FileRef> {
+    match name {
+        FileName::Known(file) => inventory.ids().contains(file).then_some(FileRef::Present(*file)),
+        FileName::Path(path) => {
+            Some(inventory.find(path).map_or_else(|| FileRef::Missing(path.clone().into()), FileRef::Present))
+        }
+    }
+}
+
+fn resolve_all(names: &[FileName], inventory: &Inventory) -> Vec<FileRef> {
+    let files_of = |name: &FileName| match name {
+        FileName::Path(folder) if folder.ends_with('/') => inventory
+            .ids()
+            .filter(|file| inventory.path(*file).starts_with(folder))
+            .map(FileRef::Present)
+            .collect(),
+        _ => Vec::from_iter(resolve(name, inventory)),
+    };
+    names.iter().flat_map(files_of).collect()
+}
