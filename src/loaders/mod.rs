@@ -1,13 +1,16 @@
 //! What each Python library makes of a file, from its facts.
 
 mod contents;
+mod imageio;
 mod marks;
+mod opencv;
 pub mod pil;
 mod system;
+mod torchvision;
 
 pub use contents::{load_data, load_levels};
 
-use crate::scan::Signature;
+use crate::scan::{Content, Signature, Status};
 use crate::value::{Cause, Evaluated, PyError, Stop, Value};
 use serde::{Deserialize, Serialize};
 
@@ -76,17 +79,38 @@ impl Loader {
 }
 
 /// `extension` is the name's last suffix without its dot; skimage and imageio pick a plugin by it.
-pub fn load(loader: Loader, signature: &Signature, _extension: &str, options: LoadOptions) -> Evaluated {
-    match loader {
-        Loader::Pil => pil::load(signature, options).map(Value::Pil),
-        Loader::PilRgb => pil::load_rgb(signature, options).map(Value::Pil),
-        _ => Err(Stop::Unknown("this loader is not modelled".into())),
+pub fn load(loader: Loader, signature: &Signature, extension: &str, options: LoadOptions) -> Evaluated {
+    let extension = extension.to_ascii_lowercase();
+    let value = match (loader, &signature.content) {
+        (_, Content::Unreadable(code)) => system::unreadable(loader, code, &extension),
+        (_, Content::NotChecked(_)) => Err(unknown(loader.name(), signature)),
+        (Loader::Pil, _) => pil::load(signature, options).map(Value::Pil),
+        (Loader::PilRgb, _) => pil::load_rgb(signature, options).map(Value::Pil),
+        (Loader::Cv2, _) => opencv::imread(signature, opencv::Flag::Colour),
+        (Loader::Cv2Unchanged, _) => opencv::imread(signature, opencv::Flag::Unchanged),
+        (Loader::Cv2Gray, _) => opencv::imread(signature, opencv::Flag::Gray),
+        (Loader::Torchvision, _) => torchvision::decode_image(signature, false).map(Value::Array),
+        (Loader::TorchvisionRgb, _) => torchvision::decode_image(signature, true).map(Value::Array),
+        (Loader::Skimage, _) => imageio::skimage_imread(signature, &extension, options).map(Value::Array),
+        (Loader::Imageio, _) => imageio::imread(signature, &extension, options).map(Value::Array),
+    }?;
+    if value != Value::None {
+        require_checked(loader.name(), signature)?;
     }
+    Ok(value)
 }
 
 /// What a loader does with a path that names no file.
 pub fn load_missing(loader: Loader) -> Evaluated {
-    system::unreadable(loader, "ENOENT")
+    system::unreadable(loader, "ENOENT", "")
+}
+
+/// A header can show that a file fails, but not that pixels which we declined to read are sound.
+fn require_checked(library: &str, signature: &Signature) -> Evaluated<()> {
+    match signature.status() {
+        Status::NotChecked => Err(unknown(library, signature)),
+        _ => Ok(()),
+    }
 }
 
 /// An exception that says a file cannot be read.

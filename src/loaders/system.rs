@@ -28,13 +28,17 @@ pub fn open_error(code: &str) -> Stop {
     )
 }
 
-pub fn unreadable(loader: Loader, code: &str) -> Evaluated {
+pub fn unreadable(loader: Loader, code: &str, extension: &str) -> Evaluated {
     let (_, number, text) = errno(code)?;
     let path = PyError::PATH;
     match loader {
         Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray => Ok(Value::None),
         Loader::Torchvision | Loader::TorchvisionRgb => {
             Err(raised("RuntimeError", format!("[Errno {number}] {text}: '{path}'"), code))
+        }
+        Loader::Skimage if matches!(extension, "tif" | "tiff") => Err(open_error(code)),
+        Loader::Skimage | Loader::Imageio if matches!(code, "ENOENT" | "ELOOP") => {
+            Err(raised("FileNotFoundError", format!("No such file: '{path}'"), code))
         }
         _ => Err(open_error(code)),
     }

@@ -1,5 +1,6 @@
 //! One file as each loader sees it.
 
+use super::printable;
 use crate::dataset::{FileId, Inventory};
 use crate::loaders::{LoadOptions, Loader, load};
 use crate::value::{Evaluated, Marks, Stop, Value};
@@ -82,14 +83,4 @@ pub fn outcome_text(outcome: &Evaluated) -> String {
         text = format!("{text}; {remark}");
     }
     text
-}
-
-/// Keeps a name's control characters from reaching a terminal.
-fn printable(text: &str) -> String {
-    let is_direction_override = |letter| matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    let escape = |letter: char| match letter.is_control() || is_direction_override(letter) {
-        true => letter.escape_default().to_string(),
-        false => letter.to_string(),
-    };
-    text.chars().map(escape).collect()
 }

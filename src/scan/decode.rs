@@ -1,7 +1,9 @@
 //! The pixel pass, and decoding on demand.
 
-use super::{Damage, Decoding, Depth, Details, Picture, Stored, inspect, jpeg, limits, png};
+use super::{Colour, Damage, Decoding, Depth, Details, Format, Picture, Samples, Stored};
+use super::{bmp, gif, inspect, jpeg, limits, png, pnm, tiff};
 use crate::pixels::{PixelStats, Raster};
+use image::{DynamicImage, ImageFormat, ImageReader};
 
 #[derive(Default)]
 pub(super) struct Measured {
@@ -39,10 +41,10 @@ fn decodable(bytes: &[u8]) -> Result<Picture, String> {
 
 /// Why decoding should not even be tried.
 pub(super) fn refusal(picture: &Picture) -> Option<Decoding> {
-    if picture.pixels() == 0 {
-        Some(Decoding::Failed)
-    } else if picture.decoding == Decoding::Unsupported {
+    if picture.decoding == Decoding::Unsupported {
         Some(Decoding::Unsupported)
+    } else if picture.pixels() == 0 {
+        Some(Decoding::Failed)
     } else {
         limits::is_over(picture).then_some(Decoding::OverLimit)
     }
@@ -52,7 +54,30 @@ fn read(bytes: &[u8], picture: &Picture, reduction: u8, tolerance: Tolerance) ->
     match &picture.details {
         Details::Jpeg(jpeg) => jpeg::decode(bytes, jpeg, reduction, tolerance),
         Details::Png(_) => png::decode(bytes, picture, tolerance),
+        Details::Gif(_) => gif::decode(bytes, picture),
+        Details::Bmp(_) => bmp::decode(bytes, picture),
+        Details::Tiff(_) => tiff::decode(bytes, picture, tolerance),
+        Details::WebP(_) => with_image_crate(bytes, ImageFormat::WebP),
+        Details::Pnm(_) => pnm::decode(bytes),
+        Details::Heif(_) | Details::Jpeg2000(_) => Err("this format is not decoded".into()),
     }
+}
+
+/// For eight-bit pictures with no palette.
+pub(super) fn with_image_crate(bytes: &[u8], format: ImageFormat) -> Result<Stored, String> {
+    let mut limits = image::Limits::no_limits();
+    limits.max_alloc = Some(limits::MAX_DECODED_BYTES);
+    let mut reader = ImageReader::with_format(std::io::Cursor::new(bytes), format);
+    reader.limits(limits);
+    let image = reader.decode().map_err(|error| error.to_string())?;
+    let (width, height) = (image.width(), image.height());
+    let (colour, samples) = match image {
+        DynamicImage::ImageLuma8(gray) => (Colour::Gray, gray.into_raw()),
+        DynamicImage::ImageRgb8(rgb) => (Colour::Rgb, rgb.into_raw()),
+        DynamicImage::ImageRgba8(rgba) => (Colour::Rgba, rgba.into_raw()),
+        _ => return Err("this kind of sample is not decoded".into()),
+    };
+    Ok(Stored::new(width, height, colour, Samples::U8(samples)))
 }
 
 /// Decodes the picture and adds what that shows to its facts.
@@ -72,6 +97,10 @@ pub(super) fn measure(bytes: &[u8], picture: &mut Picture) -> Measured {
     }
     measure_with(bytes, picture, Tolerance::Lenient).unwrap_or_else(|_| {
         picture.decoding = Decoding::Failed;
+        // We decode every kind of WebP, and have no other way to check its data.
+        if picture.format == Format::WebP {
+            picture.damage.get_or_insert(Damage::Data);
+        }
         Measured::default()
     })
 }

@@ -90,6 +90,10 @@ fn encoding(details: &Details) -> Option<String> {
     match details {
         Details::Jpeg(jpeg) => Some(jpeg.encoding()),
         Details::Png(png) => png.interlaced.then(|| "interlaced".into()),
+        Details::Bmp(bmp) => bmp.has_runs().then(|| "run-length".into()),
+        Details::Tiff(tiff) => Some(tiff.encoding()),
+        Details::Pnm(pnm) => pnm.plain.then(|| "text".into()),
+        Details::Gif(_) | Details::WebP(_) | Details::Heif(_) | Details::Jpeg2000(_) => None,
     }
 }
 

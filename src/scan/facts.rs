@@ -106,7 +106,11 @@ impl FileFacts {
     }
 
     /// `code` is the system's: ENOENT, EACCES, ELOOP, or FIFO for a file that is not regular.
+    /// An archive gives a phrase in lower case instead, such as "encrypted".
     pub fn unreadable(code: &str) -> Self {
+        if code.starts_with(char::is_lowercase) {
+            return Self::not_checked(0, code);
+        }
         Self::without_contents(0, Content::Unreadable(code.to_owned()))
     }
 

@@ -21,7 +21,8 @@ pub(super) struct Entry<'a> {
 
 pub(super) struct Directory<'a> {
     pub entries: Vec<Entry<'a>>,
-    /// `None` when the file ends inside the directory.
+    /// Whether the file ends among the entries.
+    pub cut: bool,
     pub next: Option<u64>,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Reader<'a> {
         let table = up_to(self.bytes, offset + count_size, count * entry_size);
         let entries = table.chunks_exact(entry_size).map(|entry| self.entry(entry)).collect();
         let next = self.number(offset + count_size + count * entry_size, self.offset_size());
-        Some(Directory { entries, next })
+        Some(Directory { entries, cut: table.len() < count * entry_size, next })
     }
 
     fn entry(&self, entry: &'a [u8]) -> Entry<'a> {

@@ -3,24 +3,34 @@
 //! The structure pass reads headers and walks markers and chunks, and goes into the compressed
 //! data only of a file that looks wrong. The pixel pass also decodes every picture.
 
+pub mod bmp;
+mod boxes;
 mod bytes;
 mod decode;
 mod describe;
 mod exif;
 mod facts;
+pub mod gif;
+pub mod heif;
 mod ifd;
 pub mod jpeg;
+pub mod jpeg2000;
 pub mod limits;
 mod other;
 mod picture;
 pub mod png;
+pub mod pnm;
+mod spe;
 mod stored;
+pub mod tiff;
+pub mod webp;
 
 pub use decode::{decode, decode_stored};
 pub use facts::{Content, FileFacts, Pass, Signature, Status};
 pub use limits::MAX_FILE_BYTES;
 pub use other::{Other, OtherKind};
 pub use picture::{Colour, Damage, Decoding, Details, Format, Picture};
+pub use spe::Spe;
 pub use stored::{Samples, Stored};
 
 use std::sync::Arc;
@@ -82,6 +92,14 @@ fn inspect(bytes: &[u8], depth: Depth) -> Option<Picture> {
     match bytes {
         [0xFF, 0xD8, 0xFF, ..] => Some(jpeg::inspect(bytes, depth)),
         [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some(png::inspect(bytes, depth)),
-        _ => None,
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some(gif::inspect(bytes, depth)),
+        [b'B', b'M', ..] => Some(bmp::inspect(bytes, depth)),
+        [b'I', b'I', ..] | [b'M', b'M', ..] => {
+            ifd::Reader::new(bytes).map(|reader| tiff::inspect(bytes, reader, depth))
+        }
+        _ if webp::is_webp(bytes) => Some(webp::inspect(bytes)),
+        _ if pnm::is_pnm(bytes) => Some(pnm::inspect(bytes, depth)),
+        _ if jpeg2000::is_jpeg2000(bytes) => Some(jpeg2000::inspect(bytes)),
+        _ => heif::format_of(bytes).map(|format| heif::inspect(bytes, format)),
     }
 }

@@ -1,5 +1,6 @@
 //! What a file really is, when it is in none of the formats that we parse.
 
+use super::Spe;
 use super::bytes::{contains, slice, up_to};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,7 @@ pub struct Other {
     pub kind: OtherKind,
     /// The first bytes, which some loaders go by or quote. Left out for text under its own name.
     pub head: Vec<u8>,
+    pub spe: Option<Spe>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -98,7 +100,11 @@ impl Other {
         // A million label files would otherwise have thousands of signatures between them.
         let is_sidecar = matches!(kind, OtherKind::Text | OtherKind::Json | OtherKind::Xml)
             && name.rsplit_once('.').is_some_and(|(_, extension)| TEXT_EXTENSIONS.contains(&extension));
-        Other { kind, head: if is_sidecar { Vec::new() } else { up_to(bytes, 0, HEAD_BYTES).to_vec() } }
+        Other {
+            kind,
+            head: if is_sidecar { Vec::new() } else { up_to(bytes, 0, HEAD_BYTES).to_vec() },
+            spe: Spe::read(bytes),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What every image format has in common.
 
-use super::{Stored, jpeg, png};
+use super::{Stored, bmp, gif, heif, jpeg, jpeg2000, png, pnm, tiff, webp};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,6 +33,13 @@ pub struct Picture {
 pub enum Details {
     Jpeg(jpeg::Jpeg),
     Png(png::Png),
+    Gif(gif::Gif),
+    Bmp(bmp::Bmp),
+    Tiff(tiff::Tiff),
+    WebP(webp::WebP),
+    Pnm(pnm::Pnm),
+    Heif(heif::Heif),
+    Jpeg2000(jpeg2000::Jpeg2000),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

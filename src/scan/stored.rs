@@ -155,11 +155,11 @@ fn ink_to_rgb(ink: &[u8]) -> [u8; 3] {
     [0, 1, 2].map(|channel| (white - (u32::from(ink[channel]) * white + 127) / 255) as u8)
 }
 
-/// Spreads samples of 1, 2 or 4 bits over a byte each. Every row starts on a new byte.
+/// Spreads samples of 1, 2, 4 or 8 bits over a byte each. Every row starts on a new byte.
 pub(super) fn unpack(packed: &[u8], bits: u8, per_row: usize) -> Vec<u8> {
     let bits = usize::from(bits);
     let sample = |row: &[u8], index: usize| {
-        (row[index * bits / 8] >> (8 - bits - index * bits % 8)) & ((1 << bits) - 1)
+        (row[index * bits / 8] >> (8 - bits - index * bits % 8)) & (u8::MAX >> (8 - bits))
     };
     let rows = packed.chunks_exact((per_row * bits).div_ceil(8));
     rows.flat_map(|row| (0..per_row).map(move |index| sample(row, index))).collect()

@@ -1,11 +1,18 @@
 //! Pillow. `Image.open` reads only the header; the pixels, and their errors, come with `load`.
 
+mod bitmaps;
+mod containers;
+mod gif;
 mod jpeg;
 mod png;
+mod tiff;
 
-use super::{LoadOptions, marks, raises, system, unknown};
-use crate::scan::{Content, Decoding, Details, OtherKind, Picture, Signature};
-use crate::value::{Evaluated, Marks, Mode, PilImage, PyError, Stop};
+pub(super) use gif::later_frames_error as later_gif_frames_error;
+pub(super) use png::later_frames_error as later_png_frames_error;
+
+use super::{LoadOptions, marks, raises, require_checked, system, unknown};
+use crate::scan::{Content, Details, OtherKind, Picture, Signature};
+use crate::value::{Cause, Evaluated, Marks, Mode, PilImage, PyError, Stop};
 
 /// Twice `Image.MAX_IMAGE_PIXELS`, past which the warning becomes an error.
 const PIXEL_LIMIT: u64 = 178_956_970;
@@ -55,6 +62,9 @@ pub fn load(signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> 
 
 pub(super) fn load_rgb(signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> {
     let image = load(signature, options)?;
+    if image.mode.name() == "La" {
+        return Err(PyError::value("conversion from La to L not supported").because(Cause::Channels).into());
+    }
     let mut marks = image.marks - Marks::PALETTE_INDICES - Marks::WIDE_VALUES - Marks::TRANSPARENT;
     marks.set(Marks::CLIPPED, image.marks.contains(Marks::WIDE_VALUES));
     if image.marks.contains(Marks::TRANSPARENT) {
@@ -83,6 +93,13 @@ pub(super) fn open_with_plugin(signature: &Signature, options: LoadOptions) -> O
     let opened = match &picture.details {
         Details::Jpeg(details) => jpeg::open(picture, details),
         Details::Png(details) => png::open(picture, details, options),
+        Details::Gif(details) => gif::open(picture, details),
+        Details::Bmp(details) => bitmaps::open_bmp(picture, details),
+        Details::Pnm(details) => bitmaps::open_pnm(picture, details),
+        Details::Tiff(details) => tiff::open(picture, details),
+        Details::WebP(details) => containers::open_webp(picture, details),
+        Details::Heif(details) => containers::open_heif(picture, details),
+        Details::Jpeg2000(details) => containers::open_jpeg2000(picture, details),
     }?;
     match u64::from(opened.image.width) * u64::from(opened.image.height) {
         0 => Err(not_identified()),
@@ -131,10 +148,7 @@ impl Opened {
             Err(Failure::Forgivable(stop) | Failure::Fatal(stop)) => return Err(stop),
             Err(Failure::Unmodelled) => return Err(unknown("Pillow", signature)),
         }
-        match signature.picture() {
-            Some(picture) if picture.decoding == Decoding::OverLimit => Err(unknown("Pillow", signature)),
-            _ => Ok(self.image),
-        }
+        require_checked("Pillow", signature).map(|()| self.image)
     }
 }
 
@@ -168,6 +182,10 @@ fn decoder_error(what: &str) -> Failure {
 
 fn broken_stream() -> Failure {
     decoder_error("broken data stream")
+}
+
+fn value_error(message: impl Into<String>) -> Failure {
+    Failure::Fatal(raises("ValueError", message))
 }
 
 fn no_image_data() -> Failure {

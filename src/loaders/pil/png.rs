@@ -111,7 +111,6 @@ pub fn later_frames_error(png: &Png) -> Option<Stop> {
     let mut later = png.flaws.iter().filter(|(place, _)| *place >= Place::Trailer);
     later.find_map(|(_, flaw)| match flaw {
         Flaw::CutInChunk(name) if name == b"fdAT" => Some(raises("OSError", "image file is truncated")),
-        Flaw::MissingFrames => Some(raises("EOFError", "no more images in APNG file")),
         _ => chunk_error(*flaw, false),
     })
 }

@@ -283,7 +283,8 @@ impl Walker<'_> {
         let arithmetic = self.found.jpeg.arithmetic;
         self.at = self.at.max(end);
         self.rows_end = end;
-        self.found.corrupt |= !in_order && !is_cut;
+        // A download that was given its full length in advance ends in zeros.
+        self.found.corrupt |= if is_cut { self.bytes.ends_with(&ZERO_RUN) } else { !in_order };
         self.found.jpeg.straddles_read |=
             arithmetic && start.saturating_sub(1) / READ_SIZE != (end + 1) / READ_SIZE;
 

@@ -85,3 +85,19 @@ impl Png {
         kinds.min_by_key(|kind| *kind as u8)
     }
 }
+
+impl Flaw {
+    /// Whether libpng gives up, rather than warning and skipping the chunk.
+    pub fn stops_libpng(self, place: Place) -> bool {
+        match self {
+            Flaw::BadChecksum(name) | Flaw::ShortChunk(name) => name[0].is_ascii_uppercase(),
+            Flaw::BadDeflate => place == Place::Rows,
+            Flaw::UnknownCompression(..)
+            | Flaw::HugeText
+            | Flaw::FrameOutOfSequence
+            | Flaw::FrameOutOfBounds
+            | Flaw::MissingFrames => false,
+            _ => true,
+        }
+    }
+}
