@@ -12,8 +12,10 @@ mod samples;
 mod splits;
 pub mod table;
 mod text;
+pub mod yaml;
 
 pub use inventory::{FileId, FileRef, Inventory, Listing, is_sidecar};
+pub use layouts::hugging_face;
 pub use near_miss::{Difference, NearMiss, NearMisses};
 pub use options::{Layout, LayoutOptions, OwnLoader};
 pub use problem::{Problem, ProblemKind};

@@ -10,6 +10,13 @@ pub enum Layout {
     ImageFolder,
     Flat,
     Table,
+    HuggingFace,
+    Captions,
+    Masks,
+    Yolo,
+    Coco,
+    #[serde(rename = "webdataset")]
+    WebDataset,
 }
 
 /// How a layout's own Dataset opens a picture.
@@ -24,21 +31,41 @@ pub enum OwnLoader {
 }
 
 impl Layout {
-    pub const ALL: &[Layout] = &[Layout::ImageFolder, Layout::Flat, Layout::Table];
+    pub const ALL: &[Layout] = &[
+        Layout::ImageFolder,
+        Layout::Flat,
+        Layout::Table,
+        Layout::HuggingFace,
+        Layout::Captions,
+        Layout::Masks,
+        Layout::Yolo,
+        Layout::Coco,
+        Layout::WebDataset,
+    ];
 
     pub fn title(self) -> &'static str {
         match self {
             Layout::ImageFolder => "Class folders (ImageFolder)",
             Layout::Flat => "Every file in a folder",
             Layout::Table => "A table of file names",
+            Layout::HuggingFace => "Hugging Face imagefolder",
+            Layout::Captions => "Images with caption files",
+            Layout::Masks => "Images with masks",
+            Layout::Yolo => "YOLO detection",
+            Layout::Coco => "COCO detection",
+            Layout::WebDataset => "WebDataset shards",
         }
     }
 
     /// `None` where people write the Dataset themselves.
     pub fn own_loader(self) -> Option<OwnLoader> {
         match self {
-            Layout::ImageFolder => Some(OwnLoader::PilRgb),
-            Layout::Flat | Layout::Table => None,
+            Layout::ImageFolder | Layout::Captions | Layout::Coco | Layout::WebDataset => {
+                Some(OwnLoader::PilRgb)
+            }
+            Layout::HuggingFace => Some(OwnLoader::PilUpright),
+            Layout::Yolo => Some(OwnLoader::Cv2),
+            Layout::Flat | Layout::Table | Layout::Masks => None,
         }
     }
 }

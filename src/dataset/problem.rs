@@ -6,7 +6,7 @@ use super::FileId;
 pub struct Problem {
     pub kind: ProblemKind,
     pub file: FileId,
-    /// What is particular to this file: "line 3 has 4 fields".
+    /// What is particular to this file, if anything: "line 3 has 4 fields".
     pub note: String,
 }
 
@@ -15,4 +15,21 @@ pub enum ProblemKind {
     /// We read the table, but a reader with its default settings would not, or not rightly.
     TableFormat,
     BlankLabel,
+    SkippedExtension,
+    OutsideGuessedSplits,
+    ListedTwice,
+    LabelsNotInferred,
+    MissingCaption,
+    BadCaption,
+    OrphanCaption,
+    CaptionExtension,
+    MissingMask,
+    OrphanMask,
+    MissingLabels,
+    OrphanLabels,
+    BadLabelRow,
+    UnknownClass,
+    RepeatedBox,
+    BadAnnotation,
+    PartialSample,
 }

@@ -45,6 +45,8 @@ pub struct SampleExtras {
     pub fields: Vec<Value>,
     pub mask: Option<FileRef>,
     pub boxes: Vec<BoundingBox>,
+    /// The width and height that the annotations say the picture has.
+    pub declared_size: Option<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! Finds the folders that hold a dataset, and its train, val and test parts.
 
-use super::{Inventory, LayoutOptions, paths};
+use super::{FileId, Inventory, LayoutOptions, paths};
 use crate::value::wording;
 
-const WORDS: [(&str, &[&str]); 3] = [
+pub const WORDS: [(&str, &[&str]); 3] = [
     ("train", &["train", "training"]),
     ("val", &["validation", "valid", "dev", "val"]),
     ("test", &["test", "testing", "eval", "evaluation"]),
@@ -108,4 +108,26 @@ pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
 /// "train/ and val/", for a sentence.
 pub fn describe(folders: &[SplitFolder]) -> String {
     wording::list(&folders.iter().map(|split| paths::describe(&split.folder)).collect::<Vec<_>>(), 4)
+}
+
+/// Sorts files into splits: the user's folders, or else whichever split a file's folders name.
+pub fn assign(
+    inventory: &Inventory,
+    options: &LayoutOptions,
+    files: impl IntoIterator<Item = FileId>,
+) -> Result<Vec<(String, Vec<FileId>)>, String> {
+    let files: Vec<FileId> = files.into_iter().collect();
+    if options.splits.is_some() {
+        let members = |split: SplitFolder| {
+            let inside = inventory.under(&split.folder);
+            (split.name, files.iter().copied().filter(|file| inside.contains(file)).collect())
+        };
+        return Ok(folders(inventory, options)?.into_iter().map(members).collect());
+    }
+    let mut assigned = WORDS.map(|(name, _)| (name.to_owned(), Vec::new()));
+    let folder = |file: &FileId| paths::parent(inventory.path(*file));
+    for neighbours in files.chunk_by(|one, next| folder(one) == folder(next)) {
+        assigned[split_of_path(folder(&neighbours[0])).map_or(0, rank)].1.extend(neighbours);
+    }
+    Ok(assigned.into_iter().filter(|(_, files)| !files.is_empty()).collect())
 }

@@ -1,5 +1,6 @@
 //! Bytes to text, as editors and spreadsheets save it.
 
+use crate::value::PyError;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use std::borrow::Cow;
 
@@ -20,4 +21,20 @@ impl<'a> Text<'a> {
     pub fn is_utf8(&self) -> bool {
         self.encoding == UTF_8
     }
+}
+
+/// What Python raises on reading these bytes, which are not UTF-8, as UTF-8.
+pub fn decode_error(bytes: &[u8]) -> PyError {
+    let fault = std::str::from_utf8(bytes).err();
+    let position = fault.map_or(0, |fault| fault.valid_up_to());
+    let byte = bytes.get(position).copied().unwrap_or_default();
+    let reason = match fault.and_then(|fault| fault.error_len()) {
+        None => "unexpected end of data",
+        Some(_) if (0xC2..=0xF4).contains(&byte) => "invalid continuation byte",
+        Some(_) => "invalid start byte",
+    };
+    PyError::new(
+        "UnicodeDecodeError",
+        format!("'utf-8' codec can't decode byte {byte:#04x} in position {position}: {reason}"),
+    )
 }

@@ -7,6 +7,7 @@ pub mod nn;
 pub mod opencv;
 pub mod pil;
 pub mod torchvision;
+mod yaml;
 
 use crate::value::{Outcomes, Stop, Value};
 use serde::{Deserialize, Serialize};
@@ -33,6 +34,7 @@ pub fn evaluate(call: &Call) -> Outcomes {
         Some("cv2" | "skimage") => opencv::evaluate(call),
         Some("albumentations") => albumentations::evaluate(call),
         Some("nn") => nn::evaluate(call),
+        Some("yaml") => yaml::parse(call).into(),
         _ => array::evaluate(call),
     }
 }

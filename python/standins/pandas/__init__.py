@@ -9,7 +9,7 @@ from . import errors
 from ._column import NAN, NUMERIC, Column, is_listlike, is_missing, plain
 from ._combine import concat, get_dummies, merge
 from ._frame import DataFrame
-from ._gaps import modelled
+from batchlens.modelled import modelled
 from ._index import Index, RangeIndex
 from ._labelled import Labelled
 from ._reading import read_csv, read_json, read_table

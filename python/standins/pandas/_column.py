@@ -10,7 +10,7 @@ import numpy as np
 
 from batchlens import bridge
 
-from ._gaps import NotModelled, known
+from batchlens.modelled import NotModelled, known
 from .errors import IntCastingNaNError
 
 NAN = math.nan

@@ -5,7 +5,7 @@ from typing import Any
 
 from ._column import NAN, NUMERIC, Column, hashable, listed
 from ._frame import DataFrame
-from ._gaps import NotModelled, known, modelled
+from batchlens.modelled import NotModelled, known, modelled
 from ._index import Index, numbered
 from ._labelled import is_across
 from ._series import Series, column_for

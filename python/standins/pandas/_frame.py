@@ -21,7 +21,8 @@ from ._column import (
     sort_order,
     to_list,
 )
-from ._gaps import NotModelled, known, lacking, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled_methods
+from ._attributes import lacking
 from ._grid import Grid
 from ._index import Index, numbered
 from ._labelled import is_across
@@ -48,7 +49,7 @@ class DataFrame(Grid):
         return Series([DType(column.dtype) for column in self._columns], index=self._header)
 
     @property
-    def T(self) -> Self:  # noqa: N802
+    def T(self) -> Self:
         return self._of([row._column for row in self._rows()], self._index, self._header, self._source)
 
     def __getattr__(self, name: str) -> Any:

@@ -10,7 +10,7 @@ import numpy as np
 from batchlens import bridge
 
 from ._column import NAN, NUMERIC, Column, common_dtype, hashable, is_listlike, listed, plain, to_list
-from ._gaps import NotModelled, known, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled_methods
 from ._index import Index, numbered
 from ._indexing import Selection, by_label, masked
 from ._labelled import Labelled, is_across, relabelled

@@ -11,7 +11,7 @@ from batchlens import bridge
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_array
 from ._combine import concat
 from ._frame import DataFrame
-from ._gaps import NotModelled, known, modelled, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 from ._index import Index
 from ._labelled import draw, generator
 from ._reductions import REDUCTIONS, reduce

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ._column import Column, DType, hashable, is_listlike, listed, plain, to_list
-from ._gaps import NotModelled, known, lacking, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled_methods
+from ._attributes import lacking
 from ._names import INDEX_NAMES
 from ._operators import COMPARISONS, operate
 
@@ -230,5 +231,5 @@ def numbered(length: int) -> Index:
     return Index(Column(list(range(length)), "int64"))
 
 
-def RangeIndex(*bounds: int) -> Index:  # noqa: N802
+def RangeIndex(*bounds: int) -> Index:
     return Index(Column(list(range(*bounds)), "int64"))

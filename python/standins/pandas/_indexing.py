@@ -7,7 +7,7 @@ from typing import Any
 from batchlens import bridge
 
 from ._column import is_listlike, plain, to_list
-from ._gaps import NotModelled, known, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled_methods
 from ._index import Index
 from .errors import IndexingError
 

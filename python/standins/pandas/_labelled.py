@@ -10,7 +10,7 @@ import numpy as np
 from batchlens import bridge
 
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_list
-from ._gaps import NotModelled, known, modelled, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 from ._index import Index, numbered
 from ._indexing import Indexer, by_position
 from ._operators import ARITHMETIC, COMPARISONS, operate

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ._gaps import NotModelled
+from batchlens.modelled import NotModelled
 
 _LOCAL = "__local_"
 _TOKENS = re.compile(r"""("[^"]*"|'[^']*')|`([^`]*)`|([@&|])""")

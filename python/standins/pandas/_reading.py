@@ -12,7 +12,7 @@ from batchlens import bridge
 
 from ._column import INTEGERS, NAN, Column, dtype_name, is_missing, listed, to_list
 from ._frame import DataFrame
-from ._gaps import NotModelled, known, modelled
+from batchlens.modelled import NotModelled, known, modelled
 from ._index import Index, numbered
 from .errors import EmptyDataError, ParserError
 

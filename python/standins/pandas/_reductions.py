@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._column import NAN, NUMERIC, Column, boxed, dtype_name
-from ._gaps import NotModelled
+from batchlens.modelled import NotModelled
 
 Cells = list[Any]
 

@@ -21,7 +21,8 @@ from ._column import (
     to_array,
     to_list,
 )
-from ._gaps import NotModelled, known, lacking, modelled_methods
+from batchlens.modelled import NotModelled, known, modelled_methods
+from ._attributes import lacking
 from ._index import Index, numbered
 from ._indexing import Selection
 from ._labelled import Labelled

@@ -9,12 +9,32 @@ from typing import Any
 from batchlens import bridge
 
 from ._column import FLOATS, INTEGERS, NAN, Column, is_missing
-from ._gaps import modelled, modelled_methods
+from batchlens.modelled import modelled, modelled_methods
 
 _SAME_AS_PYTHON = frozenset(
-    ["capitalize", "casefold", "center", "find", "ljust", "lower", "lstrip", "removeprefix", "removesuffix", "rfind", "rjust", "rstrip", "strip", "swapcase", "title", "upper", "zfill"]
+    [
+        "capitalize",
+        "casefold",
+        "center",
+        "find",
+        "ljust",
+        "lower",
+        "lstrip",
+        "removeprefix",
+        "removesuffix",
+        "rfind",
+        "rjust",
+        "rstrip",
+        "strip",
+        "swapcase",
+        "title",
+        "upper",
+        "zfill",
+    ]
 )
-_PYTHON_TESTS = frozenset(["isalnum", "isalpha", "isdecimal", "isdigit", "islower", "isnumeric", "isspace", "isupper"])
+_PYTHON_TESTS = frozenset(
+    ["isalnum", "isalpha", "isdecimal", "isdigit", "islower", "isnumeric", "isspace", "isupper"]
+)
 
 
 @modelled_methods

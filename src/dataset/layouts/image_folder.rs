@@ -1,7 +1,9 @@
 //! torchvision's `ImageFolder`: a subfolder for each class.
 
 use crate::dataset::splits::{self, SplitFolder};
-use crate::dataset::{Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, Sample, Split, paths};
+use crate::dataset::{
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths,
+};
 use crate::value::PyError;
 
 const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"];
@@ -82,6 +84,9 @@ fn read_split(inventory: &Inventory, root: &SplitFolder, dataset: &mut Dataset) 
         }
         split.classes.push(paths::name(folder).to_owned());
         split.samples.extend(taken.into_iter().map(|file| Sample { label: Some(label), ..Sample::of(file) }));
+        for &file in others.iter().filter(|&&file| paths::is_picture(inventory.path(file))) {
+            dataset.report(ProblemKind::SkippedExtension, file, "");
+        }
         dataset.skip("ImageFolder does not take this extension", others);
     }
     if listing.folders.is_empty() {

@@ -71,12 +71,21 @@ impl Table {
             "jsonl" | "ndjson" | "json" => json::read(&decoded.text)?,
             extension => delimited::read(&decoded.text, extension == "txt")?,
         };
-        if !decoded.is_utf8() {
-            table.quirks.insert(0, Quirk::Encoding(decoded.encoding.name()));
-        } else if decoded.has_bom {
-            table.quirks.insert(0, Quirk::ByteOrderMark);
-        }
+        table.quirks.splice(..0, Quirk::of_text(&decoded));
         if table.lines.is_empty() { Err("it has no rows".to_owned()) } else { Ok(table) }
+    }
+
+    /// A table of the names that another kind of file lists.
+    pub(super) fn of_column<'a>(name: &str, cells: impl Iterator<Item = &'a str>, source: &Text) -> Table {
+        let mut column = Column { typed: Some(Vec::new()), ..Column::named(name.to_owned()) };
+        cells.for_each(|cell| column.push(cell));
+        let lines = (1..).take(column.ends.len()).collect();
+        Table {
+            columns: vec![column],
+            lines,
+            has_header: true,
+            quirks: Quirk::of_text(source).into_iter().collect(),
+        }
     }
 
     pub fn rows(&self) -> std::ops::Range<usize> {

@@ -2,6 +2,7 @@
 
 use super::Table;
 use crate::dataset::paths;
+use crate::dataset::text::Text;
 
 /// A way in which the file differs from what `pd.read_csv` or `json.loads` expects.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,17 +34,18 @@ impl Table {
         let mut notes: Vec<String> =
             self.quirks.iter().filter_map(|quirk| quirk.explain(&extension)).collect();
         let Some(column) = image_column.map(|column| &self.columns[column]) else { return notes };
+        let place = if extension == "json" { "Entry" } else { "Line" };
         let first = |is_odd: fn(&str) -> bool| {
             self.rows().find(|&row| is_odd(column.cell(row))).map(|row| (self.lines[row], column.cell(row)))
         };
         if let Some((line, cell)) = first(|cell| cell.contains('\\')) {
             notes.push(format!(
-                "Line {line} has backslashes in {cell}, which separate folders only on Windows."
+                "{place} {line} has backslashes in {cell}, which separate folders only on Windows."
             ));
         }
         if let Some((line, cell)) = first(|cell| cell.trim() != cell) {
             notes.push(format!(
-                "Line {line} has a space around \"{cell}\", which stays in the path unless it is stripped."
+                "{place} {line} has a space around \"{cell}\", which stays in the path unless it is stripped."
             ));
         }
         let is_numeric = column.typed.is_none() && column.cells().all(|cell| cell.parse::<u64>().is_ok());
@@ -57,6 +59,11 @@ impl Table {
 }
 
 impl Quirk {
+    pub(super) fn of_text(decoded: &Text) -> Option<Quirk> {
+        let encoding = (!decoded.is_utf8()).then(|| Quirk::Encoding(decoded.encoding.name()));
+        encoding.or(decoded.has_bom.then_some(Quirk::ByteOrderMark))
+    }
+
     /// `None` for what the file's extension leads one to expect.
     pub fn explain(&self, extension: &str) -> Option<String> {
         let is_json = extension.contains("json");

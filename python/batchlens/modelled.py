@@ -1,20 +1,18 @@
-"""Turns whatever this stand-in does not model into Unknown, so that a gap never looks like a crash."""
+"""For stand-ins written in plain Python: what they do not model gives Unknown, and never a false crash."""
 
 import functools
+import inspect
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar
 
-from batchlens import bridge
+from . import bridge
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
-_TAKES_ANY_KEYWORD = 0x08
-_TAKES_ANY_POSITIONAL = 0x04
 
-
-class NotModelled(Exception):  # noqa: N818
+class NotModelled(Exception):
     """Raised inside a `modelled` function, which then gives Unknown."""
 
 
@@ -31,9 +29,9 @@ def modelled(function: Function, label: str | None = None) -> Function:
     def call(*args: Any, **kwargs: Any) -> Any:
         inplace = kwargs.pop("inplace", False) if kwargs else False
         try:
-            if kwargs and not code.co_flags & _TAKES_ANY_KEYWORD and not keywords.issuperset(kwargs):
+            if kwargs and not code.co_flags & inspect.CO_VARKEYWORDS and not keywords.issuperset(kwargs):
                 raise NotModelled(", ".join(f"{key}=" for key in kwargs if key not in keywords))
-            if len(args) > code.co_argcount and not code.co_flags & _TAKES_ANY_POSITIONAL:
+            if len(args) > code.co_argcount and not code.co_flags & inspect.CO_VARARGS:
                 raise NotModelled(f"{len(args)} positional arguments")
             result = function(*args, **kwargs)
         except NotModelled as gap:
@@ -48,9 +46,10 @@ def modelled(function: Function, label: str | None = None) -> Function:
 
 def modelled_methods(cls: Class) -> Class:
     """Apply `modelled` to the public methods of a class, and to its `__getitem__`."""
+    library = cls.__module__.partition(".")[0]
     for name, member in list(vars(cls).items()):
         if isinstance(member, FunctionType) and (not name.startswith("_") or name == "__getitem__"):
-            setattr(cls, name, modelled(member, f"pandas {name.strip('_')}()"))
+            setattr(cls, name, modelled(member, f"{library} {name.strip('_')}()"))
     return cls
 
 
@@ -58,10 +57,3 @@ def known(value: Any) -> Any:
     if isinstance(value, bridge.Unknown):
         raise NotModelled("an unknown value")
     return value
-
-
-def lacking(owner: str, name: str, real_names: frozenset[str]) -> Any:
-    """What looking up an attribute that the stand-in lacks comes to."""
-    if name in real_names:
-        return bridge.unknown(f"pandas.{owner}.{name}")
-    raise AttributeError(f"'{owner}' object has no attribute '{name}'")

@@ -1,0 +1,16 @@
+from batchlens import bridge
+
+from ._folds import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
+from ._holdout import GroupShuffleSplit, ShuffleSplit, StratifiedShuffleSplit, train_test_split
+
+__all__ = [
+    "GroupKFold",
+    "GroupShuffleSplit",
+    "KFold",
+    "ShuffleSplit",
+    "StratifiedGroupKFold",
+    "StratifiedKFold",
+    "StratifiedShuffleSplit",
+    "train_test_split",
+]
+__getattr__ = bridge.fallback(__name__)

@@ -1,0 +1,102 @@
+//! Each picture with a caption file of the same stem, loose or in kohya's `REPEATS_TOKENS` folders.
+
+use crate::dataset::text::{self, Text};
+use crate::dataset::{
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
+};
+use crate::value::{PyError, Value};
+
+const EXTENSIONS: [&str; 2] = ["caption", "txt"];
+
+/// Whether the pictures that were looked at mostly have a caption.
+pub fn is_likely(inventory: &Inventory) -> bool {
+    super::holds_for_most(inventory, |picture| {
+        EXTENSIONS.iter().any(|extension| partner(inventory, picture, extension).is_some())
+    })
+}
+
+fn partner(inventory: &Inventory, picture: FileId, extension: &str) -> Option<FileId> {
+    inventory.find(&format!("{}.{extension}", paths::without_extension(inventory.path(picture))))
+}
+
+/// The tokens of a folder such as `10_red kite`.
+fn tokens(picture: &str) -> Option<&str> {
+    let (repeats, tokens) = paths::name(paths::parent(picture)).split_once('_')?;
+    repeats.parse::<u32>().is_ok().then_some(tokens)
+}
+
+pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
+    let mut dataset = Dataset::empty(Layout::Captions);
+    let files_with = |extension| {
+        inventory.ids().filter(move |&file| {
+            inventory.extension(file) == extension && !paths::is_clutter(inventory.path(file))
+        })
+    };
+    let extension =
+        EXTENSIONS.into_iter().max_by_key(|&extension| files_with(extension).count()).unwrap_or("txt");
+    let has_tokens = |&file: &FileId| tokens(inventory.path(file)).is_some();
+    let is_kohya = super::holds_for_most(inventory, |picture| has_tokens(&picture));
+    let (pictures, loose): (Vec<FileId>, Vec<FileId>) =
+        inventory.pictures("").partition(|file| !is_kohya || has_tokens(file));
+    dataset.skip("not directly in a folder named REPEATS_TOKENS", loose);
+
+    let mut paired = Vec::new();
+    for (name, pictures) in splits::assign(inventory, options, pictures)? {
+        let mut split = Split { columns: vec!["caption".to_owned()], ..Split::named(&name) };
+        for picture in pictures {
+            let file = partner(inventory, picture, extension);
+            let caption = match file {
+                Some(file) => read_caption(inventory, file, is_kohya.then_some(&mut split), &mut dataset),
+                None => {
+                    let tokens = tokens(inventory.path(picture)).filter(|_| is_kohya);
+                    let note = tokens.map(|tokens| format!("its caption becomes \"{tokens}\""));
+                    dataset.report(ProblemKind::MissingCaption, picture, note.unwrap_or_default());
+                    tokens.unwrap_or_default().to_owned()
+                }
+            };
+            paired.extend(file);
+            split.samples.push(Sample::of(picture).with_fields(vec![Value::Str(caption)]));
+        }
+        dataset.splits.push(split);
+    }
+    if let Some(&first) = paired.first().filter(|_| is_kohya && extension == "txt") {
+        dataset.report(ProblemKind::CaptionExtension, first, "");
+    }
+    for orphan in super::orphans(inventory, files_with(extension), paired) {
+        dataset.report(ProblemKind::OrphanCaption, orphan, "");
+    }
+    dataset.skip_rest("outside the splits", inventory.pictures(""));
+    dataset.assumptions.push(if is_kohya {
+        format!("kohya's sd-scripts reads the pictures and their .{extension} captions; each is simulated once, whatever its repeats.")
+    } else {
+        format!("Each picture is a sample, with the .{extension} file of the same name as its caption.")
+    });
+    Ok(dataset)
+}
+
+/// `strict` is the split to stop, where the real reader gives up on a bad caption.
+fn read_caption(
+    inventory: &Inventory,
+    file: FileId,
+    strict: Option<&mut Split>,
+    dataset: &mut Dataset,
+) -> String {
+    let Some(bytes) = inventory.sidecar(file) else { return String::new() };
+    let decoded = Text::decode(bytes);
+    let caption = decoded.text.lines().next().unwrap_or_default().trim();
+    let (note, error) = if !decoded.is_utf8() {
+        (format!("it is saved as {}", decoded.encoding.name()), Some(text::decode_error(bytes)))
+    } else if caption.is_empty() {
+        let path = paths::join(&inventory.root, inventory.path(file));
+        let message = format!("caption file is empty / キャプションファイルが空です: {path}");
+        let note = if bytes.is_empty() { "it is empty" } else { "its first line is blank" };
+        (note.to_owned(), bytes.is_empty().then(|| PyError::new("AssertionError", message)))
+    } else {
+        return caption.to_owned();
+    };
+    match strict.zip(error) {
+        Some((split, error)) => split.error.get_or_insert((error, Vec::new())).1.push(FileRef::Present(file)),
+        None => dataset.report(ProblemKind::BadCaption, file, note),
+    }
+    caption.to_owned()
+}

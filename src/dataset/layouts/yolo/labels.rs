@@ -1,0 +1,108 @@
+//! A label file's rows: `class cx cy w h`, or a class and the corners of a polygon.
+
+use super::config::Config;
+use crate::dataset::text::Text;
+use crate::dataset::{BoundingBox, Dataset, FileId, Inventory, ProblemKind};
+use std::ops::RangeInclusive;
+
+/// Where nothing names the classes, a larger number is a slip and not a class.
+pub const MOST_CLASSES: u32 = 100_000;
+const COORDINATES: RangeInclusive<f32> = -0.01..=1.01;
+
+type Fault = (ProblemKind, String);
+
+pub fn starts_with_row(text: &str) -> bool {
+    let fields: Vec<&str> = text.trim_start().lines().next().unwrap_or_default().split_whitespace().collect();
+    fields.len() >= 5 && fields[1..].iter().all(|field| field.replace(',', ".").parse::<f32>().is_ok())
+}
+
+/// `None` when a bad row makes Ultralytics drop the picture.
+pub fn read(
+    inventory: &Inventory,
+    file: FileId,
+    config: &Config,
+    dataset: &mut Dataset,
+) -> Option<Vec<BoundingBox>> {
+    match parse(&Text::decode(inventory.sidecar(file).unwrap_or_default()), config) {
+        Ok((boxes, repeated)) => {
+            if let Some(line) = repeated {
+                dataset.report(ProblemKind::RepeatedBox, file, format!("line {line} repeats an earlier one"));
+            }
+            Some(boxes)
+        }
+        Err((kind, note)) => {
+            dataset.report(kind, file, note);
+            None
+        }
+    }
+}
+
+/// The distinct boxes, and the first line that repeats one.
+fn parse(decoded: &Text, config: &Config) -> Result<(Vec<BoundingBox>, Option<usize>), Fault> {
+    if decoded.has_bom {
+        return Err((
+            ProblemKind::BadLabelRow,
+            "it starts with a byte-order mark; save it as plain UTF-8".into(),
+        ));
+    }
+    let rows =
+        decoded.text.lines().zip(1..).map(|(row, line)| (row.split_whitespace().collect::<Vec<_>>(), line));
+    let rows: Vec<(Vec<&str>, usize)> = rows.filter(|(fields, _)| !fields.is_empty()).collect();
+    let polygons = config.keypoint_fields.is_none() && rows.iter().any(|(fields, _)| fields.len() > 6);
+    let (mut boxes, mut repeated) = (Vec::new(), None);
+    for (fields, line) in rows {
+        let found = parse_row(&fields, polygons, config)
+            .map_err(|(kind, what)| (kind, format!("line {line} {what}")))?;
+        if boxes.contains(&found) {
+            repeated.get_or_insert(line);
+        } else {
+            boxes.push(found);
+        }
+    }
+    Ok((boxes, repeated))
+}
+
+fn parse_row(fields: &[&str], polygons: bool, config: &Config) -> Result<BoundingBox, Fault> {
+    let bad = |what: String| (ProblemKind::BadLabelRow, what);
+    let number =
+        |field: &&str| field.parse::<f32>().map_err(|_| bad(format!("has \"{field}\", which is no number")));
+    let numbers = fields.iter().map(number).collect::<Result<Vec<f32>, Fault>>()?;
+    let (class, rest) = (numbers[0], &numbers[1..]);
+    let expected = config.keypoint_fields.unwrap_or(0).saturating_add(5);
+    let [x, y, width, height] = match rest {
+        _ if polygons && !rest.is_empty() && rest.len() % 2 == 0 => around(rest),
+        _ if polygons => {
+            return Err(bad(format!("has {} coordinates, which do not pair up into corners", rest.len())));
+        }
+        [x, y, width, height, ..] if fields.len() == expected => [*x, *y, *width, *height],
+        _ => return Err(bad(format!("has {} fields where {expected} are needed", fields.len()))),
+    };
+    if let Some(stray) = [x, y, width, height].into_iter().find(|value| !COORDINATES.contains(value)) {
+        return Err(bad(format!("has {stray}, but coordinates are fractions of the picture, from 0 to 1")));
+    }
+    let classes = config.classes.as_ref().map_or(MOST_CLASSES as usize, Vec::len);
+    if class < 0.0 || class.fract() != 0.0 {
+        return Err(bad(format!("has the class {class}, which is no whole number from 0")));
+    }
+    if class as usize >= classes {
+        return Err((
+            ProblemKind::UnknownClass,
+            format!("has class {class}, and the classes are 0 to {}", classes.saturating_sub(1)),
+        ));
+    }
+    Ok(BoundingBox {
+        class: class as u32,
+        bounds: [x - width / 2.0, y - height / 2.0, width, height],
+        relative: true,
+    })
+}
+
+/// The centre and size of the box around a polygon.
+fn around(corners: &[f32]) -> [f32; 4] {
+    let span = |axis: usize| {
+        let values = corners.iter().skip(axis).step_by(2);
+        values.fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)))
+    };
+    let ((left, right), (top, bottom)) = (span(0), span(1));
+    [left.midpoint(right), top.midpoint(bottom), right - left, bottom - top]
+}
