@@ -35,7 +35,9 @@ def numbered(file: bytes, number: int) -> bytes:
         after_jfif = 4 + int.from_bytes(file[4:6])
         return file[:after_jfif] + b"\xff\xfe" + struct.pack(">H", len(text) + 2) + text + file[after_jfif:]
     chunk = b"tEXt" + text
-    return file[:-12] + struct.pack(">I", len(text)) + chunk + struct.pack(">I", zlib.crc32(chunk)) + file[-12:]
+    return (
+        file[:-12] + struct.pack(">I", len(text)) + chunk + struct.pack(">I", zlib.crc32(chunk)) + file[-12:]
+    )
 
 
 def repeated(files: list[bytes]) -> Iterator[bytes]:
@@ -47,7 +49,9 @@ def jpegs() -> Iterator[bytes]:
     files: list[bytes] = []
     for photo in cut_photos.photos(1000):
         is_behind = sum(map(len, files)) < JPEG_MEAN_BYTES * len(files)
-        files.append(encode(photo, "JPEG", quality=98 if is_behind else 95, subsampling=0 if is_behind else 2))
+        files.append(
+            encode(photo, "JPEG", quality=98 if is_behind else 95, subsampling=0 if is_behind else 2)
+        )
     return repeated(files)
 
 

@@ -32,7 +32,12 @@ def main() -> None:
     args = parser.parse_args()
 
     args.out.mkdir(parents=True, exist_ok=True)
-    shared = {"count": args.shards, "command": args.command, "data": args.data.absolute(), "out": args.out.absolute()}
+    shared = {
+        "count": args.shards,
+        "command": args.command,
+        "data": args.data.absolute(),
+        "out": args.out.absolute(),
+    }
     client = Client(args.scheduler) if args.scheduler else Client(host="127.0.0.1", dashboard_address=None)
     with client:
         # A scan writes its file atomically, so running it again is safe.

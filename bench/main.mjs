@@ -1,0 +1,136 @@
+// Measures the built batchlens beside its peers, and prints Markdown tables. See docs/performance.md.
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { ensureNodeModules, run, stop } from "../scripts/tools.mjs";
+import { dataSet, warm } from "./data.mjs";
+import { figure, median, peerRate, table, timeAudit, WORKERS } from "./measure.mjs";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    photos: { type: "string", default: "20000" },
+    sizes: { type: "string", default: "10000,100000,1000000" },
+    kinds: { type: "string", default: "small,copies" },
+    repeat: { type: "string", default: "3" },
+    "no-build": { type: "boolean" },
+  },
+});
+const photos = Number(values.photos);
+const sizes = values.sizes.split(",").map(Number);
+const MOST_IN_A_PAGE = 100_000;
+
+/** @type {Record<string, () => Promise<void>>} */
+const SECTIONS = {
+  jpeg: () => besidePeers("jpeg", photos, { dataloader: 3000, cleanvision: 1000, pillow: 6000 }),
+  png: () => besidePeers("png", 2000, { dataloader: 800, cleanvision: 400, pillow: 1000 }),
+  "12mp": () => besidePeers("12mp", 100, { dataloader: 40, cleanvision: 20, pillow: 60 }),
+  page,
+  scale,
+  "page-scale": pageScale,
+};
+
+/**
+ * @param {string} kind
+ * @param {number} files
+ * @param {Record<"dataloader" | "cleanvision" | "pillow", number>} parts How many files each peer is timed on.
+ */
+async function besidePeers(kind, files, parts) {
+  const folder = dataSet(kind, files);
+  const title = `${kind}: ${figure(files)} files of ${figure(warm(folder) / files / 1000)} KB on average`;
+  const row = table(title, ["What", "Seconds", "CPU seconds", "Images/s", "Beside", "Images/s", "Ratio", "Goal"]);
+  const time = (/** @type {string[]} */ args, repeat = Number(values.repeat)) =>
+    median(repeat, () => timeAudit(folder, files, args));
+  const rate = (/** @type {keyof typeof parts} */ peer) => peerRate(peer, folder, Math.min(files, parts[peer]));
+  /** @type {(what: string, ours: ReturnType<typeof timeAudit>, peer: string, theirs: number, goal: number) => void} */
+  const compare = (what, { seconds, cpuSeconds }, peer, theirs, goal) => {
+    const ratio = `${figure(files / seconds / theirs)}x`;
+    row(`\`${what}\``, seconds, cpuSeconds, files / seconds, peer, theirs, ratio, kind === "jpeg" ? `${goal}x` : "");
+  };
+
+  const epoch = rate("dataloader");
+  compare("audit --quick", await time(["--quick"]), "a DataLoader epoch", epoch, 40);
+  const script = ["--quick", "--code", "bench/train.py", "--", folder];
+  compare("audit --quick --code", await time(script), "a DataLoader epoch", epoch, 10);
+  const full = await time([], 1);
+  compare("audit", full, "CleanVision, all checks", rate("cleanvision"), 8);
+  compare("audit", full, "Pillow open and load", rate("pillow"), 0.7);
+}
+
+async function page() {
+  const { timeBarePage, timePage } = await import("./page.mjs");
+  const folder = dataSet("jpeg", photos);
+  warm(folder);
+  const bare = await timeBarePage(folder);
+  const { structure, full, edit } = await timePage(folder);
+  const row = table(`page: ${figure(photos)} JPEGs`, [
+    "What",
+    "Seconds",
+    "Images/s",
+    "Beside",
+    "Seconds",
+    "Ratio",
+    "Goal",
+  ]);
+  row(
+    "drop to first verdict",
+    structure,
+    photos / structure,
+    "a bare page",
+    bare,
+    `${figure(bare / structure)}x`,
+    "0.8x",
+  );
+  row("drop to full report", full, photos / full, "", "", "", "");
+  row("a pipeline edit", edit, "", "its structure pass", structure, `1/${figure(structure / edit)}`, "1/50");
+}
+
+async function scale() {
+  const row = table("scale: a full audit in the CLI", ["Set", "Files", "Seconds", "µs a file", "Peak MB"]);
+  for (const kind of values.kinds.split(",")) {
+    for (const files of sizes) {
+      const folder = dataSet(kind, files);
+      warm(folder);
+      const { seconds, megabytes } = timeAudit(folder, files, []);
+      row(kind, files, seconds, (seconds / files) * 1e6, megabytes);
+    }
+  }
+}
+
+async function pageScale() {
+  const { timePage } = await import("./page.mjs");
+  const columns = [
+    "Files",
+    "First verdict, s",
+    "Full report, s",
+    "µs a file",
+    "Edit, ms",
+    "Longest task, ms",
+    "Manifest, MB",
+    "Peak MB",
+  ];
+  const row = table("page-scale: small files in Chromium", columns);
+  for (const files of sizes.filter((size) => size <= MOST_IN_A_PAGE)) {
+    const folder = dataSet("small", files);
+    warm(folder);
+    const { structure, full, edit, longestTask, manifestBytes, megabytes } = await timePage(folder);
+    row(
+      files,
+      structure,
+      full,
+      (full / files) * 1e6,
+      edit * 1000,
+      longestTask || "under 50",
+      manifestBytes / 1e6,
+      megabytes,
+    );
+  }
+}
+
+const chosen = positionals.length > 0 ? positionals : Object.keys(SECTIONS);
+const stray = chosen.find((name) => !Object.hasOwn(SECTIONS, name));
+if (stray) stop(`There is no section "${stray}". There are: ${Object.keys(SECTIONS).join(", ")}.`);
+ensureNodeModules();
+if (!values["no-build"]) run(process.execPath, ["scripts/build.mjs", "--no-types"]);
+const machine = `${cpus().length} x ${cpus()[0]?.model}, ${figure(totalmem() / 2 ** 30)} GiB`;
+console.log(`${machine}; Node ${process.versions.node}; ${WORKERS} workers; a warm cache.`);
+for (const name of chosen) await SECTIONS[name]?.();

@@ -1,0 +1,71 @@
+// Timing the CLI and its peers, and printing the results.
+import { spawnSync } from "node:child_process";
+import { stop } from "../scripts/tools.mjs";
+import { python } from "./data.mjs";
+
+export const WORKERS = 2;
+
+/**
+ * One whole run of `batchlens audit`. It must account for every file and pass.
+ * @param {string} folder
+ * @param {number} files
+ * @param {string[]} args
+ */
+export function timeAudit(folder, files, args) {
+  const command = ["--require", "./bench/usage.cjs", "dist/cli.js", "audit", folder, "--json", `--workers=${WORKERS}`];
+  const started = performance.now();
+  const { stdout, output, status } = spawnSync(process.execPath, [...command, ...args], {
+    stdio: ["ignore", "pipe", "inherit", "pipe"],
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+  });
+  const seconds = (performance.now() - started) / 1000;
+  if (status !== 0 || JSON.parse(stdout).files.images !== files) stop(`The audit of ${folder} failed (${status}).`);
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3] ?? "");
+  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+}
+
+/**
+ * Images a second.
+ * @param {"dataloader" | "cleanvision" | "pillow"} peer
+ * @param {string} folder
+ * @param {number} files
+ */
+export function peerRate(peer, folder, files) {
+  const { stdout, stderr, status } = spawnSync(python(), ["bench/peers.py", peer, folder, String(files)], {
+    encoding: "utf8",
+    env: { ...process.env, OMP_NUM_THREADS: "1" },
+  });
+  return status === 0 ? Number(stdout.trim().split("\n").at(-1)) : stop(stderr);
+}
+
+/**
+ * The middle one of several runs.
+ * @template {{ seconds: number }} Run
+ * @param {number} count
+ * @param {() => Run | Promise<Run>} measure
+ */
+export async function median(count, measure) {
+  const runs = [];
+  while (runs.length < count) runs.push(await measure());
+  return /** @type {Run} */ (runs.toSorted((a, b) => a.seconds - b.seconds)[Math.floor(count / 2)]);
+}
+
+/** @param {number} value */
+export function figure(value) {
+  return value.toLocaleString("en", { maximumSignificantDigits: 3 });
+}
+
+/**
+ * Starts a Markdown table, and gives the function that prints a row of it.
+ * @param {string} title
+ * @param {string[]} columns
+ */
+export function table(title, columns) {
+  const row = (/** @type {(string | number)[]} */ ...cells) =>
+    console.log(`| ${cells.map((cell) => (typeof cell === "number" ? figure(cell) : cell)).join(" | ")} |`);
+  console.log(`\n${title}\n`);
+  row(...columns);
+  row(...columns.map(() => "---"));
+  return row;
+}

@@ -1,0 +1,5 @@
+// Loaded before the CLI, to pass on what the whole process used.
+const { writeSync } = require("node:fs");
+const { isMainThread } = require("node:worker_threads");
+
+if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));
