@@ -153,7 +153,12 @@ fn collate_numbers(samples: &[Value], dtype: Option<DType>) -> Evaluated {
             }
         }
     }
-    array::as_tensor(&Value::List(samples.to_vec()), dtype).map(Value::Array)
+    let numbers = array::as_tensor(&Value::List(samples.to_vec()), dtype)?;
+    let is_integer = !numbers.dtype.is_float() && numbers.dtype != DType::Bool;
+    if is_integer && samples.iter().any(|sample| sample.class_name() == "numpy.bool") {
+        return Err(mismatch(PyError::type_error("'numpy.bool' object cannot be interpreted as an integer")));
+    }
+    Ok(numbers.into())
 }
 
 fn collate_tensordicts(samples: &[Value]) -> Evaluated {
