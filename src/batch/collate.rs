@@ -149,7 +149,10 @@ fn collate_numbers(samples: &[Value], dtype: Option<DType>) -> Evaluated {
                 ))));
             }
             other => {
-                return Err(mismatch(PyError::runtime(format!("Could not infer dtype of {}", c_name(other)))));
+                return Err(mismatch(PyError::runtime(format!(
+                    "Could not infer dtype of {}",
+                    c_name(other)
+                ))));
             }
         }
     }

@@ -5,7 +5,7 @@ use super::{
     DatasetSummary, FileCounts, Histograms, REPORT_SCHEMA, Report, ReportedFinding, ReportedUnmodelled,
     SkippedFiles, SplitSummary,
 };
-use crate::checks::{Context, Finding};
+use crate::checks::{Context, Finding, quality};
 use crate::dataset::{Dataset, FileRef, Inventory, Split};
 use crate::run::Unmodelled;
 use crate::scan::{Pass, Signature, Status};
@@ -43,6 +43,7 @@ pub(super) fn report(context: &Context, assessment: Assessment, findings: &[Find
         files,
         dataset: summary(inventory, context.dataset),
         histograms,
+        channel_stats: quality::channel_stats(context),
         pipeline: context.pipeline.cloned(),
     }
 }

@@ -17,6 +17,8 @@ pub struct Audit {
     pub pipeline: Option<Pipeline>,
     /// Takes the place of the Pipeline, but for its layout.
     pub script: Option<ScriptRecord>,
+    /// Overrides the layout of whichever Pipeline is simulated.
+    pub layout: Option<LayoutOptions>,
     pub thresholds: Thresholds,
     latest: Option<Latest>,
 }
@@ -69,7 +71,10 @@ impl Audit {
 
     /// Simulates on the facts so far. An error is bad input: it names its cause, and the latest result stays.
     pub fn report(&mut self) -> Result<Rc<Report>, String> {
-        let pipeline = self.pipeline.clone().unwrap_or_else(Pipeline::usual);
+        let mut pipeline = self.pipeline.clone().unwrap_or_else(Pipeline::usual);
+        if let Some(layout) = &self.layout {
+            pipeline.dataset = layout.clone();
+        }
         let scanned = self.inventory.ids().all(|file| self.inventory.facts(file).is_some());
         let built_from = (pipeline.dataset.clone(), self.inventory.sidecar_count(), scanned);
         let kept = self

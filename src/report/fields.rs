@@ -1,6 +1,7 @@
 //! The report, as it is published in `docs/report.schema.json`.
 
 use crate::batch::Odds;
+use crate::checks::quality::ChannelStats;
 use crate::checks::{Fix, Severity};
 use crate::run::{CodeLine, Pipeline};
 use crate::scan::Pass;
@@ -34,6 +35,8 @@ pub struct Report {
     pub files: FileCounts,
     pub dataset: DatasetSummary,
     pub histograms: Histograms,
+    /// Mean and standard deviation after the resize and crop; null without the pixel pass.
+    pub channel_stats: Option<ChannelStats>,
     /// The Pipeline that was simulated; null for a script.
     #[cfg_attr(test, schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
     pub pipeline: Option<Pipeline>,
@@ -167,4 +170,18 @@ pub struct Histograms {
     /// By width x height.
     #[tsify(type = "Record<string, number>")]
     pub size: IndexMap<String, u32>,
+}
+
+#[test]
+fn the_published_schema_is_that_of_the_report() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/report.schema.json");
+    let generator = schemars::generate::SchemaSettings::default().for_serialize().into_generator();
+    let schema = serde_json::to_value(generator.into_root_schema_for::<Report>()).unwrap();
+    let published = std::fs::read_to_string(path).ok().and_then(|text| serde_json::from_str(&text).ok());
+    if published.as_ref() != Some(&schema) {
+        std::fs::write(path, format!("{schema:#}\n")).unwrap();
+        panic!(
+            "docs/report.schema.json was out of date and has been rewritten. Fields may be added, never changed or removed."
+        );
+    }
 }

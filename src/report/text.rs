@@ -195,6 +195,11 @@ impl Page {
         self.histogram("Channels", &report.histograms.channels);
         self.histogram("Format", &report.histograms.format);
         self.histogram("Size", &report.histograms.size);
+        if let Some(stats) = &report.channel_stats {
+            self.line(0, &[]);
+            self.line(2, &[(CYAN, &stats.code)]);
+            self.paragraph(2, DIM, &stats.method);
+        }
     }
 
     fn caveats(&mut self, report: &Report) {

@@ -1,7 +1,7 @@
 //! The Pipeline format: a description of a data pipeline as JSON.
 
 use crate::batch::Collate;
-use crate::dataset::LayoutOptions;
+use crate::dataset::{LayoutOptions, Split};
 use crate::loaders::Loader;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -108,6 +108,29 @@ impl Default for Pipeline {
             dataloader: DataLoaderOptions::default(),
             model: ModelOptions::default(),
             exclude: Vec::new(),
+        }
+    }
+}
+
+impl Pipeline {
+    pub fn collate(&self) -> Collate {
+        let stacks = self.sample.container == Container::TensorDict;
+        self.dataloader.collate_fn.unwrap_or(if stacks { Collate::Stack } else { Collate::Default })
+    }
+}
+
+impl SampleOptions {
+    /// The indices into the split's columns of those that a sample carries.
+    pub fn columns(&self, split: &Split) -> Result<Vec<usize>, String> {
+        let find = |name: &String| {
+            split.columns.iter().position(|column| column.eq_ignore_ascii_case(name)).ok_or_else(|| {
+                format!("Bad Pipeline: sample.fields: there is no column \"{name}\". The further columns are [{}].", split.columns.join(", "))
+            })
+        };
+        match &self.fields {
+            Some(names) => names.iter().map(find).collect(),
+            None if self.container == Container::Tuple => Ok(Vec::new()),
+            None => Ok((0..split.columns.len()).collect()),
         }
     }
 }

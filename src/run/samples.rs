@@ -99,7 +99,7 @@ impl<'a> SampleMaker<'a> {
         split: &Split,
         samples: &[&Sample],
     ) -> Result<(Vec<Outcomes>, Vec<SampleRun>), String> {
-        let columns = self.columns(split)?;
+        let columns = self.pipeline.sample.columns(split)?;
         let mut kinds = Interner::default();
         let mut by_parts = FxHashMap::default();
         let mut runs = Vec::with_capacity(samples.len());
@@ -132,19 +132,6 @@ impl<'a> SampleMaker<'a> {
 
     fn leaves(&self, image: usize) -> u16 {
         self.images[image].values().next().map_or(1, |value| value.leaves().len() as u16)
-    }
-
-    fn columns(&self, split: &Split) -> Result<Vec<usize>, String> {
-        let find = |name: &String| {
-            split.columns.iter().position(|column| column.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                format!("Bad Pipeline: sample.fields: there is no column \"{name}\". The further columns are [{}].", split.columns.join(", "))
-            })
-        };
-        match &self.pipeline.sample.fields {
-            Some(names) => names.iter().map(find).collect(),
-            None if self.pipeline.sample.container == Container::Tuple => Ok(Vec::new()),
-            None => Ok((0..split.columns.len()).collect()),
-        }
     }
 
     fn cell(&self, sample: &Sample, column: usize) -> Value {

@@ -2,10 +2,8 @@
 
 use super::epoch::Walker;
 use super::samples::SampleMaker;
-use super::{
-    Container, DataLoaderOptions, Fault, LoaderRun, Order, Pipeline, Recipe, Run, Stage, Unmodelled, Variety,
-};
-use crate::batch::{Collate, Mt19937, distributed_indices, into_batches, loader_shuffle};
+use super::{DataLoaderOptions, Fault, LoaderRun, Order, Pipeline, Recipe, Run, Stage, Unmodelled, Variety};
+use crate::batch::{Mt19937, distributed_indices, into_batches, loader_shuffle};
 use crate::dataset::{Dataset, FileRef, Inventory, Sample, Split};
 use crate::value::{PyError, Stop};
 use indexmap::IndexMap;
@@ -39,7 +37,6 @@ pub fn simulate(inventory: &Inventory, dataset: &Dataset, pipeline: &Pipeline) -
             samples.clear();
         }
         let (kinds, samples) = maker.make(split, &samples)?;
-        let stacks = pipeline.sample.container == Container::TensorDict;
         let loader = LoaderRun {
             name: split.name.clone(),
             rank: 0,
@@ -47,11 +44,7 @@ pub fn simulate(inventory: &Inventory, dataset: &Dataset, pipeline: &Pipeline) -
             batch_size: options.batch_size,
             drop_last: options.drop_last,
             num_workers: options.num_workers,
-            collate: Some(options.collate_fn.unwrap_or(if stacks {
-                Collate::Stack
-            } else {
-                Collate::Default
-            })),
+            collate: Some(pipeline.collate()),
             order,
             trains: split.name == "train",
             classes: split.classes.clone(),

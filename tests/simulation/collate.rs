@@ -10,7 +10,9 @@ fn build(spec: &Json) -> Value {
     let Json::Object(fields) = spec else {
         return match spec {
             Json::Bool(value) => Value::Bool(*value),
-            Json::Number(number) => number.as_i64().map_or(Value::Float(number.as_f64().unwrap().into()), Value::Int),
+            Json::Number(number) => {
+                number.as_i64().map_or(Value::Float(number.as_f64().unwrap().into()), Value::Int)
+            }
             Json::String(text) => Value::Str(text.clone()),
             Json::Array(items) => Value::List(items.iter().map(build).collect()),
             _ => Value::None,
@@ -52,7 +54,11 @@ fn describe(batch: &Value) -> Json {
 /// `None` where we answer unknown.
 fn as_recorded(result: Evaluated) -> Option<String> {
     match result {
-        Ok(batch) => batch.leaves().iter().all(|leaf| !matches!(leaf, Value::Unknown(_))).then(|| describe(&batch).to_string()),
+        Ok(batch) => batch
+            .leaves()
+            .iter()
+            .all(|leaf| !matches!(leaf, Value::Unknown(_)))
+            .then(|| describe(&batch).to_string()),
         Err(Stop::Raises(error)) => Some(error.as_printed()),
         Err(_) => None,
     }
@@ -63,7 +69,9 @@ fn family(value: &Value) -> Vec<u8> {
     match value {
         Value::Array(array) if !array.shape.is_empty() => vec![1],
         Value::Array(_) | Value::Bool(_) | Value::Int(_) | Value::Float(_) => vec![0],
-        Value::List(items) | Value::Tuple(items) => [vec![2], items.first().map(family).unwrap_or_default()].concat(),
+        Value::List(items) | Value::Tuple(items) => {
+            [vec![2], items.first().map(family).unwrap_or_default()].concat()
+        }
         Value::Dict(_) => vec![3],
         Value::TensorDict(dict) => [vec![4], family(&dict.fields[dict.fields.len() - 1].1)].concat(),
         _ => vec![5],
@@ -78,13 +86,18 @@ fn every_recorded_batch_collates_as_in_pytorch() {
         let specs = suite["fields"].as_array().unwrap();
         for (index, text) in suite["results"].as_array().unwrap().iter().enumerate() {
             let places = (0..suite["size"].as_u64().unwrap() as u32).rev();
-            let chosen: Vec<&Json> = places.map(|place| &specs[index / specs.len().pow(place) % specs.len()]).collect();
+            let chosen: Vec<&Json> =
+                places.map(|place| &specs[index / specs.len().pow(place) % specs.len()]).collect();
             let batch: Vec<Value> = chosen.iter().map(|spec| build(spec)).collect();
             let expected = suite["texts"][text.as_u64().unwrap() as usize].as_str().unwrap();
             match as_recorded(collate.apply(&batch, suite["workers"] != 0)) {
                 None if batch.iter().any(|sample| family(sample) != family(&batch[0])) => {}
                 Some(got) if got == expected => compared += 1,
-                got => misses.push(format!("{} {}: {got:?}, expected {expected}", suite["workers"], json!(chosen))),
+                got => misses.push(format!(
+                    "{} {}: {got:?}, expected {expected}",
+                    suite["workers"],
+                    json!(chosen)
+                )),
             }
         }
     }
@@ -99,7 +112,9 @@ fn samplers_give_the_recorded_order() {
         let seed = line["seed"].as_i64().map(|seed| seed as u64);
         if let Some(ranks) = line["ranks"].as_array() {
             let world = ranks.len() as u32;
-            let ours: Vec<_> = (0..world).map(|rank| distributed_indices(length, world, rank, seed, line["drop_last"] == true)).collect();
+            let ours: Vec<_> = (0..world)
+                .map(|rank| distributed_indices(length, world, rank, seed, line["drop_last"] == true))
+                .collect();
             assert_eq!(json!(ours), line["ranks"], "{line}");
         } else {
             let mut generator = Mt19937::new(seed.unwrap());

@@ -1,4 +1,9 @@
 //! From a Pipeline and files to the verdict, its findings and its exports.
 
 mod collate;
+mod exports;
+mod pipeline_format;
+mod recorded_epochs;
 mod support;
+mod tracebacks;
+mod verdicts;

@@ -26,7 +26,10 @@ fn an_error_names_the_field_at_fault() {
 
 #[test]
 fn a_pipeline_without_a_version_is_version_one_and_may_start_with_a_bom() {
-    assert_eq!(Pipeline::parse("\u{feff}{\"dataloader\": {\"seed\": null}}\r\n").unwrap(), Pipeline { version: 1, ..Pipeline::default() });
+    assert_eq!(
+        Pipeline::parse("\u{feff}{\"dataloader\": {\"seed\": null}}\r\n").unwrap(),
+        Pipeline { version: 1, ..Pipeline::default() }
+    );
 }
 
 #[test]

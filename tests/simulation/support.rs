@@ -10,7 +10,8 @@ use serde_json::Value as Json;
 pub type Files = Vec<(String, Vec<u8>)>;
 
 pub fn recording(name: &str) -> Vec<Json> {
-    let text = std::fs::read_to_string(format!("{}/tests/recordings/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let text =
+        std::fs::read_to_string(format!("{}/tests/recordings/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

@@ -6,7 +6,14 @@ use serde_json::{Value as Json, json};
 
 fn files() -> Files {
     let cut = png("RGB", 40, 30)[..50].to_vec();
-    let odd = [(1, png("RGBA", 40, 30)), (2, png("L", 40, 30)), (3, png("RGB", 60, 30)), (4, b"<html></html>".to_vec()), (5, cut), (6, png("RGB", 12, 9))];
+    let odd = [
+        (1, png("RGBA", 40, 30)),
+        (2, png("L", 40, 30)),
+        (3, png("RGB", 60, 30)),
+        (4, b"<html></html>".to_vec()),
+        (5, cut),
+        (6, png("RGB", 12, 9)),
+    ];
     pictures("cat/", 17, &odd)
 }
 
@@ -34,13 +41,28 @@ fn the_exception_is_found_inside_worker_and_launcher_wrappers() {
 #[test]
 fn each_wording_leads_to_its_files() {
     let cases: [(&str, &[&str]); 9] = [
-        ("RuntimeError: stack expects each tensor to be equal size, but got [3, 224, 298] at entry 0 and\n[3, 224, 448] at entry 1", &["cat/003.png"]),
-        ("RuntimeError: invalid argument 0: Sizes of tensors must match except in dimension 0. Got 3 and 1 in dimension 1 at THTensorMath.c:3586", &["cat/002.png"]),
-        ("RuntimeError: inconsistent tensor sizes at THTensorMath.c:2709", &["cat/001.png", "cat/002.png", "cat/003.png"]),
+        (
+            "RuntimeError: stack expects each tensor to be equal size, but got [3, 224, 298] at entry 0 and\n[3, 224, 448] at entry 1",
+            &["cat/003.png"],
+        ),
+        (
+            "RuntimeError: invalid argument 0: Sizes of tensors must match except in dimension 0. Got 3 and 1 in dimension 1 at THTensorMath.c:3586",
+            &["cat/002.png"],
+        ),
+        (
+            "RuntimeError: inconsistent tensor sizes at THTensorMath.c:2709",
+            &["cat/001.png", "cat/002.png", "cat/003.png"],
+        ),
         ("output with shape [1, 224, 224] doesn't match the broadcast shape [3, 224, 224]", &["cat/002.png"]),
-        ("RuntimeError: The size of tensor a (4) must match the size of tensor b (3) at non-singleton dimension 0", &["cat/001.png"]),
+        (
+            "RuntimeError: The size of tensor a (4) must match the size of tensor b (3) at non-singleton dimension 0",
+            &["cat/001.png"],
+        ),
         ("ValueError: Could not find a format to read the specified file in mode 'i'", &["cat/004.png"]),
-        ("PIL.UnidentifiedImageError: cannot identify image file '/content/data/cat/004.png'", &["cat/004.png"]),
+        (
+            "PIL.UnidentifiedImageError: cannot identify image file '/content/data/cat/004.png'",
+            &["cat/004.png"],
+        ),
         ("OSError: image file is truncated (2 bytes not processed)", &["cat/005.png"]),
         ("ValueError: Required crop size (16, 16) is larger than input image size (9, 12)", &["cat/006.png"]),
     ];
@@ -58,7 +80,10 @@ fn a_batch_of_one_leads_to_the_batch_sizes_that_leave_it() {
 #[test]
 fn shapes_are_matched_against_the_given_pipeline() {
     let pipeline = json!({"transforms": [{"op": "Pad", "padding": 5}, {"op": "ToTensor"}], "dataloader": {"batch_size": 4}});
-    let trace = traced(pipeline, "RuntimeError: stack expects each tensor to be equal size, but got [3, 40, 50] at entry 0 and [3, 19, 22] at entry 2");
+    let trace = traced(
+        pipeline,
+        "RuntimeError: stack expects each tensor to be equal size, but got [3, 40, 50] at entry 0 and [3, 19, 22] at entry 2",
+    );
     assert_eq!(trace.matches[0].files, ["cat/006.png"]);
 }
 
@@ -66,7 +91,10 @@ fn shapes_are_matched_against_the_given_pipeline() {
 fn it_says_so_when_nothing_matches() {
     for (text, says) in [
         ("torch.OutOfMemoryError: CUDA out of memory.", "Nothing matches"),
-        ("RuntimeError: stack expects each tensor to be equal size, but got [3, 8, 8] at entry 0 and [2, 8, 8] at entry 1", "Nothing in this folder"),
+        (
+            "RuntimeError: stack expects each tensor to be equal size, but got [3, 8, 8] at entry 0 and [2, 8, 8] at entry 1",
+            "Nothing in this folder",
+        ),
         ("it crashed", "No exception"),
     ] {
         let trace = traced(Json::Null, text);

@@ -20,19 +20,25 @@ fn every_odd_file_is_blamed_and_the_failure_names_the_first() {
     assert_eq!(failure.files, ["006.png"]);
     let finding = finding(&report, "mixed-channels");
     assert_eq!(finding.files, ["006.png", "011.png"]);
-    assert!(finding.message.contains("alpha channel") && finding.message.contains("not the mix of JPEG and PNG"));
+    assert!(
+        finding.message.contains("alpha channel") && finding.message.contains("not the mix of JPEG and PNG")
+    );
     assert!(finding.fixes.iter().all(|fix| fix.checked) && finding.fixes.len() == 2);
 }
 
 #[test]
 fn unlike_samples_pass_where_no_order_can_mix_them() {
-    assert_eq!(report(&with_alpha(8, &[4, 5, 6, 7]), flat(json!({"batch_size": 4}))).verdict, Verdict::Passes);
+    assert_eq!(
+        report(&with_alpha(8, &[4, 5, 6, 7]), flat(json!({"batch_size": 4}))).verdict,
+        Verdict::Passes
+    );
     assert_eq!(report(&with_alpha(8, &[2]), flat(json!({"shuffle": true}))).verdict, Verdict::Passes);
 }
 
 #[test]
 fn a_bad_file_that_is_always_dropped_is_never_read() {
-    let report = report(&pictures("", 9, &[(8, b"text".to_vec())]), flat(json!({"batch_size": 4, "drop_last": true})));
+    let report =
+        report(&pictures("", 9, &[(8, b"text".to_vec())]), flat(json!({"batch_size": 4, "drop_last": true})));
     assert_eq!(report.verdict, Verdict::Passes);
 }
 
@@ -55,15 +61,23 @@ fn a_file_that_some_epochs_drop_may_crash() {
     let unseeded = report(&files, flat(json!({"batch_size": 4, "shuffle": true, "drop_last": true})));
     assert_eq!(unseeded.verdict, Verdict::MayCrash);
     assert!((unseeded.odds.unwrap().epoch - 8.0 / 9.0).abs() < 0.02);
-    let seeded = |seed: u32| report(&files, flat(json!({"batch_size": 4, "shuffle": true, "drop_last": true, "seed": seed}))).verdict;
+    let seeded = |seed: u32| {
+        report(&files, flat(json!({"batch_size": 4, "shuffle": true, "drop_last": true, "seed": seed})))
+            .verdict
+    };
     let verdicts: Vec<Verdict> = (0..40).map(seeded).collect();
-    assert!(verdicts.contains(&Verdict::MayCrash) && verdicts.contains(&Verdict::Crashes) && !verdicts.contains(&Verdict::Passes));
+    assert!(
+        verdicts.contains(&Verdict::MayCrash)
+            && verdicts.contains(&Verdict::Crashes)
+            && !verdicts.contains(&Verdict::Passes)
+    );
 }
 
 #[test]
 fn a_rare_random_step_gives_its_exact_odds() {
     let rare = json!({"op": "RandomApply", "transforms": [{"op": "Pad", "padding": 1}], "p": 0.001});
-    let pipeline = json!({"layout": "flat", "transforms": [rare, {"op": "ToTensor"}], "dataloader": {"batch_size": 4}});
+    let pipeline =
+        json!({"layout": "flat", "transforms": [rare, {"op": "ToTensor"}], "dataloader": {"batch_size": 4}});
     let report = report(&pictures("", 8, &[]), pipeline);
     let batch_passes = 0.999f64.powi(4) + 0.001f64.powi(4);
     assert_eq!(report.verdict, Verdict::MayCrash);
@@ -80,7 +94,10 @@ fn a_last_batch_of_one_is_found_in_any_split_and_rank() {
     assert_eq!((failure.loader.as_deref(), failure.step), (Some("val"), Some(2)));
     let fixes = &finding(&squeezed, "last-batch").fixes;
     assert_eq!(fixes[0].cost, "Loses 2 samples each epoch.");
-    assert_eq!(fixes.iter().filter(|fix| fix.checked).map(|fix| &fix.title[..]).collect::<Vec<_>>()[2..], ["Use batches of 3", "Use batches of 5"]);
+    assert_eq!(
+        fixes.iter().filter(|fix| fix.checked).map(|fix| &fix.title[..]).collect::<Vec<_>>()[2..],
+        ["Use batches of 3", "Use batches of 5"]
+    );
     // Only training needs more than one value per channel.
     assert_eq!(report(&files, pipeline(json!({"batch_norm": true}))).verdict, Verdict::Passes);
 }
@@ -90,8 +107,14 @@ fn with_no_pipeline_the_usual_recipe_stands_beside_its_alternatives() {
     let report = report(&pictures("a/", 6, &[(1, png("RGBA", 40, 30)), (2, png("RGB", 80, 60))]), Json::Null);
     assert_eq!(report.verdict, Verdict::Passes);
     assert!(report.assumptions[0].contains("ImageNet"));
-    assert_eq!(report.alternatives.iter().map(|other| other.verdict).collect::<Vec<_>>(), [Verdict::Crashes, Verdict::Passes, Verdict::Crashes]);
-    assert_eq!(json!(report.histograms), json!({"channels": {"3": 5, "4": 1}, "format": {"PNG": 6}, "size": {"40x30": 5, "80x60": 1}}));
+    assert_eq!(
+        report.alternatives.iter().map(|other| other.verdict).collect::<Vec<_>>(),
+        [Verdict::Crashes, Verdict::Passes, Verdict::Crashes]
+    );
+    assert_eq!(
+        json!(report.histograms),
+        json!({"channels": {"3": 5, "4": 1}, "format": {"PNG": 6}, "size": {"40x30": 5, "80x60": 1}})
+    );
 }
 
 #[test]
@@ -119,16 +142,26 @@ fn each_mistake_in_the_transforms_has_a_checked_cure() {
         ("pil-rgb", json!([crop]), "uncollatable", vec![]),
     ];
     for (loader, transforms, check, blamed) in cases {
-        let report = report(&files, json!({"loader": loader, "transforms": transforms, "dataloader": {"batch_size": 3}}));
+        let report = report(
+            &files,
+            json!({"loader": loader, "transforms": transforms, "dataloader": {"batch_size": 3}}),
+        );
         let finding = finding(&report, check);
         assert_eq!(finding.files, blamed, "{transforms}");
-        assert!(finding.fixes.first().is_some_and(|fix| fix.checked), "{transforms}:\n{}", report.text(false));
+        assert!(
+            finding.fixes.first().is_some_and(|fix| fix.checked),
+            "{transforms}:\n{}",
+            report.text(false)
+        );
     }
 }
 
 #[test]
 fn the_removed_name_scale_runs_with_advice() {
-    let report = report(&pictures("", 2, &[]), json!({"transforms": [{"op": "Scale", "size": 8}, {"op": "ToTensor"}]}));
+    let report = report(
+        &pictures("", 2, &[]),
+        json!({"transforms": [{"op": "Scale", "size": 8}, {"op": "ToTensor"}]}),
+    );
     assert_eq!(report.verdict, Verdict::Passes);
     assert!(finding(&report, "removed-name").message.contains("Resize"));
 }

@@ -170,7 +170,7 @@ pub(super) fn keep_as_list(context: &Context) -> Fix {
         .with_code("DataLoader(..., collate_fn=lambda batch: tuple(zip(*batch)))")
 }
 
-pub(super) fn fill_blank(context: &Context) -> Fix {
+pub(in crate::checks) fn fill_blank(context: &Context) -> Fix {
     let change = context.edit(|pipeline| pipeline.sample.fill_blank = Some(String::new()));
     Fix::new("Read blank cells as empty strings", "Those samples train with empty text.", change)
         .with_code("pd.read_csv(path, keep_default_na=False)")

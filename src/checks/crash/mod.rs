@@ -15,6 +15,7 @@ use crate::value::{PyError, wording};
 use indexmap::IndexMap;
 use std::hash::Hash;
 
+pub(super) use cures::fill_blank;
 pub use samples::files_at_fault;
 
 pub fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {

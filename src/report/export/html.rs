@@ -122,6 +122,9 @@ pub(super) fn page(report: &Report, root: &str) -> String {
     );
     html += &titled_list("Not modelled", report.unmodelled.iter().map(|entry| entry.what.clone()).collect());
     html += &titled_list("Assumed", report.assumptions.clone());
+    html.extend(report.channel_stats.iter().map(|stats| {
+        element("h2", "Mean and std") + &element("pre", &stats.code) + &element("p", &stats.method)
+    }));
     let histograms = &report.histograms;
     html += &(histogram("Channels", &histograms.channels)
         + &histogram("Format", &histograms.format)
