@@ -20,7 +20,12 @@ LOADERS: dict[str, Callable[[Any], Any]] = {
     "pil-rgb": lambda file: Image.open(file).convert("RGB"),
     "skimage": skimage.io.imread,
 }
-COLLATE: dict[str | None, Any] = {None: None, "default_collate": None, "torch.stack": torch.stack, "list": list}
+COLLATE: dict[str | None, Any] = {
+    None: None,
+    "default_collate": None,
+    "torch.stack": torch.stack,
+    "list": list,
+}
 WORKER_ERROR = re.compile(r"Caught (\w+) in DataLoader worker process")
 
 
@@ -56,10 +61,15 @@ class Samples(Dataset[Any]):
 
 def make_loader(samples: Samples, options: Json, rank: int) -> DataLoader[Any]:
     shuffle, seed = options.get("shuffle", False), options.get("seed")
-    order: Json = {"shuffle": shuffle, "generator": None if seed is None else torch.Generator().manual_seed(seed)}
+    order: Json = {
+        "shuffle": shuffle,
+        "generator": None if seed is None else torch.Generator().manual_seed(seed),
+    }
     if "world_size" in options:
         order = {"sampler": DistributedSampler(samples, options["world_size"], rank, shuffle, seed or 0)}
-    collate = options.get("collate_fn", "torch.stack" if samples.options.get("container") == "tensordict" else None)
+    collate = options.get(
+        "collate_fn", "torch.stack" if samples.options.get("container") == "tensordict" else None
+    )
     settings = {name: options[name] for name in ("batch_size", "drop_last", "num_workers") if name in options}
     return DataLoader(samples, collate_fn=COLLATE[collate], **settings, **order)
 

@@ -62,7 +62,9 @@ def train_exported(folder: Path, exports: dict[str, str]) -> int:
     """Trains a small model for an epoch, and returns the number of steps."""
     for name, text in exports.items():
         (folder.parent / name).write_text(text)
-    loader = runpy.run_path(str(folder.parent / "dataset.py"))["make_loader"](folder, folder.parent / "manifest.jsonl")
+    loader = runpy.run_path(str(folder.parent / "dataset.py"))["make_loader"](
+        folder, folder.parent / "manifest.jsonl"
+    )
     layers = [torch.nn.Conv2d(3, 4, 3, stride=8), torch.nn.AdaptiveAvgPool2d(1), torch.nn.Flatten()]
     model = torch.nn.Sequential(*layers, torch.nn.Linear(4, 10))
     optimizer = torch.optim.SGD(model.parameters(), lr=0.01)

@@ -33,14 +33,20 @@ def random_files(rng: random.Random) -> list[str]:
 
 def random_pipeline(rng: random.Random) -> Json:
     dataloader: Json = {"batch_size": rng.choice([1, 2, 2, 3, 4, 4, 5])}
-    choices: Json = {"drop_last": (0.25, True), "num_workers": (0.15, 1), "world_size": (0.2, rng.randint(2, 3))}
+    choices: Json = {
+        "drop_last": (0.25, True),
+        "num_workers": (0.15, 1),
+        "world_size": (0.2, rng.randint(2, 3)),
+    }
     dataloader |= {name: value for name, (chance, value) in choices.items() if rng.random() < chance}
     if rng.random() < 0.5:
         dataloader |= {"shuffle": True, "seed": rng.randrange(1000)}
     steps = random_steps(rng, shapes_only=True)
     if rng.random() < 0.5:
         # Keep half of the runs alive as far as the batches.
-        steps = [step for step in steps if step["op"].removeprefix("v2.") in ("Resize", "CenterCrop", "Pad")][:2]
+        steps = [step for step in steps if step["op"].removeprefix("v2.") in ("Resize", "CenterCrop", "Pad")][
+            :2
+        ]
         steps.append({"op": rng.choice(["ToTensor", "ToTensor", "PILToTensor", "to-array"])})
     return {
         "loader": rng.choice(["pil", "pil", "pil-rgb"]),

@@ -28,7 +28,10 @@ for (const { id, pipeline } of await presets()) {
     const { message, files, fixes } = findings[0];
     assert.match(message, explanations[id]);
 
-    assert.deepEqual(fixes.map((fix) => fix.title), Object.keys(after));
+    assert.deepEqual(
+      fixes.map((fix) => fix.title),
+      Object.keys(after),
+    );
     for (const { title, checked, change } of fixes) {
       assert.ok(checked && after[title].batches, title);
       const cured = await result.simulate({ pipeline: change.pipeline ?? { ...pipeline, exclude: files } });

@@ -1,8 +1,9 @@
 //! Edits to a Pipeline that cure a crash. Each is simulated before it is offered, so a guess here costs nothing.
 
+use super::{is_sound_image, tally};
 use crate::batch::Collate;
 use crate::checks::{Context, Fix};
-use crate::dataset::FileRef;
+use crate::dataset::{FileRef, Layout};
 use crate::loaders::Loader;
 use crate::run::Pipeline;
 use crate::value::wording::count;
@@ -39,6 +40,20 @@ pub(super) fn convert_to_rgb(context: &Context) -> Fix {
         change,
     )
     .with_code(code)
+}
+
+/// For a listing that takes every file, where the images share one extension.
+pub(super) fn list_only_images(context: &Context) -> Option<Fix> {
+    context
+        .pipeline
+        .filter(|pipeline| context.dataset.layout == Layout::Flat && pipeline.dataset.glob.is_none())?;
+    let images = context.dataset.samples().filter(|sample| is_sound_image(context.inventory, &sample.image));
+    let extensions = tally(images.filter_map(|sample| Some(context.inventory.extension(sample.image.id()?))));
+    let [(extension, _)] = extensions[..] else { return None };
+    extension.chars().all(|letter| letter.is_ascii_alphanumeric()).then_some(())?;
+    let change = context.edit(|pipeline| pipeline.dataset.glob = Some(format!("*.{extension}")));
+    let fix = Fix::new(format!("List only *.{extension} files"), "No image is lost.", change);
+    Some(fix.with_code(format!("sorted(Path(folder).glob(\"*.{extension}\"))")))
 }
 
 pub(super) fn load_truncated(context: &Context) -> Fix {

@@ -162,6 +162,7 @@ fn unreadable(context: &Context, group: &Group) -> Finding {
     let finding = Finding { notes, ..crash("unreadable-file", title, message, group.fault) };
     finding
         .with_files(group.files.clone())
+        .with_fixes(cures::list_only_images(context))
         .with_fixes([Fix::leave_out(group.samples)])
         .with_fixes(is_cut.then(|| cures::load_truncated(context)))
 }
