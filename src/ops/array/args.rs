@@ -4,7 +4,7 @@ use super::convert::as_numpy;
 use super::library::{Library, c_type_name};
 use super::numbers;
 use crate::ops::Call;
-use crate::value::{Array, Cause, DType, Evaluated, PyError, Stop, Value};
+use crate::value::{Array, Cause, DType, Evaluated, NumberKind, PyError, Stop, Value};
 use std::cell::Cell;
 
 /// The position of a keyword-only argument.
@@ -36,7 +36,15 @@ impl<'a> Args<'a> {
     }
 
     /// A result is only to be trusted when the operation took notice of every keyword.
+    /// Nor is an exception that an unknown number led to: it may stand for the output of an unknown model.
     pub fn vouch_for(&self, result: Evaluated) -> Evaluated {
+        let given = || self.call.args.iter().chain(self.call.kwargs.iter().map(|(_, value)| value));
+                let raises = matches!(result, Err(Stop::Raises(_)));
+        if raises && given().flat_map(Value::leaves).any(|leaf| matches!(leaf, Value::Number(_)))
+            || given().any(|value| *value == Value::Number(NumberKind::Bool))
+        {
+            return Err(Stop::NeedsContents);
+        }
         let ignored = self.call.kwargs.iter().enumerate().find(|(at, (name, value))| {
             self.keywords_read.get() & (1 << (at % 64)) == 0
                 && *value != Value::None
@@ -52,11 +60,6 @@ impl<'a> Args<'a> {
 
     pub fn positional(&self) -> &'a [Value] {
         &self.call.args
-    }
-
-    pub fn keywords(&self) -> &'a [(String, Value)] {
-        self.keywords_read.set(u64::MAX);
-        &self.call.kwargs
     }
 
     /// `names` lists the keyword's spellings, with spaces between them.

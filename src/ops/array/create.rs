@@ -23,6 +23,11 @@ pub const OPERATIONS: Operations = &[
     ("ones_like", |args| Ok(numbers::constant(blank_like(args, 1)?, 1.0).into())),
     ("empty_like", |args| Ok(uninitialised(blank_like(args, 1)?).into())),
     ("torch.rand_like torch.randn_like", |args| Ok(blank_like(args, 1)?.into())),
+    ("numpy.with_levels", |args| {
+        let levels = numbers::required(&args.array(2, "levels")?)?;
+        Ok(Array { contents: Contents::levels(levels.iter(), true), ..blank(args)? }.into())
+    }),
+    ("forget_numbers", |args| Ok(Array { contents: Contents::Opaque, ..args.input()? }.into())),
     ("full", full),
     ("full_like", |args| fill(&blank_like(args, 2)?, args.value(1, "fill_value")?)),
     ("randint", randint),

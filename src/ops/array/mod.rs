@@ -33,7 +33,7 @@ pub use reshape::{flip, permute, reshape, squeeze, unsqueeze};
 pub use tensordict::tensordict;
 
 use super::Call;
-use crate::value::{Evaluated, Outcomes};
+use crate::value::{Evaluated, Outcomes, Value};
 use args::Args;
 use library::Library;
 use rustc_hash::FxHashMap;
@@ -82,6 +82,9 @@ pub fn evaluate(call: &Call) -> Outcomes {
 }
 
 fn run(call: &Call) -> Evaluated {
+    if call.name == "array.operations" {
+        return Ok(Value::List(operation_names().into_iter().map(|name| Value::Str(name.to_owned())).collect()));
+    }
     // `add_` is `add`, written back into its first argument.
     let in_place = !OPERATIONS.contains_key(&call.name) && call.name.ends_with('_');
     let name = &call.name[..call.name.len() - usize::from(in_place)];
@@ -94,7 +97,7 @@ fn run(call: &Call) -> Evaluated {
 }
 
 /// The name of every call that is modelled here, in alphabetical order.
-pub fn operation_names() -> Vec<&'static str> {
+fn operation_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = OPERATIONS.keys().map(String::as_str).collect();
     names.sort_unstable();
     names

@@ -1,0 +1,213 @@
+"""What an ndarray and a tensor have in common: operators, indexing and conversion to Python numbers."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar, Self
+
+from batchlens import bridge
+
+# Python's operators, by the name of their special method, with the operation behind each.
+ARITHMETIC = {
+    "add": "add",
+    "sub": "subtract",
+    "mul": "multiply",
+    "truediv": "divide",
+    "floordiv": "floor_divide",
+    "mod": "remainder",
+    "pow": "pow",
+    "and": "bitwise_and",
+    "or": "bitwise_or",
+    "xor": "bitwise_xor",
+    "lshift": "bitwise_left_shift",
+    "rshift": "bitwise_right_shift",
+    "matmul": "matmul",
+}
+COMPARISONS = {"ne": "not_equal", "lt": "less", "le": "less_equal", "gt": "greater", "ge": "greater_equal"}
+UNARY = {"neg": "negative", "pos": "positive", "abs": "abs", "invert": "bitwise_not"}
+
+_BASIC_KEYS = (int, slice, type(None), type(Ellipsis))
+_PLAIN_OPERANDS = (int, float, str, list, tuple, type(None), bridge.Tracked)
+_LONGEST_UNKNOWN_LIST = 100_000
+# Calls that serve the stand-ins and are no functions of the real libraries.
+_INTERNAL = "getitem setitem scalar opaque with_levels forget_numbers T mT Tensor TensorDict rearrange"
+
+
+@functools.cache
+def operations(library: str) -> list[str]:
+    """The functions of a library that the core models."""
+    names = (name.partition(".") for name in bridge.call("array.operations"))
+    internal = _INTERNAL.split()
+    return [name for owner, _, name in names if owner == library and name not in internal and name[0] != "_"]
+
+
+@functools.lru_cache(maxsize=256)
+def cells_of(info: bridge.Info) -> list[Any]:
+    """The elements of an array that has its numbers, so that a Dataset can read one without a call."""
+    holder = object.__new__(bridge.Tracked)
+    holder._info, holder._node = info, (info, None, None, ())
+    return bridge.contents(holder) or []
+
+
+def unlisted() -> Any:
+    """An Unknown for something that only training gives, such as a gradient."""
+    return bridge.number().value
+
+
+def nest(items: list[Any], shape: tuple[int, ...]) -> Any:
+    if len(shape) <= 1:
+        return list(items) if shape else items[0]
+    step = math.prod(shape[1:])
+    return [nest(items[row * step : (row + 1) * step], shape[1:]) for row in range(shape[0])]
+
+
+class ArrayLike(bridge.Tracked):
+    _library: ClassVar[str]
+    # The array and the key that this is a view of, to which changes in place are written through.
+    _viewed: tuple[ArrayLike, Any] | None = None
+
+    @classmethod
+    def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
+        return bridge.call(f"{cls._library}.{name}", *args, **kwargs)
+
+    def _element(self, number: Any) -> Any:
+        raise NotImplementedError
+
+    def _become(self, result: Any) -> Self:
+        """Takes on the result of an operation in place. An unknown one changes numbers, not the shape."""
+        if isinstance(result, bridge.Unknown):
+            result = self._apply("forget_numbers", self)
+        shape = self._info.shape
+        bridge.update(self, result)
+        if self._viewed is not None and self._info.shape == shape:
+            whole, key = self._viewed
+            whole[key] = self
+        return self
+
+    def __copy__(self) -> Self:
+        twin = super().__copy__()
+        twin._viewed = None
+        return twin
+
+    @property
+    def ndim(self) -> int:
+        return len(self._info.shape)
+
+    def _is_plain_vector(self) -> bool:
+        info = self._info
+        return len(info.shape) == 1 and info.has_data and self._node[1] is None and self._lost is None
+
+    def __getitem__(self, key: Any) -> Any:
+        if type(key) is int and self._is_plain_vector() and -len(self) <= key < len(self):
+            result = self._element(cells_of(self._info)[key])
+        else:
+            result = self._apply("getitem", self, key)
+        parts = key if type(key) is tuple else (key,)
+        if isinstance(result, ArrayLike) and all(type(part) in _BASIC_KEYS for part in parts):
+            result._viewed = (self, key)
+        return result
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        self._become(self._apply("setitem", self, key, value))
+
+    def __len__(self) -> int:
+        shape = self._info.shape
+        return shape[0] if shape else int(self._apply("__len__", self))
+
+    def __iter__(self) -> Iterator[Any]:
+        count = self._apply("__iter__", self)
+        return iter(count) if isinstance(count, bridge.Unknown) else map(self.__getitem__, range(count))
+
+    def _unknown_element(self) -> Any:
+        dtype = self._info.dtype
+        return bridge.number("float" if "float" in dtype else "int")
+
+    def _extract(self, name: str) -> Any:
+        number = self._apply(name, self)
+        return self._unknown_element() if isinstance(number, bridge.Unknown) else number
+
+    def item(self) -> Any:
+        return self._extract("item")
+
+    def tolist(self) -> Any:
+        numbers = self._apply("tolist", self)
+        count = math.prod(self._info.shape)
+        if isinstance(numbers, bridge.Unknown) and self._lost is None and count <= _LONGEST_UNKNOWN_LIST:
+            return nest([self._unknown_element()] * count, self._info.shape)
+        return numbers
+
+    def __bool__(self) -> bool:
+        return bool(self._apply("__bool__", self))
+
+    def __float__(self) -> float:
+        return float(self._extract("__float__"))
+
+    def __int__(self) -> int:
+        number = self._extract("__float__")
+        if isinstance(number, float) and math.isnan(number):
+            raise ValueError("cannot convert float NaN to integer")
+        return int(number)
+
+    def __index__(self) -> int:
+        return int(self._extract("__index__"))
+
+    def __contains__(self, item: object) -> bool:
+        return bool(self._apply("any", self == item))
+
+    def _shown(self) -> Any:
+        """The numbers, where showing them takes no decoding of pixels."""
+        return self.tolist() if self._info.has_data and self._lost is None else bridge.number()
+
+    def __format__(self, specification: str) -> str:
+        if not self._info.shape:
+            return format(self._shown(), specification)
+        if specification:
+            owner = "Tensor" if self._library == "torch" else "numpy.ndarray"
+            raise TypeError(f"unsupported format string passed to {owner}.__format__")
+        return str(self)
+
+    def _operate(self, name: str, left: Any, right: Any) -> Any:
+        return self._apply(name, left, right)
+
+    def _operate_in_place(self, name: str, other: Any) -> Any:
+        return self._become(self._apply(f"{name}_", self, other))
+
+    def __eq__(self, other: object) -> Any:
+        return self._operate("eq" if self._library == "torch" else "equal", self, other)
+
+    __hash__ = object.__hash__
+
+
+def _takes_over(other: object, reflected: str) -> bool:
+    """Whether the other operand has its own idea of the operator, as a pandas Series does."""
+    return not isinstance(other, _PLAIN_OPERANDS) and hasattr(type(other), reflected)
+
+
+def _operators(special: str, name: str) -> dict[str, Callable[..., Any]]:
+    reflected = f"__r{special}__"
+
+    def forward(self: ArrayLike, other: Any) -> Any:
+        return NotImplemented if _takes_over(other, reflected) else self._operate(name, self, other)
+
+    def backward(self: ArrayLike, other: Any) -> Any:
+        return self._operate(name, other, self)
+
+    def in_place(self: ArrayLike, other: Any) -> Any:
+        return self._operate_in_place(name, other)
+
+    if special in COMPARISONS:
+        return {f"__{special}__": forward}
+    return {f"__{special}__": forward, reflected: backward, f"__i{special}__": in_place}
+
+
+def _unary(name: str) -> Callable[[ArrayLike], Any]:
+    return lambda self: self._apply(name, self)
+
+
+for _special, _name in (ARITHMETIC | COMPARISONS).items():
+    for _attribute, _method in _operators(_special, _name).items():
+        setattr(ArrayLike, _attribute, _method)
+for _special, _name in UNARY.items():
+    setattr(ArrayLike, f"__{_special}__", _unary(_name))

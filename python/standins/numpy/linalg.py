@@ -1,0 +1,22 @@
+"""numpy.linalg."""
+
+from typing import Any
+
+from batchlens import bridge
+
+from ._array import apply, function
+from ._creation import asarray
+
+
+class LinAlgError(ValueError):
+    pass
+
+
+norm = function("norm")
+
+
+def inv(a: Any) -> Any:
+    return apply("forget_numbers", asarray(a) / 1)
+
+
+__getattr__ = bridge.fallback(__name__)

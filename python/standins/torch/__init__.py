@@ -1,0 +1,91 @@
+"""torch. Most functions are forwarded to the core under their own name."""
+
+import math as _math
+from typing import Any as _Any
+
+from _arraylike import operations as _operations
+
+from batchlens import bridge as _bridge
+
+from . import _contexts, _sampling, _tensor, _types
+from ._tensor import Tensor as Tensor
+from ._types import Size as Size
+from ._types import device as device
+from ._types import dtype as dtype
+from ._types import finfo as finfo
+from ._types import iinfo as iinfo
+from .random import Generator as Generator
+from .random import default_generator as default_generator
+from .random import get_rng_state as get_rng_state
+from .random import initial_seed as initial_seed
+from .random import manual_seed as manual_seed
+from .random import seed as seed
+from .random import set_rng_state as set_rng_state
+from .serialization import load as load
+from .serialization import save as save
+
+__version__ = _bridge.Version("2.16.0")
+
+_DTYPE_ALIASES = {
+    "float": "float32",
+    "double": "float64",
+    "half": "float16",
+    "long": "int64",
+    "int": "int32",
+    "short": "int16",
+    "cfloat": "complex64",
+}
+_METHODS_ONLY = "backward contiguous copy_ expand expand_as item numpy repeat size stride to tolist view view_as"
+_METHODS_TOO = "numel is_floating_point is_complex equal allclose unique addcmul addmm detach"
+_RANDOM = "rand randn rand_like randn_like randint randperm normal bernoulli multinomial"
+_CONTEXTS = "no_grad enable_grad inference_mode set_grad_enabled autocast"
+_SETTINGS = (
+    "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision set_default_device "
+    "use_deterministic_algorithms set_flush_denormal set_default_tensor_type"
+)
+_FORMATS = "contiguous_format channels_last channels_last_3d preserve_format strided"
+_from_numpy = _bridge.Op("torch.from_numpy")
+
+
+def tensor(data: _Any, **options: _Any) -> _Any:
+    return _tensor.apply("tensor", _tensor.prepared(data), **options)
+
+
+def as_tensor(data: _Any, dtype: _Any = None, device: object = None) -> _Any:
+    return _tensor.apply("as_tensor", _tensor.prepared(data), dtype=dtype)
+
+
+def from_numpy(ndarray: _Any) -> _Any:
+    if isinstance(ndarray, _bridge.Tracked) or not hasattr(type(ndarray), "__array__"):
+        return _from_numpy(ndarray)
+    raise TypeError(f"expected np.ndarray (got {type(ndarray).__name__})")
+
+
+def is_tensor(obj: object) -> bool:
+    return isinstance(obj, Tensor)
+
+
+def _method(name: str) -> _Any:
+    return lambda input, *args, **kwargs: getattr(input, name)(*args, **kwargs)
+
+
+_names: dict[str, _Any] = {
+    **{name: _tensor.function(name) for name in set(_operations("torch")) - set(_METHODS_ONLY.split())},
+    **{name: _method(name) for name in _METHODS_TOO.split()},
+    **{name: getattr(_sampling, name) for name in _RANDOM.split()},
+    **dict.fromkeys(_CONTEXTS.split(), _contexts.Inert),
+    **dict.fromkeys(_SETTINGS.split(), _contexts.ignore),
+    **{name: f"torch.{name}" for name in _FORMATS.split()},
+    **{name: getattr(_math, name) for name in ("pi", "e", "inf", "nan")},
+    **{alias: _types.DTYPES[name] for alias, name in _DTYPE_ALIASES.items()},
+    **_types.DTYPES,
+    **_tensor.LEGACY_TYPES,
+    "compile": _contexts.unchanged,
+    "get_default_dtype": lambda: _types.DTYPES["float32"],
+    "get_num_threads": lambda: 1,
+    "is_grad_enabled": lambda: True,
+    "is_autocast_enabled": lambda *_device: False,
+}
+globals().update({name: value for name, value in _names.items() if name not in globals()})
+
+__getattr__ = _bridge.fallback(__name__)

@@ -1,0 +1,29 @@
+"""Switches that matter to gradients and precision, and so to no shape."""
+
+from __future__ import annotations
+
+import contextlib
+from typing import Any
+
+
+class Inert(contextlib.ContextDecorator):
+    """A context manager and decorator that does nothing, such as `torch.no_grad`."""
+
+    def __new__(cls, *args: Any, **_kwargs: object) -> Any:
+        is_bare_decorator = len(args) == 1 and hasattr(args[0], "__code__")
+        return args[0] if is_bare_decorator else super().__new__(cls)
+
+    def __enter__(self) -> Inert:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        pass
+
+
+def ignore(*_args: object, **_kwargs: object) -> None:
+    pass
+
+
+def unchanged(model: Any = None, *_args: object, **_kwargs: object) -> Any:
+    """`torch.compile` and `torch.jit.script`, as functions or as decorators with options."""
+    return unchanged if model is None else model

@@ -1,0 +1,310 @@
+"""torch.Tensor, and the way every torch function reaches the core."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any, Self
+
+from _arraylike import ArrayLike, operations, unlisted
+
+from batchlens import bridge
+
+from ._types import DTYPES, PYTHON_DTYPES, Size, ValuesAndIndices, device, dtype, usual_device
+
+_GIVING_INDICES = ("max", "min", "sort", "topk")
+# Keywords that change nothing here, and whose values may be Unknown.
+_DROPPED = ("device", "requires_grad", "pin_memory", "non_blocking", "layout", "memory_format", "generator")
+_CASTS = {
+    "float": "float32",
+    "double": "float64",
+    "half": "float16",
+    "bfloat16": "bfloat16",
+    "long": "int64",
+    "int": "int32",
+    "short": "int16",
+    "char": "int8",
+    "byte": "uint8",
+    "bool": "bool",
+}
+_UNCHANGED = "cpu cuda pin_memory share_memory_ detach_ retain_grad record_stream coalesce"
+_RANDOM_FILLS = "normal_ uniform_ bernoulli_ random_ exponential_ log_normal_ erfinv_"
+_FUNCTIONS_ONLY = (
+    "tensor as_tensor asarray from_numpy zeros ones empty full rand randn randint arange linspace eye meshgrid "
+    "zeros_like ones_like empty_like full_like rand_like randn_like cat concat concatenate stack vstack hstack "
+    "dstack row_stack column_stack einsum unique"
+)
+_detach = bridge.Op("torch.as_tensor")
+
+
+def prepared(value: Any) -> Any:
+    """torch reads a pandas Series, and whatever else has `__array__`, as a sequence of its elements."""
+    if isinstance(value, bridge.Tracked) or not hasattr(type(value), "__array__"):
+        return value
+    array = value.__array__()
+    return array if array._items is None else array.tolist()
+
+
+def apply(name: str, *args: Any, **kwargs: Any) -> Any:
+    if kwargs:
+        for keyword in _DROPPED:
+            kwargs.pop(keyword, None)
+        wanted = kwargs.get("dtype")
+        if isinstance(wanted, type):
+            if wanted not in PYTHON_DTYPES:
+                raise TypeError(f"{name}(): argument 'dtype' must be torch.dtype, not type")
+            kwargs["dtype"] = PYTHON_DTYPES[wanted]
+        if isinstance(out := kwargs.pop("out", None), Tensor):
+            return bridge.update(out, apply(name, *args, **kwargs))
+    result = bridge.call(f"torch.{name}", *args, **kwargs)
+    return ValuesAndIndices(*result) if type(result) is tuple and name in _GIVING_INDICES else result
+
+
+def function(name: str) -> Callable[..., Any]:
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        return apply(name, *args, **kwargs)
+
+    forward.__name__ = name
+    return forward
+
+
+def construct(args: tuple[Any, ...], dtype: dtype | None) -> Any:
+    """`torch.Tensor(...)` and `torch.LongTensor(...)`."""
+    if len(args) == 1 and isinstance(args[0], Size):
+        args = args[0]
+    return apply("Tensor", *map(prepared, args), dtype=dtype)
+
+
+@bridge.stands_for("tensor")
+class Tensor(ArrayLike):
+    __module__ = "torch"
+    _library = "torch"
+
+    requires_grad = False
+    is_sparse = is_meta = is_quantized = False
+
+    def __new__(cls, *args: Any, **_options: Any) -> Any:
+        return construct(args, None)
+
+    def __class_getitem__(cls, parameters: object) -> type:
+        return cls
+
+    @classmethod
+    def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
+        return apply(name, *args, **kwargs)
+
+    def _element(self, number: Any) -> Any:
+        return bridge.call("torch.tensor", number, dtype=bridge.DType(self._info.dtype))
+
+    def _operate_in_place(self, name: str, other: Any) -> Any:
+        is_ndarray = isinstance(other, ArrayLike) and other._info.kind == "numpy"
+        return apply(name, self, other) if is_ndarray else super()._operate_in_place(name, other)
+
+    @property
+    def shape(self) -> Size:
+        return Size(self._info.shape)
+
+    def size(self, dim: Any = None) -> Any:
+        shape = self._info.shape
+        if dim is None:
+            return Size(shape)
+        return shape[dim] if type(dim) is int and -len(shape) <= dim < len(shape) else apply("size", self, dim)
+
+    def dim(self) -> int:
+        return len(self._info.shape)
+
+    def numel(self) -> int:
+        return math.prod(self._info.shape)
+
+    ndimension, nelement = dim, numel
+
+    @property
+    def dtype(self) -> dtype:
+        return DTYPES[self._info.dtype]
+
+    def element_size(self) -> int:
+        return self.dtype.itemsize
+
+    def is_floating_point(self) -> bool:
+        return self.dtype.is_floating_point
+
+    def is_complex(self) -> bool:
+        return self.dtype.is_complex
+
+    @property
+    def device(self) -> device:
+        return usual_device()
+
+    @property
+    def is_cuda(self) -> bool:
+        return self.device.type == "cuda"
+
+    def get_device(self) -> int:
+        return 0 if self.is_cuda else -1
+
+    @property
+    def T(self) -> Any:
+        return apply("T", self)
+
+    @property
+    def mT(self) -> Any:
+        return apply("mT", self)
+
+    @property
+    def data(self) -> Any:
+        plain = _detach(self)
+        plain._viewed = (self, ...)
+        return plain
+
+    @data.setter
+    def data(self, value: Any) -> None:
+        if isinstance(value, Tensor):
+            bridge.update(self, value)
+
+    @property
+    def grad(self) -> Any:
+        return unlisted()
+
+    @grad.setter
+    def grad(self, value: object) -> None:
+        pass
+
+    def detach(self) -> Any:
+        return _detach(self)
+
+    def requires_grad_(self, requires_grad: bool = True) -> Self:
+        self.requires_grad = requires_grad
+        return self
+
+    def backward(self, gradient: Any = None, *_args: object, **_kwargs: object) -> None:
+        if gradient is None:
+            apply("backward", self)
+
+    def register_hook(self, hook: object) -> Any:
+        return unlisted()
+
+    def to(self, *args: Any, **kwargs: Any) -> Any:
+        for wanted in (kwargs.get("dtype"), *args):
+            if isinstance(wanted, Tensor | dtype) or (isinstance(wanted, type) and wanted in PYTHON_DTYPES):
+                target = wanted.dtype if isinstance(wanted, Tensor) else wanted
+                return self if target is self.dtype else apply("to", self, dtype=target)
+        if isinstance(kwargs.get("dtype"), bridge.Unknown):
+            return kwargs["dtype"]
+        return self
+
+    def type(self, dtype: Any = None, *_args: object, **_kwargs: object) -> Any:
+        if dtype is None:
+            return f"torch.{self.dtype._legacy_name}Tensor"
+        if isinstance(dtype, str):
+            dtype = LEGACY_TYPES[dtype.rpartition(".")[2]]
+        return self.to(dtype=dtype.dtype if isinstance(dtype, _LegacyType) else dtype)
+
+    def type_as(self, other: Any) -> Any:
+        return self.to(other)
+
+    def numpy(self, *, force: bool = False) -> Any:
+        return apply("numpy", self)
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        return self.numpy() if dtype is None else self.numpy().astype(dtype)
+
+    def as_subclass(self, cls: Any) -> Any:
+        return bridge.update(object.__new__(cls), self)
+
+    def where(self, condition: Any, other: Any) -> Any:
+        return apply("where", condition, self, other)
+
+    def equal(self, other: Any) -> Any:
+        return self.shape == other.shape and apply("all", self == other).item()
+
+    def allclose(self, other: Any, *args: Any, **kwargs: Any) -> Any:
+        return apply("all", apply("isclose", self, other, *args, **kwargs)).item()
+
+    def unique(self, sorted: bool = True, *args: Any, **kwargs: Any) -> Any:
+        return apply("unique", self, True, *args, **kwargs)
+
+    def addcmul(self, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
+        return self + value * tensor1 * tensor2
+
+    def addmm(self, mat1: Any, mat2: Any, *, beta: Any = 1, alpha: Any = 1) -> Any:
+        return beta * self + alpha * (mat1 @ mat2)
+
+    def new(self, *args: Any, **_options: object) -> Any:
+        return construct(args, self.dtype)
+
+    def resize_(self, *size: Any) -> Any:
+        blank = apply("rand", *size, dtype=self.dtype)
+        return bridge.update(self, apply("reshape", self, *size) if blank.numel() == self.numel() else blank)
+
+    def __reversed__(self) -> Any:
+        return apply("flip", self, (0,))
+
+    def __round__(self, digits: int | None = None) -> Any:
+        raise TypeError("type Tensor doesn't define __round__ method")
+
+    def __getattr__(self, name: str) -> Any:
+        found = super().__getattr__(name)
+        # An unknown method that works in place changes the numbers at least.
+        return (lambda *_args, **_kwargs: self._become(found)) if name.endswith("_") else found
+
+    def __repr__(self) -> str:
+        return f"tensor({self._shown()})"
+
+
+class _LegacyType(type):
+    """torch.FloatTensor and its kin."""
+
+    dtype: dtype
+
+    def __call__(cls, *args: Any, **_options: object) -> Any:
+        return construct(args, cls.dtype)
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, Tensor) and instance.dtype is cls.dtype
+
+
+LEGACY_TYPES = {
+    name: _LegacyType(name, (), {"dtype": each, "__module__": "torch"})
+    for each in DTYPES.values()
+    for name in [f"{each._legacy_name}Tensor"]
+}
+
+
+def _in_place(name: str) -> Callable[..., Any]:
+    return lambda self, *args, **kwargs: self._become(apply(name, self, *args, **kwargs))
+
+
+def _cast(name: str) -> Callable[..., Any]:
+    convert = bridge.Op("torch.to", bridge.DType(name))
+    return lambda self, **_options: self if self._info.dtype == name else convert(self)
+
+
+def _new_like(name: str) -> Callable[..., Any]:
+    return lambda self, *args, **kwargs: apply(name, *args, **({"dtype": self.dtype} | kwargs))
+
+
+def _random_fill(name: str) -> Callable[..., Any]:
+    def fill(self: Tensor, *args: Any, generator: Any = None, **kwargs: Any) -> Tensor:
+        from ._sampling import refill
+
+        return self._become(refill(self, name, generator, *args, **kwargs))
+
+    return fill
+
+
+def _install_methods() -> None:
+    methods: dict[str, Callable[..., Any]] = {}
+    for name in set(operations("torch")) - set(_FUNCTIONS_ONLY.split()):
+        if not name.endswith("_"):
+            methods[name] = function(name)
+        methods[f"{name.rstrip('_')}_"] = _in_place(f"{name.rstrip('_')}_")
+    methods |= {name: _cast(target) for name, target in _CASTS.items()}
+    methods |= {f"new_{name}": _new_like(name) for name in ("zeros", "ones", "empty", "full", "tensor")}
+    methods |= {name: _random_fill(name) for name in _RANDOM_FILLS.split()}
+    methods |= dict.fromkeys(_UNCHANGED.split(), lambda self, *_args, **_kwargs: self)
+    for name, method in methods.items():
+        if not hasattr(Tensor, name):
+            setattr(Tensor, name, method)
+
+
+_install_methods()
