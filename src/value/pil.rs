@@ -57,9 +57,11 @@ pub enum Mode {
     F,
     I16,
     I16B,
+    /// Grey that is already multiplied by its alpha.
+    LaPremultiplied,
 }
 
-const MODES: [(Mode, &str, u8, DType); 16] = [
+const MODES: [(Mode, &str, u8, DType); 17] = [
     (Mode::Bilevel, "1", 1, DType::Bool),
     (Mode::L, "L", 1, DType::U8),
     (Mode::La, "LA", 2, DType::U8),
@@ -76,6 +78,7 @@ const MODES: [(Mode, &str, u8, DType); 16] = [
     (Mode::F, "F", 1, DType::F32),
     (Mode::I16, "I;16", 1, DType::U16),
     (Mode::I16B, "I;16B", 1, DType::U16BigEndian),
+    (Mode::LaPremultiplied, "La", 2, DType::U8),
 ];
 
 impl Mode {

@@ -174,6 +174,7 @@ fn stack_field(cells: &[Value], batch_size: &[u64], axis: usize) -> Evaluated {
     match cells.iter().filter(|cell| is_tensor(cell) || matches!(cell, Value::TensorDict(_))).count() {
         0 => Ok(stack_nested(cells.iter().map(|cell| spelt_out(cell, batch_size)).collect(), axis)),
         stackable if stackable == cells.len() => join::stack(cells, axis as i64),
+        _ if cells.iter().any(|cell| matches!(cell, Value::List(_))) => missing_attribute("batch_size"),
         _ => missing_attribute("_tensordict"),
     }
 }
