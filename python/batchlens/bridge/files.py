@@ -74,7 +74,7 @@ class Source:
 
     @property
     def format(self) -> str | None:
-        key = _signature(self.file)
+        key = signature(self.file)
         if key not in _formats:
             _formats[key] = core.request("describe", self.file)["format"] if self.file >= 0 else None
         return _formats[key]
@@ -84,11 +84,14 @@ class Source:
             return file.read()
 
 
+# While this is set, a file that fails to load is noted here and the last sound one takes its place.
+pardoned: dict[int, BaseException] | None = None
+_last_loaded: dict[str, Any] = {}
 _formats: dict[int, str | None] = {}
 _loaded: dict[tuple[int, str, str, bool], list[Outcome]] = {}
 
 
-def _signature(file: int) -> int:
+def signature(file: int) -> int:
     signatures = catalogue().signatures
     return signatures[file] if 0 <= file < len(signatures) else -2 - file
 
@@ -101,7 +104,7 @@ def source(what: Any) -> Source:
         return what
     elif isinstance(what, Unknown):
         what._gap.guessed("")
-        return Source("unknown", -1)
+        return Source(str(what), -1)
     elif isinstance(what, Tracked):
         origin = what._node[1]
         return origin if isinstance(origin, Source) else Source("", -1)
@@ -161,7 +164,7 @@ class Missing(Source):
 
     @property
     def ref(self) -> int | str:
-        return catalogue().relative(self.path) or self.path
+        return catalogue().relative(self.path) or -1
 
 
 def _from_bytes(data: bytes, path: str) -> Source:
@@ -178,17 +181,23 @@ def load(source: Source, loader: str, *, truncated: bool = False, shown: str | N
         return unknown("a picture that the script made itself")
     name = source.path.rpartition("/")[2]
     extension = name.rpartition(".")[2] if "." in name else ""
-    key = (_signature(source.file), loader, extension, truncated)
+    key = (signature(source.file), loader, extension, truncated)
     outcomes = _loaded.get(key)
     if outcomes is None:
         request = {"file": source.file, "loader": loader, "extension": extension, "truncated": truncated}
         outcomes = _loaded[key] = results.parse(core.request("load", request), loader)
     _, kind, payload = outcomes[0]
     if kind == "value":
+        if pardoned is not None:
+            _last_loaded[loader] = payload
         return results.build(payload, source, ())
     if kind == "raises":
         message = payload["message"].replace("<path>", source.path if shown is None else shown)
-        raise errors.build(payload["kind"], message, errors.Blame(payload["cause"], [source]))
+        error = errors.build(payload["kind"], message, errors.Blame(payload["cause"], [source]))
+        if pardoned is None or loader not in _last_loaded:
+            raise error
+        pardoned[source.file] = error
+        return results.build(_last_loaded[loader], None, ())
     return unknown(payload)
 
 
@@ -213,3 +222,5 @@ def write_placeholder(target: Any) -> None:
 def note_table(table: Source | None) -> None:
     """Says which table the cells being read belong to, so that a bad cell can blame it."""
     state.table = table
+    if table is not None:
+        state.tables.add(table.file)

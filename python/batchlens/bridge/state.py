@@ -18,6 +18,8 @@ tape: Tape | None = None
 touched: list[Source] = []
 # The table whose cells were read last.
 table: Source | None = None
+# The numbers of all the files that have been read as tables.
+tables: set[int] = set()
 # Each line where an unknown value had to be guessed, with its function and what was unknown.
 guesses: dict[tuple[str, int], tuple[CodeType, Gap]] = {}
 # Set once a size or an index has been made up, after which shapes outside data code may be wrong.

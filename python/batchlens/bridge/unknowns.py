@@ -56,11 +56,14 @@ class Gap:
 _gaps: dict[tuple[str, notes.Place | None], Gap] = {}
 
 
+def gap_at(what: str, place: notes.Place | None) -> Gap:
+    if (what, place) not in _gaps:
+        _gaps[what, place] = Gap(what, place)
+    return _gaps[what, place]
+
+
 def gap_here(what: str) -> Gap:
-    key = (what, notes.user_place())
-    if key not in _gaps:
-        _gaps[key] = Gap(*key)
-    return _gaps[key]
+    return gap_at(what, notes.user_place())
 
 
 def _next_instruction(frame: FrameType) -> tuple[int, int]:

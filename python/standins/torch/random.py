@@ -21,7 +21,9 @@ class Generator:
         self._spent: int | None = 0
 
     def manual_seed(self, seed: Any) -> Generator:
-        if isinstance(seed, bridge.Unknown):
+        if bridge.draws.in_sample():
+            bridge.draws.reseed(("torch", repr(seed)))
+        elif isinstance(seed, bridge.Unknown):
             self._initial_seed, self._spent = seed, None
         else:
             self._initial_seed, self._spent = int(seed) % 2**64, 0

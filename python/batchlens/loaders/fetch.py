@@ -1,0 +1,145 @@
+"""Makes one batch: its samples, then the loader's collate function."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from ..bridge import files, state
+from ..bridge.unknowns import Unknown
+from ..runner import failures, loops
+from . import registry
+from .attempts import Attempt
+from .record import Record
+
+
+class Batch(NamedTuple):
+    samples: list[int]
+    value: Any = None
+    error: BaseException | None = None
+    # Whether a guess went into it, so that nothing it leads to can be called a crash.
+    guessed: bool = False
+
+
+def as_worker(loader: Any, number: int) -> Any:
+    """What `get_worker_info` gives while this batch is made."""
+    count = loader.num_workers
+    return SimpleNamespace(id=number % count, num_workers=count, seed=number % count, dataset=loader.dataset) if count else None
+
+
+def collate(loader: Any, values: list[Any], *, guessed: bool = False) -> tuple[Any, BaseException | None]:
+    """The batch, or the exception that the real run would meet."""
+    guesses = state.data_guesses
+    state.data_depth += 1
+    try:
+        batch = loader.collate_fn(values if loader.batch_sampler is not None else values[0])
+    except loops.EndlessLoopError:
+        raise
+    except (*failures.FAILURES, failures.NotModelledError) as error:
+        gap = failures.as_gap(error, in_data=True, guessed=guessed or state.data_guesses != guesses)
+        if gap is None:
+            return None, error
+        batch = Unknown(gap)
+    finally:
+        state.data_depth -= 1
+    parts = batch.values() if type(batch) is dict else batch if type(batch) in (list, tuple) else (batch,)
+    for part in parts:
+        if type(part) is Unknown and not part._kind:
+            part._gap.report(matters=True)
+    return batch, None
+
+
+def _assemble(record: Record, taken: list[tuple[int, Attempt]], **where: object) -> Batch:
+    samples = [sample for sample, _ in taken]
+    values = []
+    guessed = has_gap = False
+    for sample, attempt in taken:
+        if attempt.error is not None:
+            avoidable = any(form is not None for form in record.survey.forms_of(sample))
+            record.report(attempt.error, "Sample", [sample], by_chance=avoidable, **where)
+            return Batch(samples, error=attempt.error)
+        guessed |= attempt.guessed
+        has_gap |= attempt.gap is not None
+        values.append(attempt.value)
+    if has_gap:
+        known = [attempt.value for _, attempt in taken if attempt.gap is None]
+        if not known:
+            return Batch(samples, values[0], guessed=True)
+        values = list(itertools.islice(itertools.cycle(known), len(values)))
+    value, error = collate(record.loader, values, guessed=guessed)
+    if error is not None:
+        record.report(error, "Collate", samples, by_chance=record.could_agree(samples), **where)
+    return Batch(samples, value, error, guessed or has_gap)
+
+
+def by_keys(record: Record, keys: list[Any], number: int, **where: object) -> Batch:
+    """`where` gives the `at` and `rank` of any fault."""
+    make, take = getter(record.loader.dataset), record.survey.take
+    registry.worker = as_worker(record.loader, number)
+    try:
+        return _assemble(record, [take(make, key) for key in keys], **where)
+    finally:
+        registry.worker = None
+
+
+def getter(dataset: Any) -> Any:
+    if isinstance(dataset, Unknown) or not hasattr(type(dataset), "__getitems__"):
+        return dataset.__getitem__
+    return lambda key: dataset.__getitems__([key])[0]
+
+
+class Stream:
+    """The batches of an IterableDataset. Each worker runs all of it, and they take turns."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        count = max(record.loader.num_workers, 1)
+        self._iterators: dict[int, Iterator[Any] | None] = dict.fromkeys(range(count))
+        self._taken = 0
+
+    def _next_sample(self, worker: int, _key: object) -> Any:
+        iterator = self._iterators[worker]
+        if iterator is None:
+            iterator = self._iterators[worker] = iter(self._record.loader.dataset)
+        return next(iterator)
+
+    def _take(self, worker: int) -> list[tuple[int, Attempt]]:
+        taken = []
+        make = functools.partial(self._next_sample, worker)
+        try:
+            for _ in range(self._record.batch_size):
+                taken.append(self._record.survey.take(make, self._taken, repeatable=False))
+                self._taken += 1
+        except StopIteration:
+            del self._iterators[worker]
+        else:
+            self._iterators[worker] = self._iterators.pop(worker)
+        return taken
+
+    def next(self, **where: object) -> Batch | None:
+        loader = self._record.loader
+        try:
+            while self._iterators:
+                worker = next(iter(self._iterators))
+                registry.worker = as_worker(loader, worker)
+                taken = self._take(worker)
+                failed = any(attempt.error for _, attempt in taken)
+                if failed or len(taken) >= (self._record.batch_size if loader.drop_last else 1):
+                    return _assemble(self._record, taken, **where)
+        finally:
+            registry.worker = None
+        return None
+
+    def skip_quietly(self) -> None:
+        """Runs one worker's stream to its end or its first exception, recording nothing."""
+        make = functools.partial(self._next_sample, 0)
+        with contextlib.suppress(StopIteration):
+            while not self.is_endless() and Attempt(make, None, None).ending[0] == "value":
+                self._taken += 1
+
+    def is_endless(self) -> bool:
+        return self._taken > 2 * max(self._record.loader.num_workers, 1) * len(files.catalogue().paths) + 1000

@@ -1,0 +1,86 @@
+"""A sample cut down to its kind, with the files behind each of its leaves."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..bridge import values
+from ..bridge.files import Source
+from ..bridge.unknowns import Unknown
+from ..bridge.values import Fields, Info, Tracked
+
+_NUMBERS = {int: ("n", "int"), float: ("n", "float"), bool: ("n", "bool")}
+_NAN = ("f", "nan")
+
+_views: dict[Info, tuple[str, int]] = {}
+_first_with_view: dict[object, tuple[str, int]] = {}
+# What two values must share to collate alike, by their handles.
+_forms: dict[int, object] = {}
+
+
+def _register(info: Info) -> tuple[str, int]:
+    reversed_strides = any(stride < 0 for stride in info.strides or ())
+    form = (info.class_name, info.dtype, info.shape, info.mode, info.size, reversed_strides)
+    wire = _views[info] = _first_with_view.setdefault((form, info.marks), info.wire)
+    _forms[wire[1]] = form
+    return wire
+
+
+def view(value: Any, leaves: list[Any]) -> Any:
+    """The sample as the core reads values, without its numbers and texts. Its leaves go into `leaves`."""
+    cls = type(value)
+    if cls is tuple:
+        return ("t", *[view(item, leaves) for item in value])
+    if isinstance(value, Tracked):
+        if value._lost is not None:
+            return view(value._lost, leaves)
+        leaves.append(value)
+        return _views.get(value._info) or _register(value._info)
+    if cls in _NUMBERS or cls is str or value is None:
+        leaves.append(value)
+        return _NAN if value != value else "" if cls is str else _NUMBERS.get(cls)
+    return _view_rare(value, leaves)
+
+
+def _view_rare(value: Any, leaves: list[Any]) -> Any:
+    if hasattr(type(value), "_as_value") and isinstance(fields := value._as_value(), Fields):
+        return ("td", ("t", *fields.batch_size), view(fields.fields, leaves))
+    if isinstance(value, Mapping):
+        entries = ((values.freeze(key, []), view(item, leaves)) for key, item in value.items())
+        return ("d", *[part for entry in entries for part in entry])
+    if isinstance(value, list | tuple):
+        return ("l" if isinstance(value, list) else "t", *[view(item, leaves) for item in value])
+    for plain in (str, int, float):
+        if isinstance(value, plain):
+            return view(plain(value), leaves)
+    leaves.append(value)
+    if isinstance(value, Unknown):
+        return ("n", value._kind) if value._kind else ("u", value._gap.what)
+    return ("bytes",) if isinstance(value, bytes) else ("o", values.class_name(type(value)))
+
+
+def form(viewed: Any) -> Any:
+    """A view without marks: two samples of one form collate alike."""
+    if type(viewed) is not tuple:
+        return viewed
+    return _forms[viewed[1]] if viewed[0] == "h" else tuple(map(form, viewed))
+
+
+def sources(leaves: list[Any], touched: list[Source], table: Source | None) -> list[tuple[int, int | str]]:
+    """The core's `Field`s. A leaf that owes nothing to a picture is taken to come from the table."""
+    fields: list[tuple[int, int | str]] = []
+    has_picture = False
+    for position, leaf in enumerate(leaves):
+        origin = leaf._node[1] if isinstance(leaf, Tracked) else None
+        if type(origin) is Source:
+            fields.append((position, origin.file))
+            has_picture = True
+        elif origin is values.Origin.SEVERAL_FILES:
+            fields.extend((position, source.ref) for source in values.sources_of(leaf._node))
+            has_picture = True
+        elif table is not None and leaf is not None:
+            fields.append((position, table.file))
+    if not has_picture:
+        fields[:0] = [(0, name) for name in dict.fromkeys(source.ref for source in touched)]
+    return [field for field in fields if field[1] != -1]

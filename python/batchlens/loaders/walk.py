@@ -1,0 +1,171 @@
+"""One pass over a DataLoader: the iterator that the script gets."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from ..bridge import core, errors, notes, state
+from ..bridge.unknowns import Unknown
+from ..runner import failures, loops
+from . import fetch, registry
+from .record import Record
+
+
+def _length(sized: Any) -> int | None:
+    try:
+        return None if isinstance(sized, Unknown) else len(sized)
+    except (TypeError, NotImplementedError):
+        return None
+
+
+def key_batches(loader: Any) -> Iterator[list[Any]]:
+    if loader.batch_sampler is not None:
+        return map(list, loader.batch_sampler)
+    return ([key] for key in loader.sampler)
+
+
+class Walk:
+    def __init__(self, record: Record, *, by_script: bool = True) -> None:
+        self.record = record
+        self.batch_in_use: fetch.Batch | None = None
+        self.ended = self.has_faults = False
+        self._by_script = by_script
+        self._epoch = record.epochs
+        self._batches: list[list[int]] = []
+        self._taken = 0
+        self._at: dict[str, int] | None = None
+        self._draws_before_step = 0
+        self._leftovers: list[list[Any]] | None = None
+        loader = record.loader
+        self._stream = fetch.Stream(record) if loader._is_stream else None
+        self._keys = iter(()) if self._stream else self._start_sampler()
+        record.walk = self
+
+    def _start_sampler(self) -> Iterator[list[Any]]:
+        loader = self.record.loader
+        size = _length(loader.dataset) or 1
+        has_end = _length(loader.sampler if loader.batch_sampler is None else loader.batch_sampler) is not None
+        # A sampler without an end has done an epoch once it has given as many samples as there are.
+        self._most_samples = max(8 * size, 20_000) if has_end else size
+        return key_batches(loader)
+
+    def __iter__(self) -> Walk:
+        return self
+
+    def __len__(self) -> int:
+        return len(self.record.loader)
+
+    def next(self) -> Any:
+        notes.removed("the .next() of a DataLoader's iterator", "torch 1.13", "next(iterator)")
+        return next(self)
+
+    def __next__(self) -> Any:
+        loop = loops.claim(self) if self._by_script and not state.data_depth else None
+        self.batch_in_use = None
+        while (batch := self._next_batch(loop)) is not None:
+            if batch.error is None:
+                self.batch_in_use, self._draws_before_step = batch, state.unseeded_draws
+                registry.latest_walk = self
+                return batch.value
+            self.has_faults = True
+            if self._by_script and self._at is not None:
+                self.record.raised.append(batch.error)
+                if loop is None or _has_user_code_between():
+                    raise batch.error
+                loop.hold(batch.error)
+        raise StopIteration
+
+    def _next_batch(self, loop: loops.Loop | None) -> fetch.Batch | None:
+        if self.ended:
+            return self._next_leftover() if loop else None
+        self._at = {"epoch": self._epoch, "step": len(self._batches)}
+        if self._stream:
+            batch = self._stream.next(at=self._at)
+        else:
+            keys = self._next_keys()
+            batch = None if keys is None else fetch.by_keys(self.record, keys, len(self._batches), at=self._at)
+        if batch is None:
+            self._end_epoch()
+            self.ended = True
+            return self._next_batch(loop)
+        self._batches.append(batch.samples)
+        self._taken += len(batch.samples)
+        loops.progress.samples += len(batch.samples) or 1
+        loops.progress.first_epoch_batches += self._epoch == 0
+        if self._stream.is_endless() if self._stream else self._taken > self._most_samples:
+            self._end_epoch()
+            self.ended = not self._by_script
+        return batch
+
+    def _next_keys(self) -> list[Any] | None:
+        before = state.unseeded_draws
+        state.data_depth += 1
+        try:
+            return next(self._keys, None)
+        finally:
+            state.data_depth -= 1
+            if state.unseeded_draws != before:
+                self.record.order, state.unseeded_draws = "Unknown", before
+
+    def _end_epoch(self) -> None:
+        record = self.record
+        if record.epochs == 0:
+            record.first_epoch = self._batches
+            if record.listing_is_drawn:
+                record.order = "Unknown"
+            elif record.order == "Fixed" and record.loader._reshuffles():
+                record.order = "Seeded"
+            record.survey.flush()
+            core.emit("epoch", {"loader": record.id, "rank": record.rank, "order": record.order, "batches": self._batches})
+        else:
+            self._leftovers = []
+        record.sampler_epochs.append(getattr(record.loader.sampler, "__dict__", {}).get("epoch", 0))
+        record.epochs += 1
+        loops.progress.epochs += 1
+        self._epoch, self._batches, self._taken = record.epochs, [], 0
+        # Transforms and dropout draw from the global generator, and we do not count those draws.
+        sys.modules["torch.random"].spend()
+
+    def _next_leftover(self) -> fetch.Batch | None:
+        """Samples that this epoch's shuffle dropped are shown to the model too, as another epoch would."""
+        record, loader = self.record, self.record.loader
+        if self._leftovers is None:
+            self._leftovers = []
+            if loader.drop_last and record.order != "Fixed" and record.first_epoch and not self._stream:
+                dropped = [key for key in loader._reachable() or () if key not in record.survey.ids]
+                filler = list(record.survey.ids)[: record.batch_size]
+                self._leftovers = [(dropped + filler)[: record.batch_size]] if dropped else []
+        self._at = None
+        return fetch.by_keys(record, self._leftovers.pop(), 0) if self._leftovers else None
+
+    def step_failed(self, error: BaseException) -> bool:
+        batch = self.batch_in_use
+        if failures.is_reported(error):
+            return True
+        if gap := failures.as_gap(error, guessed=batch is not None and batch.guessed):
+            gap.report()
+            return False
+        key = ("Step", type(error), failures.place_of(error))
+        # After one failure the script's own variables may be unset, which is no second fault.
+        is_aftermath = (self.has_faults or self._at is None) and key not in self.record.fault_keys
+        if is_aftermath and not errors.blame_of(error):
+            return False
+        if batch is None:
+            failures.report(error, "Setup", files=failures.blamed(error))
+            return True
+        self.has_faults = True
+        self.record.report_step(error, batch.samples, self._at, drew=state.unseeded_draws != self._draws_before_step)
+        self.record.raised.append(error)
+        return self._at is not None
+
+
+def _has_user_code_between() -> bool:
+    """Whether a wrapper of the user's stands between the loop and us, and so might catch an exception."""
+    frame = sys._getframe(2)
+    while frame.f_back is not None and frame.f_globals is not vars(loops):
+        if notes.is_users(frame.f_code.co_filename) and "catchable" in frame.f_code.co_names:
+            return True
+        frame = frame.f_back
+    return False

@@ -1,0 +1,46 @@
+"""Changes a module of the standard library when it is first imported, since importing it ahead costs time."""
+
+from __future__ import annotations
+
+import importlib.machinery
+import sys
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+_waiting: dict[str, Callable[[Any], None]] = {}
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(name, path) if name in _waiting else None
+        if spec is not None and spec.loader is not None and (spec.origin or "").startswith("/lib/"):
+            spec.loader = _PatchingLoader(spec.loader, _waiting.pop(name))  # type: ignore[assignment]
+            return spec
+        return None
+
+
+class _PatchingLoader:
+    def __init__(self, loader: Any, patch: Callable[[Any], None]) -> None:
+        self._loader, self._patch = loader, patch
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._loader.exec_module(module)
+        self._patch(module)
+
+
+_finder = _Finder()
+
+
+def when_imported(name: str, patch: Callable[[Any], None]) -> None:
+    if name in sys.modules:
+        patch(sys.modules[name])
+        return
+    _waiting[name] = patch
+    if _finder not in sys.meta_path:
+        sys.meta_path.insert(0, _finder)

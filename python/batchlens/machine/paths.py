@@ -1,0 +1,207 @@
+"""Watches the script's use of files. The view itself, in which nothing reaches the disk, is in js/python."""
+
+from __future__ import annotations
+
+import builtins
+import functools
+import io
+import os
+import posix
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from ..bridge import errors, files, modules, notes, state
+from . import matching
+from .patches import when_imported
+
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".txt", ".xml", ".lst")
+_SORTS = {"sorted", "sort", "natsorted", "sort_values"}
+
+# Whether the project is a real folder, so that a file which it lacks is really missing.
+_on_disk = False
+# Set while we, or `os.makedirs`, look at paths: what is not there then stays so.
+_looking = False
+
+
+def is_standin_module(name: str) -> bool:
+    file = vars(sys.modules[name]).get("__file__") if name in sys.modules else None
+    return isinstance(file, str) and file.startswith(modules.STANDINS)
+
+
+def is_standin_class(name: str) -> bool:
+    homes = (vars(module) for module_name, module in list(sys.modules.items()) if is_standin_module(module_name))
+    classes = [cls for home in homes if isinstance(cls := home.get(name), type)]
+    return any(is_standin_module(cls.__module__) and not hasattr(cls, "_handed_to") for cls in classes)
+
+
+def _is_visible(path: str) -> bool:
+    path = os.path.abspath(path)
+    if files.catalogue().relative(path) is not None:
+        return True
+    return _on_disk and not matching.matched and path.startswith(notes.project_root + "/")
+
+
+def invisible(error: FileNotFoundError) -> str | None:
+    """The path that an exception is about, if the real machine may well have it."""
+    why = errors.blame_of(error)
+    named = [path for path in (why.files if why else [error.filename]) if isinstance(path, str | os.PathLike)]
+    return next((path for path in map(os.fspath, named) if not _is_visible(path)), None)
+
+
+def _quietly(function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def without_matching(*args: Any, **kwargs: Any) -> Any:
+        global _looking
+        before, _looking = _looking, True
+        try:
+            return function(*args, **kwargs)
+        finally:
+            _looking = before
+
+    return without_matching
+
+
+_match = _quietly(matching.match)
+
+
+def _matching(function: Callable[..., Any], *, listing: bool = False, names_only: bool = False) -> Any:
+    @functools.wraps(function)
+    def attempt(path: Any = ".", *args: Any, **kwargs: Any) -> Any:
+        try:
+            result = function(path, *args, **kwargs)
+        except FileNotFoundError:
+            written = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+            if _looking or not isinstance(written, str):
+                raise
+            if "\\" in written:
+                return attempt(written.replace("\\", "/"), *args, **kwargs)
+            if not _match(written, listing=listing, names_only=names_only):
+                raise
+            result = function(path, *args, **kwargs)
+        if listing and not _looking and isinstance(path, str | os.PathLike):
+            _note_listing(os.fsdecode(path))
+        return result
+
+    return attempt
+
+
+def _note_listing(folder: str) -> None:
+    if files.catalogue().relative(folder.rstrip("/") + "/") is None:
+        return
+    matching.reached = True
+    if _on_disk and not matching.matched or state.unordered_listing:
+        return
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None:
+        filename = frame.f_code.co_filename
+        if (notes.is_users(filename) or filename.startswith(modules.STANDINS)) and _SORTS & set(frame.f_code.co_names):
+            return
+        frame = frame.f_back
+    state.unordered_listing = True
+
+
+def _make_room(path: str) -> bool:
+    """An output's folder may exist on the real machine, out of our sight."""
+    folder = os.path.dirname(os.path.abspath(path))
+    if _is_visible(path) and _on_disk:
+        return False
+    os.makedirs(folder, exist_ok=True)
+    notes.assume(f"The folder {os.path.dirname(path)}, which the script writes to, exists on the real machine.")
+    return True
+
+
+def _opener(real_open: Callable[..., Any]) -> Callable[..., Any]:
+    open_to_read = _matching(real_open)
+
+    @functools.wraps(real_open)
+    def watched_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(file, str | os.PathLike) or not isinstance(path := os.fspath(file), str):
+            return real_open(file, mode, *args, **kwargs)
+        catalogue = files.catalogue()
+        if "r" in mode and "+" not in mode:
+            stream = open_to_read(file, mode, *args, **kwargs)
+            if (number := catalogue.ids.get(catalogue.relative(path) or "")) is not None:
+                matching.reached = True
+                if path.lower().endswith(_TABLES):
+                    files.note_table(files.Source(path, number))
+                elif state.tape is not None:
+                    state.touched.append(files.Source(path, number))
+            return stream
+        catalogue.rearranged |= catalogue.relative(path) in catalogue.ids
+        try:
+            return real_open(file, mode, *args, **kwargs)
+        except FileNotFoundError:
+            if not _make_room(path):
+                raise
+        return real_open(file, mode, *args, **kwargs)
+
+    return watched_open
+
+
+def _rearranging(function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def change(*args: Any, **kwargs: Any) -> Any:
+        files.catalogue().rearranged = True
+        files.catalogue().folders.clear()
+        return function(*args, **kwargs)
+
+    return change
+
+
+def _mkdir(path: Any, *args: Any, **kwargs: Any) -> None:
+    try:
+        posix.mkdir(path, *args, **kwargs)
+    except FileNotFoundError:
+        if not _make_room(os.fspath(path).rstrip("/")):
+            raise
+        posix.mkdir(path, *args, **kwargs)
+
+
+def _chdir(path: Any) -> None:
+    if not os.path.isdir(path) and not _is_visible(os.fspath(path)):
+        notes.assume(f"The script moves to {os.fspath(path)}, which is not here, so it stays where it is.")
+        return
+    posix.chdir(path)
+    files.catalogue().folders.clear()
+
+
+def _patch_shutil(shutil: Any) -> None:
+    real_copy = shutil.copyfile
+
+    def copyfile(source: Any, target: Any, **kwargs: Any) -> Any:
+        """A copy of a dataset file is a link to it, and so is still that file."""
+        if files.identify(os.fspath(source)) is None or os.path.lexists(target):
+            return real_copy(source, target, **kwargs)
+        posix.symlink(os.path.realpath(source), target)
+        return target
+
+    shutil.copyfile = copyfile
+    shutil.rmtree = _quietly(shutil.rmtree)
+
+
+def install(*, on_disk: bool, overrides: dict[str, str]) -> None:
+    global _on_disk
+    _on_disk = on_disk
+    for written, inside in overrides.items():
+        path = os.path.abspath(written)
+        if os.path.lexists(path):
+            os.rename(path, f"{path}.replaced")
+        matching.link(path, os.path.normpath(f"{files.catalogue().root}/{inside}"), written)
+    replacements = {
+        "stat": _matching(os.stat),
+        "lstat": _matching(os.lstat, names_only=True),
+        "listdir": _matching(os.listdir, listing=True),
+        "scandir": _matching(os.scandir, listing=True),
+        "access": lambda path, *_args, **_kwargs: os.path.exists(path),
+        "makedirs": _quietly(os.makedirs),
+        "mkdir": _mkdir,
+        "chdir": _chdir,
+        **{name: _rearranging(getattr(os, name)) for name in ("remove", "unlink", "rename", "replace")},
+    }
+    # A built-in function does not bind when a class stores it, as pathlib's classes do, so nor may these.
+    vars(os).update({name: staticmethod(function) for name, function in replacements.items()})
+    os.path.realpath = _quietly(os.path.realpath)
+    builtins.open = io.open = staticmethod(_opener(io.open))  # type: ignore[assignment]
+    when_imported("shutil", _patch_shutil)

@@ -1,0 +1,1 @@
+"""Runs the script: loads and rewrites its code, steers its loops, and judges its exceptions."""

@@ -1,0 +1,53 @@
+"""What the rewritten script calls. See `rewrite`."""
+
+import sys
+from typing import Any
+
+from ..bridge import notes
+from ..bridge.unknowns import Unknown
+from . import failures
+from .loops import EndlessLoopError, loop
+
+__all__ = ["branch", "catchable", "decorator", "forgive", "loop", "once"]
+
+
+class _NeverRaisedError(Exception):
+    pass
+
+
+_entered: set[notes.Place | None] = set()
+
+
+def branch(test: Any, preferred: bool) -> Any:
+    return test._decide(preferred) if type(test) is Unknown else test
+
+
+def once(test: Any) -> Any:
+    """A `while` whose condition is unknown goes round once."""
+    if type(test) is not Unknown:
+        return test
+    _entered.symmetric_difference_update({place := notes.user_place()})
+    return test._decide(place in _entered)
+
+
+def decorator(decorate: Any) -> Any:
+    """An unknown decorator leaves its function as it is."""
+    return (lambda function: function) if isinstance(decorate, Unknown) else decorate
+
+
+def catchable(kinds: Any) -> Any:
+    """An unknown library raises nothing here, so its exception classes catch nothing."""
+    if isinstance(kinds, tuple):
+        return tuple(map(catchable, kinds))
+    return _NeverRaisedError if isinstance(kinds, Unknown) else kinds
+
+
+def forgive() -> Unknown:
+    error = sys.exception()
+    may_be_ours = isinstance(error, Exception | failures.NotModelledError) and not isinstance(error, EndlessLoopError)
+    # It is judged once, by the innermost statement.
+    if may_be_ours and error is not None and "_judged" not in error.__dict__:
+        error.__dict__["_judged"] = True
+        if (value := failures.forgive(error)) is not None:
+            return value
+    raise

@@ -1,0 +1,174 @@
+"""Steers the script's loops: cuts the epochs short, and carries on past a batch that fails.
+
+An exception met on one batch is held until the loop ends and is raised then, so the script's own
+handlers still see it, and every other batch has been tried.
+"""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from typing import Any, Protocol
+
+from ..bridge import notes, state
+from ..bridge.unknowns import Unknown
+from . import failures
+
+# A loop goes round again with nothing new to learn at most this often, and for this many samples.
+_MOST_REPEATS = 11
+_MOST_REPEATED_SAMPLES = 1500
+# For a loop that builds a new loader each time round, as over folds.
+_MOST_FRESH_ROUNDS = 10
+_TURNS_BETWEEN_CLOCKS = 4096
+_COLLECTIONS = (list, tuple, dict, set, str)
+
+seconds_allowed = 30.0
+
+
+class Feeder(Protocol):
+    def step_failed(self, error: BaseException) -> bool:
+        """Takes an exception raised while its latest batch was in use. Says whether the real run raises it."""
+
+
+class Progress:
+    """Counters that the loaders advance, from which a loop tells what its last round did."""
+
+    def __init__(self) -> None:
+        self.first_epoch_batches = 0
+        self.samples = 0
+        self.epochs = 0
+        self.new_datasets = 0
+
+
+progress = Progress()
+_running: list[Loop] = []
+
+
+class Loop:
+    def __init__(self) -> None:
+        self.feeder: Feeder | None = None
+        self.pulling = False
+        self._held: BaseException | None = None
+        self._seen = (progress.first_epoch_batches, progress.samples, progress.epochs, progress.new_datasets)
+        self._outlived_epoch = self._fed_directly = False
+        self._repeats = self._repeated_samples = self._fresh_rounds = self._turns = 0
+        self._quiet_since = 0.0
+
+    def __enter__(self) -> Loop:
+        _running.append(self)
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        _running.remove(self)
+        if self._held is not None:
+            raise self._held
+
+    def over(self, iterable: Iterable[Any]) -> Iterable[Any]:
+        if type(iterable) in _COLLECTIONS or isinstance(iterable, Unknown):
+            return iterable
+        return self._items(iterable)
+
+    def _items(self, iterable: Iterable[Any]) -> Iterator[Any]:
+        self.pulling = True
+        for item in iterable:
+            self.pulling = False
+            if not self._worth_a_round(counts_rounds=type(item) is int):
+                return
+            yield item
+            self.pulling = True
+        self.pulling = False
+
+    def again(self) -> bool:
+        """Stands before the condition of a `while`."""
+        return self._worth_a_round(counts_rounds=True)
+
+    def _worth_a_round(self, *, counts_rounds: bool) -> bool:
+        if progress.samples == self._seen[1] and not self._outlived_epoch:
+            self._turns += 1
+            if self._turns % _TURNS_BETWEEN_CLOCKS == 0:
+                self._check_clock()
+            return True
+        now = (progress.first_epoch_batches, progress.samples, progress.epochs, progress.new_datasets)
+        first_batches, samples, epochs, datasets = (new - old for new, old in zip(now, self._seen, strict=True))
+        self._seen, self._quiet_since = now, 0.0
+        self._outlived_epoch |= epochs > 0
+        if not self._outlived_epoch and self._fed_directly or first_batches and not epochs:
+            return True
+        if datasets and self._fresh_rounds < _MOST_FRESH_ROUNDS:
+            self._fresh_rounds += 1
+            return True
+        self._repeats += 1
+        self._repeated_samples += samples
+        too_costly = counts_rounds and self._repeated_samples > _MOST_REPEATED_SAMPLES
+        if self._repeats <= _MOST_REPEATS and not too_costly:
+            return True
+        failures.cut_short = True
+        if line := notes.code_line(notes.user_place()):
+            where = f"{line['file']}, line {line['line']}"
+            notes.assume(f"{where}: the loop is cut short; its later rounds are taken to be like these.")
+        return False
+
+    def _check_clock(self) -> None:
+        now = time.monotonic()
+        self._quiet_since = self._quiet_since or now
+        if now - self._quiet_since > seconds_allowed:
+            raise EndlessLoopError(f"the rest of the script: a loop ran for {seconds_allowed:g} s without a batch")
+
+    def hold(self, error: BaseException) -> None:
+        self._held = self._held or error
+
+    def carries_on(self) -> bool:
+        """Called with an exception from the body in hand."""
+        error = sys.exception()
+        if self.feeder is None or not isinstance(error, failures.FAILURES) or isinstance(error, StopIteration):
+            return False
+        if self.feeder.step_failed(error):
+            self.hold(error)
+        return True
+
+
+class EndlessLoopError(failures.NotModelledError):
+    pass
+
+
+class _DataLoop(Loop):
+    """A loop inside data code, which only has to end."""
+
+    def __init__(self) -> None:
+        self._turns, self._quiet_since = 0, 0.0
+
+    def __enter__(self) -> Loop:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        pass
+
+    def over(self, iterable: Iterable[Any]) -> Iterable[Any]:
+        return iterable
+
+    def again(self) -> bool:
+        self._turns += 1
+        if self._turns % _TURNS_BETWEEN_CLOCKS == 0:
+            self._check_clock()
+        return True
+
+    def carries_on(self) -> bool:
+        return False
+
+
+def loop() -> Loop:
+    return _DataLoop() if state.data_depth else Loop()
+
+
+def claim(feeder: Feeder) -> Loop | None:
+    """Ties a loader to the loop that will use its batch. Returns that loop if it is asking for the batch."""
+    if not _running:
+        return None
+    asking = _running[-1]
+    if asking.pulling:
+        asking.feeder, asking._fed_directly = feeder, True
+        return asking
+    if not asking._fed_directly:
+        asking.feeder = feeder
+    return None

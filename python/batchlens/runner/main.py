@@ -1,0 +1,136 @@
+"""One dry run, from the request that the worker sends to the last event."""
+
+from __future__ import annotations
+
+import builtins
+import json
+import os
+import re
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+from ..bridge import core, files, modules, notes
+from ..bridge.unknowns import Unknown, gap_at, gap_here
+from ..loaders import finish, registry
+from ..machine import computer, paths, streams
+from . import failures, fragments, hooks, loops, rewrite, sources
+
+_BUILDS_LOADER = re.compile(r"^(?!\s*(?:#|class |def ))[^#\n]*DataLoader\w*\(", re.MULTILINE)
+
+
+def _attempt(action: Callable[[], object]) -> BaseException | None:
+    try:
+        action()
+    except SyntaxError as error:
+        if notes.is_users(error.filename or "<string>"):
+            raise sources.syntax_problem(error) from None
+        return error
+    except SystemExit as error:
+        return _exit_problem(error)
+    except sources.InputError:
+        raise
+    except BaseException as error:
+        return error
+    return None
+
+
+def _exit_problem(error: SystemExit) -> BaseException | None:
+    if error.code in (None, 0):
+        return None
+    if (complaint := streams.argparse_complaint()) and error.code == 2:
+        raise sources.InputError(f"The script rejects its arguments: {complaint}. Give them after `--`.")
+    return error.__context__ or error
+
+
+def _leaves_loaders_unbuilt() -> bool:
+    """Whether the script has a line that builds a DataLoader, and that has not run."""
+    built = {record.place for record in registry.records}
+    for filename, text in sources.texts.items():
+        lines = (text.count("\n", 0, match.start()) + 1 for match in _BUILDS_LOADER.finditer(text))
+        if any((filename, line) not in built for line in lines):
+            return True
+    return not built
+
+
+def _judge(error: BaseException) -> bool:
+    """Reports what ended the script. Returns whether the real run would end so too."""
+    if failures.is_reported(error):
+        return True
+    if isinstance(error, SystemExit):
+        gap = gap_at(f"the rest of the script, which exits here with {error.code!r}", failures.place_of(error))
+        gap.report(matters=True)
+        return False
+    if (walk := registry.latest_walk) is not None and walk.batch_in_use:
+        return walk.step_failed(error) or not _stopped_early(error)
+    if failures.as_gap(error) is not None:
+        return not _stopped_early(error)
+    failures.report(error, "Setup", files=failures.blamed(error))
+    return True
+
+
+def _stopped_early(error: BaseException) -> bool:
+    gap = failures.as_gap(error)
+    if gap is not None:
+        ran_away = isinstance(error, loops.EndlessLoopError | MemoryError)
+        gap.report(matters=ran_away or "_in_listing" in error.__dict__ or _leaves_loaders_unbuilt())
+        notes.assume("The script stopped early here, so the loaders that it had built were run on their own.")
+    return gap is not None
+
+
+def _main_module(entry: str) -> dict[str, Any]:
+    module = types.ModuleType("__main__")
+    module.__file__ = entry
+    sys.modules["__main__"] = module
+    return vars(module)
+
+
+def _run_entry(entry: str, names: dict[str, Any]) -> None:
+    tree = sources.parse(sources.read(entry), entry)
+    if re.search(r"^from \.", sources.texts[entry], re.MULTILINE):
+        # Relative imports mean that it is run with `python -m`.
+        names["__package__"] = os.path.relpath(os.path.dirname(entry), notes.project_root).replace("/", ".")
+        if names["__package__"] == ".":
+            names["__package__"] = os.path.basename(notes.project_root)
+            sys.path.append(os.path.dirname(notes.project_root))
+    fragments.prepare(tree, entry, names)
+    exec(sources.compiled(tree, entry), names)
+
+
+def _set_up(request: dict[str, Any]) -> None:
+    sys.dont_write_bytecode = True
+    notes.project_root = request["project"]
+    files.catalogue().root = request["dataset"]
+    loops.seconds_allowed = request["seconds"]
+    os.chdir(request["cwd"])
+    sys.argv = [os.path.relpath(request["entry"]), *request["args"]]
+    library = [folder for folder in sys.path if folder]
+    sys.path[:] = [*dict.fromkeys([os.path.dirname(request["entry"]), request["project"]]), *library]
+    modules.install()
+    paths.install(on_disk=request["onDisk"], overrides=request["paths"])
+    computer.install(request["gpus"])
+    streams.install()
+    sources.rewrite_imports()
+    shell = {"display": print, "get_ipython": lambda: Unknown(gap_here("IPython"))}
+    vars(builtins).update({rewrite.HOOKS: hooks, **shell})
+
+
+def run(request_json: str) -> str:
+    """Returns what is wrong with the input, or an empty string."""
+    request = json.loads(request_json)
+    _set_up(request)
+    names = _main_module(request["entry"])
+    try:
+        error = _attempt(lambda: _run_entry(request["entry"], names))
+        if error is None and not registry.datasets and not registry.records:
+            error = _attempt(lambda: fragments.complete(names))
+            if error is not None and not failures.is_reported(error):
+                what = f"this code, completed with defaults ({failures.printed(error)})"
+                error = failures.NotModelledError(what).with_traceback(error.__traceback__)
+    except sources.InputError as problem:
+        return str(problem)
+    crashed = error is not None and _judge(error)
+    finish.finish(error if crashed else None, completed=error is None, batch_size=fragments.BATCH_SIZE)
+    core.emit("finished", None)
+    return ""

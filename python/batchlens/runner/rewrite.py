@@ -1,0 +1,137 @@
+"""Small changes to the script's syntax tree, which keep its lines, so that Unknown works everywhere.
+
+`__batchlens__` in the new code is the `hooks` module.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from . import failures
+
+HOOKS = "__batchlens__"
+_EXITS = ("exit", "_exit", "quit", "abort", "error")
+_LEAVES = (ast.Return, ast.Break, ast.Continue)
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_LOAD, _STORE = ast.Load(), ast.Store()
+
+
+def _at(node: Any) -> dict[str, Any]:
+    line, column = node.lineno, node.col_offset
+    return {"lineno": line, "col_offset": column, "end_lineno": line, "end_col_offset": column}
+
+
+def _method(owner: str, name: str, at: dict[str, Any], *args: ast.expr) -> ast.Call:
+    return ast.Call(ast.Attribute(ast.Name(owner, _LOAD, **at), name, _LOAD, **at), list(args), [], **at)
+
+
+def _severity(body: list[ast.stmt]) -> int:
+    """2 for a block that raises or exits, 1 for one that leaves its loop or function."""
+    for statement in body:
+        call = statement.value if isinstance(statement, ast.Expr) else None
+        name = ast.unparse(call.func) if isinstance(call, ast.Call) else ""
+        if isinstance(statement, ast.Raise) or name.rpartition(".")[2] in _EXITS and "log" not in name:
+            return 2
+    return int(bool(body) and isinstance(body[-1], _LEAVES))
+
+
+def _prefer(test: ast.expr, truth: bool) -> ast.expr:
+    """Makes a test come out as `truth` wherever it rests on an Unknown."""
+    if isinstance(test, ast.BoolOp):
+        test.values = [_prefer(value, truth) for value in test.values]
+        return test
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        test.operand = _prefer(test.operand, not truth)
+        return test
+    at = _at(test)
+    return _method(HOOKS, "branch", at, test, ast.Constant(truth, **at))
+
+
+def _is_simple_target(target: ast.expr) -> bool:
+    if isinstance(target, ast.Tuple | ast.List):
+        return all(map(_is_simple_target, target.elts))
+    return isinstance(target.value if isinstance(target, ast.Attribute) else target, ast.Name)
+
+
+def _yields(statements: list[ast.stmt]) -> bool:
+    for statement in statements:
+        if isinstance(getattr(statement, "value", None), ast.Yield | ast.YieldFrom):
+            return True
+        blocks = [getattr(statement, field, []) for field in ("body", "orelse", "finalbody", "handlers")]
+        if not isinstance(statement, _SCOPES) and any(map(_yields, blocks)):
+            return True
+    return False
+
+
+class _Rewriter:
+    def __init__(self, filename: str) -> None:
+        self._filename = filename
+
+    def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        return [self._statement(statement) for statement in statements]
+
+    def _statement(self, node: Any) -> ast.stmt:
+        if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr | ast.Return):
+            return self._forgiving(node)
+        if isinstance(node, ast.If | ast.While | ast.For):
+            for line in range(node.lineno, max(node.body[0].lineno, node.lineno + 1)):
+                failures.spans[self._filename, line] = node.end_lineno or line
+        is_steered = isinstance(node, ast.For | ast.While) and not _yields(node.body)
+        self._header(node)
+        for holder in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
+            for field in ("body", "orelse", "finalbody"):
+                if hasattr(holder, field):
+                    setattr(holder, field, self.block(getattr(holder, field)))
+        return self._steered(node) if is_steered else node
+
+    def _header(self, node: ast.stmt) -> None:
+        if isinstance(node, _SCOPES):
+            failures.defined.add(node.name)
+            node.decorator_list = [_method(HOOKS, "decorator", _at(one), one) for one in node.decorator_list]
+        elif isinstance(node, ast.If):
+            body, otherwise = _severity(node.body), _severity(node.orelse)
+            if body != otherwise:
+                node.test = _prefer(node.test, body < otherwise)
+        elif isinstance(node, ast.Assert):
+            node.test = _prefer(node.test, True)
+        elif isinstance(node, ast.While) and not isinstance(node.test, ast.Constant):
+            node.test = _method(HOOKS, "once", _at(node), node.test)
+        elif isinstance(node, ast.Try):
+            for handler in node.handlers:
+                if handler.type is not None:
+                    handler.type = _method(HOOKS, "catchable", _at(handler), handler.type)
+        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            failures.lenient_files.add(self._filename)
+
+    def _forgiving(self, node: Any) -> ast.stmt:
+        """`try: x = f()`, `except: x = forgive()`, which raises again unless the fault is ours."""
+        if node.value is None or isinstance(node.value, ast.Constant | ast.Name):
+            return node
+        at = _at(node)
+        forgiven = _method(HOOKS, "forgive", at)
+        targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
+        recovery: ast.stmt = ast.Expr(forgiven, **at)
+        if isinstance(node, ast.Return):
+            recovery = ast.Return(forgiven, **at)
+        elif all(target is not None and _is_simple_target(target) for target in targets):
+            recovery = ast.Assign(targets, forgiven, **at)
+        return ast.Try([node], [ast.ExceptHandler(None, None, [recovery], **at)], [], [], **at)
+
+    def _steered(self, node: ast.For | ast.While) -> ast.stmt:
+        """Puts a loop inside a `loops.Loop`, which also sees the exceptions of its body."""
+        at, name = _at(node), f"__loop_{node.lineno}__"
+        if isinstance(node, ast.For):
+            node.iter = _method(name, "over", at, node.iter)
+        else:
+            node.test = ast.BoolOp(ast.And(), [_method(name, "again", at), node.test], **at)
+        stops = ast.UnaryOp(ast.Not(), _method(name, "carries_on", at), **at)
+        handler = ast.ExceptHandler(None, None, [ast.If(stops, [ast.Raise(**at)], [], **at)], **at)
+        node.body = [ast.Try(node.body, [handler], [], [], **at)]
+        item = ast.withitem(_method(HOOKS, "loop", at), ast.Name(name, _STORE, **at))
+        return ast.With([item], [node], **at)
+
+
+def rewrite(tree: ast.Module, filename: str) -> ast.Module:
+    tree.body = _Rewriter(filename).block(tree.body)
+    return tree

@@ -1,0 +1,114 @@
+"""Reads and compiles the user's files: the entry, which may be a notebook, and the modules it imports."""
+
+from __future__ import annotations
+
+import ast
+import importlib.machinery
+import importlib.util
+import json
+import linecache
+import os
+import re
+from types import CodeType
+from typing import Any
+
+from ..bridge import notes
+from ..bridge.unknowns import gap_at
+from . import failures, rewrite
+
+_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*)?([!%])(?!=)")
+# Cell magics whose body is still Python, to be run in place.
+_TRANSPARENT_MAGICS = ("%%time", "%%timeit", "%%capture", "%%prun")
+
+# The text of each of the user's files that has been compiled.
+texts: dict[str, str] = {}
+
+
+class InputError(Exception):
+    """The script cannot be run at all, for a reason that is the user's to mend."""
+
+
+def _notebook_text(text: str, name: str) -> str:
+    """The code cells, one after another. Line numbers in a report count through this text."""
+    try:
+        notebook = json.loads(text)
+        cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"{name} is not a Jupyter notebook that can be read.") from None
+    return "".join(_cell_text(cell.rstrip("\n")) + "\n" for cell in cells)
+
+
+def _cell_text(cell: str) -> str:
+    first, _, body = cell.lstrip("\n").partition("\n")
+    magic, *arguments = first.split() or [""]
+    if not magic.startswith("%%") or magic in _TRANSPARENT_MAGICS:
+        return cell
+    if magic == "%%writefile" and arguments:
+        os.makedirs(os.path.dirname(arguments[-1]) or ".", exist_ok=True)
+        with open(arguments[-1], "a" if "-a" in arguments else "w") as file:
+            file.write(body + "\n")
+    return "\n".join([first, *(f"# {line}" for line in body.splitlines())])
+
+
+def _parse_without_magics(text: str, filename: str) -> ast.Module:
+    """Only a line that Python rejects is taken for a magic, since `%` may also start a continued line."""
+    lines = text.split("\n")
+    while True:
+        try:
+            return ast.parse("\n".join(lines), filename)
+        except SyntaxError as error:
+            number = error.lineno or 0
+            magic = _MAGIC.match(lines[number - 1]) if 0 < number <= len(lines) else None
+            if magic is None:
+                raise
+        skipped = gap_at("a notebook's shell or magic line, which is skipped", (filename, number))
+        skipped.report()
+        last = number - 1
+        while lines[last].endswith("\\") and last + 1 < len(lines):
+            last += 1
+        lines[number - 1 : last + 1] = [""] * (last + 2 - number)
+        lines[number - 1] = magic[1] + (f"{magic[2]} get_ipython()" if magic[2] else "pass")
+
+
+def read(filename: str) -> str:
+    with open(filename, "rb") as file:
+        data = file.read()
+    name = os.path.basename(filename)
+    try:
+        text = importlib.util.decode_source(data)
+    except (UnicodeDecodeError, SyntaxError):
+        raise InputError(f"{name} is not text in UTF-8.") from None
+    if filename.endswith(".ipynb"):
+        failures.lenient_files.add(filename)
+        return _notebook_text(text, name)
+    return text
+
+
+def parse(text: str, filename: str) -> ast.Module:
+    texts[filename] = text
+    linecache.cache[filename] = (len(text), None, text.splitlines(keepends=True), filename)
+    return _parse_without_magics(text, filename)
+
+
+def compiled(tree: ast.Module, filename: str) -> CodeType:
+    return compile(rewrite.rewrite(tree, filename), filename, "exec", dont_inherit=True)
+
+
+def syntax_problem(error: SyntaxError) -> InputError:
+    file = (error.filename or "").removeprefix(notes.project_root + "/")
+    shown = f"\n    {error.text.strip()}" if error.text else ""
+    return InputError(f"{file}, line {error.lineno or 1}: {type(error).__name__}: {error.msg}{shown}")
+
+
+def rewrite_imports() -> None:
+    """Makes every import of a user's module go through `rewrite`, and never through a cached .pyc."""
+    loader = importlib.machinery.SourceFileLoader
+    original = loader.get_code
+
+    def get_code(self: Any, name: str) -> CodeType | None:
+        filename = os.path.abspath(self.path)
+        if not notes.is_users(filename):
+            return original(self, name)
+        return compiled(parse(read(filename), filename), filename)
+
+    loader.get_code = get_code  # type: ignore[method-assign, assignment]

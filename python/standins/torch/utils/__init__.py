@@ -1,0 +1,3 @@
+from batchlens import bridge
+
+__getattr__ = bridge.fallback(__name__)
