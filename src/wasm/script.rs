@@ -2,7 +2,9 @@
 
 use super::session::Session;
 use crate::dataset::Inventory;
+use crate::report::facts_file;
 use crate::run::script::{Bridge, ScriptRecord};
+use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -10,6 +12,16 @@ pub struct PythonBridge(Bridge);
 
 #[wasm_bindgen]
 impl PythonBridge {
+    /// `read` gives the bytes of a file by its number, or undefined.
+    #[wasm_bindgen(constructor)]
+    pub fn new(snapshot: &[u8], read: Function) -> Result<PythonBridge, JsError> {
+        let inventory = facts_file::inventory(snapshot).map_err(|error| JsError::new(&error))?;
+        let read = move |file: u32| {
+            Some(read.call1(&JsValue::NULL, &file.into()).ok()?.dyn_into::<Uint8Array>().ok()?.to_vec())
+        };
+        Ok(PythonBridge(Bridge::new(inventory, Box::new(read))))
+    }
+
     /// A bridge without a dataset, which scans each file as Python shows it the bytes.
     pub fn empty() -> PythonBridge {
         PythonBridge(Bridge::new(Inventory::default(), Box::new(|_| None)))

@@ -1,0 +1,119 @@
+// The main thread's side of a dry run: it starts Python, watches the clock, and hands the events to the session.
+
+import { platform } from "#platform";
+import { errorMessage, InputError } from "../errors.ts";
+import { Remote } from "../rpc.ts";
+import type { SessionClient } from "../session.ts";
+import { locateAll, type Source } from "../source.ts";
+import type { Code } from "./code.ts";
+import type { Dataset, Job, PythonWorkerApi, WorkerEvent } from "./worker.ts";
+
+export type { Code };
+
+// Bundlers find these files by this exact form, so each must be spelt out.
+const LIBRARY = new URL("./python.bin", import.meta.url);
+const ASSETS = {
+  "pyodide.mjs": new URL("./pyodide/pyodide.mjs", import.meta.url).href,
+  "pyodide.asm.mjs": new URL("./pyodide/pyodide.asm.mjs", import.meta.url).href,
+  "pyodide.asm.wasm": new URL("./pyodide/pyodide.asm.wasm", import.meta.url).href,
+  "pyodide-lock.json": new URL("./pyodide/pyodide-lock.json", import.meta.url).href,
+  "python_stdlib.zip": new URL("./pyodide/python_stdlib.zip", import.meta.url).href,
+};
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+/** Python ends an endless loop itself where it can, which gives the line; this leaves it time to. */
+const GRACE = 1.5;
+/** However busy, a run gets this many timeouts, and one more for each so many files. */
+const [TIMEOUTS_IN_ALL, FILES_PER_TIMEOUT] = [10, 2000];
+
+class OverLimit extends Error {}
+
+/** One run of one script. Making it starts Python, so make it before the scan. */
+export class DryRun {
+  readonly #code: Code;
+  readonly #worker: Remote<PythonWorkerApi, WorkerEvent>;
+  readonly #started: Promise<void>;
+  readonly #events: string[] = [];
+  #lastSign = 0;
+  #closed = false;
+
+  constructor(code: Code) {
+    check(code);
+    this.#code = code;
+    this.#worker = new Remote(platform.startWorker("python"), (event) => {
+      this.#lastSign = performance.now();
+      if (event !== null) this.#events.push(event);
+    });
+    this.#started = Promise.all([platform.core(), platform.asset(LIBRARY)]).then(([core, library]) =>
+      this.#worker.call("start", core, ASSETS, library),
+    );
+    // A failure to start reaches whoever runs it.
+    this.#started.catch(() => {});
+  }
+
+  /** Runs the script on the facts so far, and makes the result the session's simulation. */
+  async run(session: SessionClient, source: Source, signal?: AbortSignal): Promise<void> {
+    const abort = (): void => this.close(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    try {
+      signal?.throwIfAborted();
+      const [facts, dataset, files] = await Promise.all([session.call("snapshot"), describe(source), postable(this.#code), this.#started]);
+      const code = { ...this.#code, files, timeout: this.#code.timeout ?? DEFAULT_TIMEOUT_SECONDS };
+      const cutOff = await this.#watch({ code, dataset, facts }, source.paths.length);
+      await session.call("setScriptRun", this.#events, cutOff);
+    } finally {
+      signal?.removeEventListener("abort", abort);
+      this.close();
+    }
+  }
+
+  close(reason?: unknown): void {
+    this.#closed = true;
+    this.#worker.close(reason);
+  }
+
+  /** Resolves with what was left undone, if the run did not reach its end. */
+  async #watch(job: Job, fileCount: number): Promise<string | undefined> {
+    const { timeout } = job.code;
+    const inAll = Math.ceil(timeout * (TIMEOUTS_IN_ALL + fileCount / FILES_PER_TIMEOUT));
+    const began = (this.#lastSign = performance.now());
+    const clock = setInterval(() => {
+      const now = performance.now();
+      if (now - this.#lastSign > timeout * GRACE * 1000) {
+        this.#worker.close(new OverLimit(`it ran for more than ${timeout} s without reading anything new`));
+      } else if (now - began > inAll * 1000) {
+        this.#worker.close(new OverLimit(`it ran for more than ${inAll} s in all`));
+      }
+    }, 200);
+    try {
+      await this.#worker.call("run", job);
+      return undefined;
+    } catch (error) {
+      if (error instanceof InputError || this.#closed) throw error;
+      const lastLine = errorMessage(error).trim().split("\n").at(-1);
+      return `the rest of the script: ${error instanceof OverLimit ? error.message : `the dry run broke down (${lastLine})`}`;
+    } finally {
+      clearInterval(clock);
+    }
+  }
+}
+
+function check({ files, entry, directory, gpus = 1, timeout = 1 }: Code): void {
+  if (directory === undefined && !Object.hasOwn(files, entry)) throw new InputError(`The code has no file named ${entry}.`);
+  if (!Number.isInteger(gpus) || gpus < 0) throw new InputError("The number of GPUs must be a whole number, 0 or more.");
+  if (!(timeout > 0)) throw new InputError("The script's timeout must be more than 0 seconds.");
+}
+
+async function describe(source: Source): Promise<Dataset> {
+  const { root, directory, paths, emptyFolders } = source;
+  return directory === undefined ? { root, paths, emptyFolders, locations: await locateAll(source) } : { root, directory };
+}
+
+/** A worker can read a Blob as it needs it in a browser, but not under Node. */
+async function postable({ files }: Code): Promise<Job["code"]["files"]> {
+  const store = async (file: Blob | string): Promise<Blob | Uint8Array> => {
+    if (typeof file === "string") return new TextEncoder().encode(file);
+    return "FileReader" in globalThis ? file : new Uint8Array(await file.arrayBuffer());
+  };
+  return Object.fromEntries(await Promise.all(Object.entries(files).map(async ([path, file]) => [path, await store(file)])));
+}

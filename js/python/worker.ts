@@ -1,0 +1,139 @@
+// Runs one script on CPython, beside a core instance of its own.
+
+import type { PyodideAPI } from "pyodide";
+import { runtime } from "#python-runtime";
+import { InputError } from "../errors.ts";
+import { initSync, PythonBridge } from "../generated/core.js";
+import { open, readSync } from "../read.ts";
+import type { Location } from "../source.ts";
+import { emit, serve } from "../worker/serve.ts";
+import type { Code } from "./code.ts";
+import type { Assets } from "./runtime.ts";
+import { type Entry, fileOf, folderOf, View } from "./view.ts";
+
+/** The audited files: a folder on disk, or where to find each one. */
+export type Dataset = { root: string } & ({ directory: string } | { paths: string[]; locations: Location[]; emptyFolders: string[] });
+
+export interface Job {
+  code: Omit<Code, "files"> & { files: Record<string, Blob | Uint8Array>; timeout: number };
+  dataset: Dataset;
+  facts: Uint8Array;
+}
+
+/** An event for the core, as JSON, or null to say that the script is still reading new things. */
+export type WorkerEvent = string | null;
+export type PythonWorkerApi = typeof api;
+
+const LIBRARY = "/batchlens";
+const PROJECT = "/project";
+const MOST_PYTHON_BYTES = 2 ** 31;
+const WASM_PAGE_BYTES = 65536;
+const HEARTBEAT_MS = 250;
+
+let started: Promise<{ pyodide: PyodideAPI; library: Uint8Array }>;
+let lastHeartbeat = 0;
+
+function heartbeat(): void {
+  const now = performance.now();
+  if (now - lastHeartbeat < HEARTBEAT_MS) return;
+  lastHeartbeat = now;
+  emit(null);
+}
+
+/** A refusal to grow reaches the script as MemoryError. */
+function limitMemory(): void {
+  const grow = WebAssembly.Memory.prototype.grow;
+  WebAssembly.Memory.prototype.grow = function (pages: number) {
+    if (this.buffer.byteLength + pages * WASM_PAGE_BYTES > MOST_PYTHON_BYTES) throw new RangeError("over the limit");
+    return grow.call(this, pages);
+  };
+}
+
+/** The format of `scripts/build-python.mjs`: a line of JSON with each file's path and length, then their bytes. */
+function unpack(library: Uint8Array): [string, Entry][] {
+  let end = library.indexOf(10) + 1;
+  const index: [string, number][] = JSON.parse(new TextDecoder().decode(library.subarray(0, end)));
+  return index.map(([path, length]) => [path, fileOf(library.subarray(end, (end += length)))]);
+}
+
+function safeName(root: string): string {
+  const name = root.split(/[\\/]/).findLast(Boolean)?.replace(/\.(zip|tar|tgz|tar\.gz)$/, "");
+  return name && name !== "." && name !== ".." ? name : "dataset";
+}
+
+/** Returns where the dataset is in Python's view. */
+function mountDataset(view: View, dataset: Dataset, numberOf: (path: string) => number | undefined): string {
+  const { disk } = runtime;
+  if ("directory" in dataset) {
+    const path = disk!.posix(dataset.directory, true);
+    view.mount(path, disk!.folder(dataset.directory, dataset.directory, numberOf));
+    return path;
+  }
+  const files = dataset.paths.map((path, index): [string, Entry] => [path, { open: () => open(dataset.locations[index]!), number: numberOf(path) }]);
+  const empty = dataset.emptyFolders.map((path): [string, Entry] => [path, { folder: () => [] }]);
+  const path = `/audited/${safeName(dataset.root)}`;
+  view.mount(path, folderOf([...files, ...empty].sort(([a], [b]) => (a < b ? -1 : 1))));
+  return path;
+}
+
+function mount(view: View, { code, dataset }: Job, paths: string[]): Record<"dataset" | "project" | "cwd", string> {
+  const { disk } = runtime;
+  const numbers = new Map(paths.map((path, number) => [path, number]));
+  const numberOf = (path: string): number | undefined => numbers.get(path);
+  const places = { dataset: mountDataset(view, dataset, numberOf), project: PROJECT, cwd: PROJECT };
+  if (code.directory !== undefined) {
+    if (!disk) throw new InputError("A browser cannot open a project by its path. Give its files.");
+    Object.assign(places, { project: disk.posix(code.directory, true), cwd: disk.posix(disk.cwd) });
+  }
+  const given = Object.entries(code.files).map(([path, store]): [string, Entry] => [path, store instanceof Uint8Array ? fileOf(store) : { open: () => open({ store }) }]);
+  view.mount(places.cwd, () => []);
+  view.mount(places.project, folderOf(given));
+  const directory = "directory" in dataset ? dataset.directory : undefined;
+  if (code.directory !== undefined) view.mount(places.project, disk!.folder(code.directory, directory, numberOf));
+  // The folder as the user named it, which may be a link to it.
+  if (directory !== undefined && code.directory !== undefined) view.link(disk!.posix(dataset.root), places.dataset);
+  return places;
+}
+
+function fileReader(dataset: Dataset, paths: () => string[]): (file: number) => Uint8Array {
+  let indices: Map<string, number> | undefined;
+  return (file) => {
+    heartbeat();
+    const path = paths()[file]!;
+    if ("directory" in dataset) return readSync({ store: `${dataset.directory}/${path}` });
+    indices ??= new Map(dataset.paths.map((known, index) => [known, index]));
+    return readSync(dataset.locations[indices.get(path)!]!);
+  };
+}
+
+const api = {
+  async start(core: WebAssembly.Module, assets: Assets, library: Uint8Array): Promise<void> {
+    initSync({ module: core });
+    limitMemory();
+    const quiet = { stdin: () => null, stdout() {}, stderr() {} };
+    const options = { ...quiet, jsglobals: Object.create(null), env: { PYTHONHASHSEED: "0", HOME: "/home/user" } };
+    started = runtime.start(assets, options).then((pyodide) => ({ pyodide, library }));
+    await started;
+  },
+
+  async run(job: Job): Promise<void> {
+    const { pyodide, library } = await started;
+    const bridge = new PythonBridge(job.facts, fileReader(job.dataset, () => paths));
+    const paths = bridge.paths();
+    const view = new View(pyodide.FS, paths.length, heartbeat);
+    view.mount(LIBRARY, folderOf(unpack(library)));
+    const places = mount(view, job, paths);
+    pyodide.registerJsModule("_batchlens_host", {
+      request: (request: string) => bridge.request(request),
+      scan: (bytes: { toJs(): Uint8Array }, name: string) => JSON.stringify([...bridge.identify(bytes.toJs(), name)]),
+      emit,
+    });
+    const { entry, args = [], paths: overrides = {}, gpus = 1, timeout, directory } = job.code;
+    const request = { ...places, entry: `${places.project}/${entry}`, args, paths: overrides, gpus, seconds: timeout, onDisk: directory !== undefined };
+    const main = pyodide.runPython(`import sys; sys.path.append("${LIBRARY}")\nfrom batchlens.runner.main import run; run`);
+    const problem: string = main(JSON.stringify(request));
+    if (problem) throw new InputError(problem);
+  },
+};
+
+serve(api);
