@@ -10,6 +10,7 @@ import type {
   ViewQuery,
 } from "./generated/core.js";
 import { type Picture, type Preview, preview, thumbnail } from "./pictures.ts";
+import { type Code, DryRun } from "./python/index.ts";
 import { nameSavedFacts } from "./saved-facts.ts";
 import type { Input } from "./source.ts";
 
@@ -17,6 +18,8 @@ import type { Input } from "./source.ts";
 export interface Simulation {
   /** As an object, or as JSON text. */
   pipeline?: Pipeline | string;
+  /** A training script to dry-run, in place of a Pipeline. */
+  code?: Code;
   /** Where the samples are, in place of what is detected or what the Pipeline says. */
   layout?: LayoutOptions;
   thresholds?: Thresholds;
@@ -86,6 +89,9 @@ export class LiveAudit implements Audit {
   /** Simulations and reports take turns, since each is several calls to one Session. */
   #turn: Promise<unknown> = Promise.resolve();
   #nextInterim = 0;
+  /** The simulation's script. It runs once the scan is over, and its Python starts meanwhile. */
+  #dryRun: DryRun | undefined;
+  #scanned = false;
 
   /** `open` gives the engine its files. It is called before anything is awaited. */
   static async start(options: AuditOptions, open: (engine: Engine) => Promise<void>): Promise<LiveAudit> {
@@ -95,6 +101,7 @@ export class LiveAudit implements Audit {
     const abort = (): void => live.close(signal?.reason);
     signal?.addEventListener("abort", abort);
     try {
+      live.#dryRun = options.code && new DryRun(options.code);
       await Promise.all([live.#configure(options), open(live.engine)]);
       await live.#scan();
       signal?.throwIfAborted();
@@ -128,13 +135,19 @@ export class LiveAudit implements Audit {
   simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report> {
     return this.#inTurn(async () => {
       simulation.signal?.throwIfAborted();
-      await this.#configure(simulation);
+      const previous = this.#dryRun;
       try {
+        this.#dryRun = simulation.code && new DryRun(simulation.code);
+        await this.#configure(simulation);
+        if (this.#scanned) await this.#runScript(simulation.signal);
         const report = await this.#refresh();
         this.#simulation = simulation;
+        previous?.close();
         return report;
       } catch (error) {
         // Or a slip in an edit would fail the report at the end of the scan.
+        if (this.#dryRun !== previous) this.#dryRun?.close();
+        this.#dryRun = previous;
         await this.#configure(this.#simulation);
         throw error;
       }
@@ -163,6 +176,7 @@ export class LiveAudit implements Audit {
   }
 
   close(reason?: unknown): void {
+    this.#dryRun?.close(reason);
     this.engine.close(reason);
   }
 
@@ -177,7 +191,17 @@ export class LiveAudit implements Audit {
       await this.engine.decodeRest(onScanned);
     }
     this.engine.pool.rest();
+    await this.#inTurn(() => {
+      this.#scanned = true;
+      return this.#runScript();
+    });
     await this.#publish();
+  }
+
+  async #runScript(signal?: AbortSignal): Promise<void> {
+    if (!this.#dryRun) return;
+    this.engine.meter.begin("script");
+    await this.#dryRun.run(this.engine.session, this.engine.source, signal);
   }
 
   #offerInterim(): void {
@@ -198,10 +222,11 @@ export class LiveAudit implements Audit {
     }
   }
 
-  #configure({ pipeline, layout, thresholds }: Simulation): Promise<void> {
+  async #configure({ pipeline, layout, thresholds }: Simulation): Promise<void> {
     const json = (value: unknown): string | undefined =>
       typeof value === "string" ? value : JSON.stringify(value ?? undefined);
-    return this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds));
+    await this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds));
+    await this.#dryRun?.applyTo(this.engine.session);
   }
 
   async #refresh(): Promise<Report> {

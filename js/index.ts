@@ -12,3 +12,4 @@ export { listFiles } from "./list-files.ts";
 export function presets(): Promise<Preset[]> {
   return callCore("presets");
 }
+export type { Code } from "./python/index.ts";

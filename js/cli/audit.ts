@@ -3,6 +3,8 @@ import { EXPORT_TYPES, LiveAudit, type Simulation } from "../audit.ts";
 import type { Engine } from "../engine.ts";
 import { InputError } from "../errors.ts";
 import type { ExportKind, Layout, LayoutOptions, Report, Verdict } from "../generated/core.js";
+import type { Code } from "../python/code.ts";
+import { readCode } from "../python/node.ts";
 import { nameSavedFacts } from "../saved-facts.ts";
 import {
   type Command,
@@ -13,6 +15,7 @@ import {
   SCAN_HELP,
   SCAN_OPTIONS,
   scanOptions,
+  splitAtDashes,
   spread,
   type Values,
 } from "./arguments.ts";
@@ -22,6 +25,11 @@ import { print, printable, printableJson, printableWithColours, showProgress, te
 const OPTIONS = {
   ...SCAN_OPTIONS,
   pipeline: { type: "string" },
+  code: { type: "string" },
+  project: { type: "string" },
+  map: { type: "string", multiple: true },
+  gpus: { type: "string" },
+  timeout: { type: "string" },
   layout: { type: "string" },
   split: { type: "string", multiple: true },
   threshold: { type: "string", multiple: true },
@@ -45,6 +53,11 @@ With no pipeline and no code, the verdict is for the usual ImageNet recipe.
 
 What to simulate:
   --pipeline FILE         A Pipeline, as JSON
+  --code FILE             A training script or notebook to dry-run; its own arguments go after --
+  --project DIR           The folder that the script may read, besides the dataset
+  --map PATH=FOLDER       A path in the script and the folder of DIR that it means (. for all); repeatable
+  --gpus N                How many GPUs the script sees (default 1)
+  --timeout SECONDS       How long the script may run without reading anything new (default 30)
   --layout NAME           The layout, in place of the one that is detected
   --split NAME=PATH       A split's folder or table, in place of those detected; repeatable
   --threshold NAME=VALUE  A quality threshold, such as blurry=0.2; repeatable
@@ -63,7 +76,8 @@ What to give back:
 Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 4 a fault in batchlens.`,
 
   async run(args) {
-    const { values, positionals } = parse(spread(args, "--facts"), OPTIONS);
+    const [own, scriptArgs] = splitAtDashes(args);
+    const { values, positionals } = parse(spread(own, "--facts"), OPTIONS);
     const path = values.facts && positionals.length === 0 ? undefined : onlyPath(positionals, "audit");
     const failOn = oneOf("--fail-on", values["fail-on"] ?? "crash", SEVERITIES);
     const traceback = values.traceback === undefined ? undefined : readText(values.traceback);
@@ -72,7 +86,12 @@ Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 
       return { kind: oneOf("--export's KIND", kind, EXPORT_KINDS), file };
     });
 
-    const options = { ...scanOptions(values), ...simulation(values), onProgress: showProgress };
+    const options = {
+      ...scanOptions(values),
+      ...simulation(values),
+      code: code(values, scriptArgs),
+      onProgress: showProgress,
+    };
     const live = await LiveAudit.start(options, (engine) => open(engine, path, values.facts));
     await print(await (values.json ? asJson : asText)(live, traceback));
     for (const { kind, file } of exports) {
@@ -97,6 +116,21 @@ function simulation(values: Values<typeof OPTIONS>): Simulation {
     pipeline: values.pipeline === undefined ? undefined : readText(values.pipeline),
     layout: (layout.layout ?? layout.splits) === undefined ? undefined : layout,
     thresholds: Object.fromEntries(thresholds),
+  };
+}
+
+function code(values: Values<typeof OPTIONS>, args: string[]): Code | undefined {
+  if (values.code === undefined) {
+    const stray = (["project", "map", "gpus", "timeout"] as const).find((name) => values[name] !== undefined);
+    if (stray ?? args.length > 0) throw new InputError(`${stray ? `--${stray}` : "What follows --"} needs --code.`);
+    return undefined;
+  }
+  if (values.pipeline !== undefined) throw new InputError("Give --pipeline or --code, not both.");
+  return {
+    ...readCode(values.code, args, values.project),
+    paths: Object.fromEntries(pairs("--map", "PATH=FOLDER", values.map)),
+    gpus: values.gpus === undefined ? undefined : Number(values.gpus),
+    timeout: values.timeout === undefined ? undefined : Number(values.timeout),
   };
 }
 

@@ -36,6 +36,7 @@ export class DryRun {
   readonly #events: string[] = [];
   #lastSign = 0;
   #closed = false;
+  #cutOff: string | undefined;
 
   constructor(code: Code) {
     check(code);
@@ -57,14 +58,24 @@ export class DryRun {
     signal?.addEventListener("abort", abort);
     try {
       signal?.throwIfAborted();
-      const [facts, dataset, files] = await Promise.all([session.call("snapshot"), describe(source), postable(this.#code), this.#started]);
+      const [facts, dataset, files] = await Promise.all([
+        session.call("snapshot"),
+        describe(source),
+        postable(this.#code),
+        this.#started,
+      ]);
       const code = { ...this.#code, files, timeout: this.#code.timeout ?? DEFAULT_TIMEOUT_SECONDS };
-      const cutOff = await this.#watch({ code, dataset, facts }, source.paths.length);
-      await session.call("setScriptRun", this.#events, cutOff);
+      this.#cutOff = await this.#watch({ code, dataset, facts }, source.paths.length);
+      await this.applyTo(session);
     } finally {
       signal?.removeEventListener("abort", abort);
       this.close();
     }
+  }
+
+  /** Makes what has been seen so far the session's simulation. Before the run, that gives an unknown verdict. */
+  applyTo(session: SessionClient): Promise<void> {
+    return session.call("setScriptRun", this.#events, this.#cutOff);
   }
 
   close(reason?: unknown): void {
@@ -99,14 +110,18 @@ export class DryRun {
 }
 
 function check({ files, entry, directory, gpus = 1, timeout = 1 }: Code): void {
-  if (directory === undefined && !Object.hasOwn(files, entry)) throw new InputError(`The code has no file named ${entry}.`);
-  if (!Number.isInteger(gpus) || gpus < 0) throw new InputError("The number of GPUs must be a whole number, 0 or more.");
+  if (directory === undefined && !Object.hasOwn(files, entry))
+    throw new InputError(`The code has no file named ${entry}.`);
+  if (!Number.isInteger(gpus) || gpus < 0)
+    throw new InputError("The number of GPUs must be a whole number, 0 or more.");
   if (!(timeout > 0)) throw new InputError("The script's timeout must be more than 0 seconds.");
 }
 
 async function describe(source: Source): Promise<Dataset> {
   const { root, directory, paths, emptyFolders } = source;
-  return directory === undefined ? { root, paths, emptyFolders, locations: await locateAll(source) } : { root, directory };
+  return directory === undefined
+    ? { root, paths, emptyFolders, locations: await locateAll(source) }
+    : { root, directory };
 }
 
 /** A worker can read a Blob as it needs it in a browser, but not under Node. */
@@ -115,5 +130,7 @@ async function postable({ files }: Code): Promise<Job["code"]["files"]> {
     if (typeof file === "string") return new TextEncoder().encode(file);
     return "FileReader" in globalThis ? file : new Uint8Array(await file.arrayBuffer());
   };
-  return Object.fromEntries(await Promise.all(Object.entries(files).map(async ([path, file]) => [path, await store(file)])));
+  return Object.fromEntries(
+    await Promise.all(Object.entries(files).map(async ([path, file]) => [path, await store(file)])),
+  );
 }

@@ -13,7 +13,7 @@ import type { Entry } from "./view.ts";
 function* list(path: string): Iterable<[string, Dirent]> {
   const folder = opendirSync(systemPath(path), { encoding: "latin1", bufferSize: 1024 });
   try {
-    for (let item; (item = folder.readSync()); ) {
+    for (let item; (item = folder.readSync());) {
       yield [/^[ -~]*$/.test(item.name) ? item.name : decodeName(Buffer.from(item.name, "latin1")), item];
     }
   } finally {
@@ -36,7 +36,8 @@ function linkedFolder(path: string): string | undefined {
 
 const disk: Disk = {
   cwd: process.cwd(),
-  posix: (path, resolved) => (resolved ? realpathSync(path) : resolve(path)).replaceAll(sep, "/").replace(/^(?!\/)/, "/"),
+  posix: (path, resolved) =>
+    (resolved ? realpathSync(path) : resolve(path)).replaceAll(sep, "/").replace(/^(?!\/)/, "/"),
 
   folder: (path, dataset, numberOf) =>
     function* () {
@@ -45,11 +46,19 @@ const disk: Disk = {
         const child = path.endsWith(sep) ? join(path, name) : path + sep + name;
         const target = item.isSymbolicLink() ? linkedFolder(child) : undefined;
         const isLoop = target !== undefined && within(target, realpathSync(path)) !== undefined;
-        const entersDataset = target !== undefined && inside === undefined && dataset !== undefined && within(dataset, target) !== undefined;
+        const entersDataset =
+          target !== undefined &&
+          inside === undefined &&
+          dataset !== undefined &&
+          within(dataset, target) !== undefined;
         let entry: Entry;
         if (target !== undefined && (isLoop || entersDataset)) entry = { link: disk.posix(target) };
         else if (item.isDirectory() || target !== undefined) entry = { folder: disk.folder(child, dataset, numberOf) };
-        else entry = { open: () => thread.open(child), number: inside === undefined ? undefined : numberOf(inside ? `${inside}/${name}` : name) };
+        else
+          entry = {
+            open: () => thread.open(child),
+            number: inside === undefined ? undefined : numberOf(inside ? `${inside}/${name}` : name),
+          };
         yield [name, entry];
       }
     },

@@ -67,7 +67,8 @@ export class View {
     for (const [name, entry] of entries) {
       const present = parent.contents[name];
       if (present) {
-        if ("folder" in entry && this.#fs.isDir(present.mode) && !present.order && !present.unlisted) this.#defer(present, entry.folder);
+        if ("folder" in entry && this.#fs.isDir(present.mode) && !present.order && !present.unlisted)
+          this.#defer(present, entry.folder);
       } else if ("link" in entry) {
         this.#memory.node_ops.symlink(parent, name, entry.link);
       } else if ("folder" in entry) {

@@ -12,7 +12,9 @@ import type { Assets } from "./runtime.ts";
 import { type Entry, fileOf, folderOf, View } from "./view.ts";
 
 /** The audited files: a folder on disk, or where to find each one. */
-export type Dataset = { root: string } & ({ directory: string } | { paths: string[]; locations: Location[]; emptyFolders: string[] });
+export type Dataset = { root: string } & (
+  { directory: string } | { paths: string[]; locations: Location[]; emptyFolders: string[] }
+);
 
 export interface Job {
   code: Omit<Code, "files"> & { files: Record<string, Blob | Uint8Array>; timeout: number };
@@ -57,7 +59,10 @@ function unpack(library: Uint8Array): [string, Entry][] {
 }
 
 function safeName(root: string): string {
-  const name = root.split(/[\\/]/).findLast(Boolean)?.replace(/\.(zip|tar|tgz|tar\.gz)$/, "");
+  const name = root
+    .split(/[\\/]/)
+    .findLast(Boolean)
+    ?.replace(/\.(zip|tar|tgz|tar\.gz)$/, "");
   return name && name !== "." && name !== ".." ? name : "dataset";
 }
 
@@ -69,7 +74,10 @@ function mountDataset(view: View, dataset: Dataset, numberOf: (path: string) => 
     view.mount(path, disk!.folder(dataset.directory, dataset.directory, numberOf));
     return path;
   }
-  const files = dataset.paths.map((path, index): [string, Entry] => [path, { open: () => open(dataset.locations[index]!), number: numberOf(path) }]);
+  const files = dataset.paths.map((path, index): [string, Entry] => [
+    path,
+    { open: () => open(dataset.locations[index]!), number: numberOf(path) },
+  ]);
   const empty = dataset.emptyFolders.map((path): [string, Entry] => [path, { folder: () => [] }]);
   const path = `/audited/${safeName(dataset.root)}`;
   view.mount(path, folderOf([...files, ...empty].sort(([a], [b]) => (a < b ? -1 : 1))));
@@ -85,7 +93,10 @@ function mount(view: View, { code, dataset }: Job, paths: string[]): Record<"dat
     if (!disk) throw new InputError("A browser cannot open a project by its path. Give its files.");
     Object.assign(places, { project: disk.posix(code.directory, true), cwd: disk.posix(disk.cwd) });
   }
-  const given = Object.entries(code.files).map(([path, store]): [string, Entry] => [path, store instanceof Uint8Array ? fileOf(store) : { open: () => open({ store }) }]);
+  const given = Object.entries(code.files).map(([path, store]): [string, Entry] => [
+    path,
+    store instanceof Uint8Array ? fileOf(store) : { open: () => open({ store }) },
+  ]);
   view.mount(places.cwd, () => []);
   view.mount(places.project, folderOf(given));
   const directory = "directory" in dataset ? dataset.directory : undefined;
@@ -118,7 +129,10 @@ const api = {
 
   async run(job: Job): Promise<void> {
     const { pyodide, library } = await started;
-    const bridge = new PythonBridge(job.facts, fileReader(job.dataset, () => paths));
+    const bridge = new PythonBridge(
+      job.facts,
+      fileReader(job.dataset, () => paths),
+    );
     const paths = bridge.paths();
     const view = new View(pyodide.FS, paths.length, heartbeat);
     view.mount(LIBRARY, folderOf(unpack(library)));
@@ -129,8 +143,18 @@ const api = {
       emit,
     });
     const { entry, args = [], paths: overrides = {}, gpus = 1, timeout, directory } = job.code;
-    const request = { ...places, entry: `${places.project}/${entry}`, args, paths: overrides, gpus, seconds: timeout, onDisk: directory !== undefined };
-    const main = pyodide.runPython(`import sys; sys.path.append("${LIBRARY}")\nfrom batchlens.runner.main import run; run`);
+    const request = {
+      ...places,
+      entry: `${places.project}/${entry}`,
+      args,
+      paths: overrides,
+      gpus,
+      seconds: timeout,
+      onDisk: directory !== undefined,
+    };
+    const main = pyodide.runPython(
+      `import sys; sys.path.append("${LIBRARY}")\nfrom batchlens.runner.main import run; run`,
+    );
     const problem: string = main(JSON.stringify(request));
     if (problem) throw new InputError(problem);
   },

@@ -38,7 +38,8 @@ function agrees(got, real) {
     return typeof real === (got.number === "int" ? "number" : "boolean");
   }
   if (real === null || typeof real !== "object") return false;
-  if (typeof got.float === "number") return Math.abs(got.float - real.float) <= 2e-4 * Math.max(1e-2, Math.abs(real.float));
+  if (typeof got.float === "number")
+    return Math.abs(got.float - real.float) <= 2e-4 * Math.max(1e-2, Math.abs(real.float));
   const keys = new Set([...Object.keys(got), ...Object.keys(real)]);
   if (!("numbers" in got)) keys.delete("numbers");
   return [...keys].every((key) => key in got && agrees(got[key], real[key]));
