@@ -5,6 +5,7 @@
 The packages are unpacked under ~/.cache/batchlens/wallpapers, and are not installed.
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from pathlib import Path
 
 from PIL import Image
 
-CACHE = Path.home() / ".cache" / "batchlens" / "wallpapers"
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+PROJECT_CACHE = Path(os.environ.get("BATCHLENS_CACHE") or USER_CACHE / "batchlens")
+CACHE = PROJECT_CACHE / "wallpapers"
 PACKAGES = ["mate-backgrounds", "plasma-workspace-wallpapers", "lomiri-wallpapers-16.04", "lomiri-wallpapers-20.04"]
 # Photographs with detail all over the frame. The packages hold drawings and empty skies too.
 SOURCES = [

@@ -1,12 +1,10 @@
 //! Real pixel operations, matching Pillow's, and the statistics of a decoded picture.
 
 mod convert;
-mod geometry;
 mod raster;
 mod resize;
 mod stats;
 
-pub use geometry::{PadMode, Padding, Transpose};
 pub use raster::Raster;
 pub use resize::Filter;
 pub use stats::{BANDS, Fingerprint, Moments, PixelStats, Scores};

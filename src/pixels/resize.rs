@@ -4,7 +4,7 @@ use super::Raster;
 use crate::value::Mode;
 use std::f64::consts::PI;
 
-/// Pillow's `Image.Resampling`, in its order.
+/// Pillow's `Image.Resampling`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
     Nearest,
@@ -16,11 +16,6 @@ pub enum Filter {
 }
 
 impl Filter {
-    pub fn from_pillow(code: i64) -> Option<Self> {
-        use Filter::*;
-        [Nearest, Lanczos, Bilinear, Bicubic, Box, Hamming].get(usize::try_from(code).ok()?).copied()
-    }
-
     fn support(self) -> f64 {
         match self {
             Filter::Nearest | Filter::Box => 0.5,
@@ -55,14 +50,15 @@ struct Taps {
 }
 
 impl Taps {
-    fn new(filter: Filter, length: u32, (start, end): (f32, f32), outputs: u32) -> Self {
-        let scale = f64::from(end - start) / f64::from(outputs);
+    /// The outputs span the first `extent` of `length` inputs.
+    fn new(filter: Filter, length: u32, extent: f64, outputs: u32) -> Self {
+        let scale = extent / f64::from(outputs);
         let stretch = scale.max(1.0);
         let (support, shrink) = (filter.support() * stretch, 1.0 / stretch);
         let mut taps = Taps { spans: Vec::with_capacity(outputs as usize), weights: Vec::new() };
         let mut exact = Vec::new();
         for output in 0..outputs {
-            let centre = f64::from(start) + (f64::from(output) + 0.5) * scale;
+            let centre = (f64::from(output) + 0.5) * scale;
             let last = ((centre + support + 0.5) as usize).min(length as usize);
             let first = ((centre - support + 0.5) as usize).min(last);
             exact.clear();
@@ -88,55 +84,15 @@ fn to_byte(sum: i32) -> u8 {
 impl Raster {
     /// Resamples each channel on its own.
     pub fn resize(&self, width: u32, height: u32, filter: Filter) -> Raster {
-        self.resize_region(width, height, filter, self.whole())
-    }
-
-    /// `Image.resize` of an image in `mode`: palette and bilevel images take the nearest pixel, and
-    /// colours are weighted by their alpha. `region` is its `box`: left, top, right, bottom.
-    pub fn resize_as(
-        &self,
-        mode: Mode,
-        width: u32,
-        height: u32,
-        filter: Filter,
-        region: Option<[f32; 4]>,
-    ) -> Raster {
-        let region = region.unwrap_or(self.whole());
-        match mode {
-            _ if (width, height, region) == (self.width, self.height, self.whole()) => self.clone(),
-            Mode::P | Mode::Bilevel => self.resize_region(width, height, Filter::Nearest, region),
-            Mode::La | Mode::Rgba if filter != Filter::Nearest => {
-                let weighted = self.clone().change_colours(|colour, alpha| (colour * alpha + 127) / 255);
-                let resized = weighted.resize_region(width, height, filter, region);
-                resized.change_colours(|colour, alpha| (255 * colour).checked_div(alpha).unwrap_or(colour))
-            }
-            _ => self.resize_region(width, height, filter, region),
-        }
-    }
-
-    /// A bicubic reduction of the part up to `extent`. Going down first is faster, and rounds otherwise than Pillow.
-    pub(super) fn shrink(&self, width: u32, height: u32, extent: (f32, f32)) -> Raster {
-        let down = Taps::new(Filter::Bicubic, self.height, (0.0, extent.1), height);
-        self.resample_down(&down).resample_across(&Taps::new(
-            Filter::Bicubic,
-            self.width,
-            (0.0, extent.0),
-            width,
-        ))
-    }
-
-    fn resize_region(&self, width: u32, height: u32, filter: Filter, region: [f32; 4]) -> Raster {
         if self.data.is_empty() || width == 0 || height == 0 {
-            return Raster::filled(width, height, &self.black());
+            let data = vec![0; width as usize * height as usize * usize::from(self.channels)];
+            return Raster { width, height, channels: self.channels, data };
         }
-        let [left, top, right, bottom] = region;
         if filter == Filter::Nearest {
-            let columns = nearest(self.width, (left, right), width);
-            let rows = nearest(self.height, (top, bottom), height);
-            return self.gather(width, height, |x, y| self.pixel(columns[x as usize], rows[y as usize]));
+            return self.pick_nearest(width, height);
         }
-        let across = Taps::new(filter, self.width, (left, right), width);
-        let down = Taps::new(filter, self.height, (top, bottom), height);
+        let across = Taps::new(filter, self.width, self.width.into(), width);
+        let down = Taps::new(filter, self.height, self.height.into(), height);
         // The order shows in the rounding. Pillow goes down first only for a very tall image.
         if u64::from(self.height) > 100 * u64::from(self.width) && height < self.height {
             self.resample_down(&down).resample_across(&across)
@@ -145,8 +101,35 @@ impl Raster {
         }
     }
 
-    fn whole(&self) -> [f32; 4] {
-        [0.0, 0.0, self.width as f32, self.height as f32]
+    /// `Image.resize` of an image in `mode`: palette and bilevel images take the nearest pixel, and
+    /// colours are weighted by their alpha.
+    pub fn resize_as(&self, mode: Mode, width: u32, height: u32, filter: Filter) -> Raster {
+        match mode {
+            _ if (width, height) == (self.width, self.height) => self.clone(),
+            Mode::P | Mode::Bilevel => self.resize(width, height, Filter::Nearest),
+            Mode::La | Mode::Rgba if filter != Filter::Nearest => {
+                let weighted = self.clone().change_colours(|colour, alpha| (colour * alpha + 127) / 255);
+                let resized = weighted.resize(width, height, filter);
+                resized.change_colours(|colour, alpha| (255 * colour).checked_div(alpha).unwrap_or(colour))
+            }
+            _ => self.resize(width, height, filter),
+        }
+    }
+
+    /// A bicubic reduction of the part up to `extent`. It goes down first, which is faster than Pillow's order.
+    pub(super) fn shrink(&self, width: u32, height: u32, extent: (f64, f64)) -> Raster {
+        let down = Taps::new(Filter::Bicubic, self.height, extent.1, height);
+        self.resample_down(&down).resample_across(&Taps::new(Filter::Bicubic, self.width, extent.0, width))
+    }
+
+    fn pick_nearest(&self, width: u32, height: u32) -> Raster {
+        let channels = usize::from(self.channels);
+        let columns: Vec<u32> = nearest(self.width, width).collect();
+        let mut data = Vec::with_capacity(columns.len() * height as usize * channels);
+        for row in nearest(self.height, height).map(|y| self.row(y)) {
+            data.extend(columns.iter().flat_map(|x| &row[*x as usize * channels..][..channels]));
+        }
+        Raster { width, height, channels: self.channels, data }
     }
 
     /// `change(colour, alpha)` replaces every channel but the last.
@@ -208,9 +191,8 @@ fn blend<const N: usize>(inputs: &[u8], stride: usize, weights: &[i32]) -> [u8; 
 }
 
 /// Pillow adds the step up rather than multiplying, which decides ties.
-fn nearest(length: u32, (start, end): (f32, f32), outputs: u32) -> Vec<u32> {
-    let step = f64::from(end - start) / f64::from(outputs);
-    let positions =
-        std::iter::successors(Some(f64::from(start) + step * 0.5), |position| Some(position + step));
-    positions.take(outputs as usize).map(|position| (position as u32).min(length - 1)).collect()
+fn nearest(length: u32, outputs: u32) -> impl Iterator<Item = u32> {
+    let step = f64::from(length) / f64::from(outputs);
+    let positions = std::iter::successors(Some(step * 0.5), move |position| Some(position + step));
+    positions.take(outputs as usize).map(move |position| (position as u32).min(length - 1))
 }

@@ -91,7 +91,7 @@ impl Decoded {
         }
         let side = |stored: u32| ((f64::from(stored) / ratio) as u32).max(1);
         // The last pixel of a reduced row stands for fewer stored ones than the rest.
-        let extent = |stored: u32| stored as f32 / self.reduction as f32;
+        let extent = |stored: u32| f64::from(stored) / f64::from(self.reduction);
         gray.shrink(side(width), side(height), (extent(width), extent(height)))
     }
 }

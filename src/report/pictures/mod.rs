@@ -26,6 +26,6 @@ fn fit(raster: &Raster, side: u32) -> Option<Raster> {
     }
     let scale = (f64::from(side) / f64::from(raster.width.max(raster.height))).min(1.0);
     let scaled = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
-    let fitted = raster.resize_as(mode, scaled(raster.width), scaled(raster.height), Filter::Hamming, None);
+    let fitted = raster.resize_as(mode, scaled(raster.width), scaled(raster.height), Filter::Hamming);
     fitted.convert(mode, Mode::Rgba, None)
 }

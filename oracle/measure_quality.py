@@ -1,0 +1,189 @@
+"""Measures the quality checks against CleanVision and PyTorch, and prints the figures of docs/quality.md.
+
+    npm run build && python oracle/measure_quality.py [flags] [duplicates] [normalize]
+
+The pictures and the real libraries' answers are kept under ~/.cache/batchlens/quality.
+"""
+
+import json
+import random
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cut_photos import PROJECT_CACHE, photos
+from PIL import Image, ImageEnhance, ImageFilter
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = PROJECT_CACHE / "quality"
+Json = dict[str, Any]
+Files = Iterator[tuple[str, Image.Image, int]]
+
+CLEANVISION_NAMES = {
+    "dark": "dark",
+    "light": "light",
+    "blurry": "blurry",
+    "low-information": "low_information",
+    "odd-aspect": "odd_aspect_ratio",
+}
+CENTRE_CROP: list[Json] = [{"op": "Resize", "size": 256}, {"op": "CenterCrop", "size": 224}]
+PIPELINES: list[tuple[str, list[Json]]] = [
+    ("photos", CENTRE_CROP),
+    ("photos", [{"op": "Resize", "size": [224, 224], "interpolation": 3}]),
+    ("photos", [{"op": "Resize", "size": [32, 32]}]),
+    ("photos", [{"op": "CenterCrop", "size": 128}]),
+    ("photos", [{"op": "RandomResizedCrop", "size": 224}]),
+    ("photos", [{"op": "Grayscale"}, *CENTRE_CROP]),
+    ("objects", CENTRE_CROP),
+    ("objects", [{"op": "CenterCrop", "size": 200}]),
+    ("objects", [{"op": "RandomResizedCrop", "size": 224}]),
+    ("icons", []),
+    ("icons", [{"op": "Resize", "size": 224}]),
+    ("icons", [{"op": "RandomCrop", "size": 32, "padding": 4}]),
+]
+
+
+def spoil(photo: Image.Image, kind: int, strength: float) -> Image.Image:
+    """Strengths from 0 to 1 run from not quite flagged to ruined, so some pictures lie near each threshold."""
+    if kind == 0:
+        return ImageEnhance.Brightness(photo).enhance(0.45 - 0.4 * strength)
+    if kind == 1:
+        return Image.blend(photo, Image.new("RGB", photo.size, "white"), 0.9 + 0.095 * strength)
+    if kind == 2:
+        return photo.filter(ImageFilter.GaussianBlur(2 + 18 * strength))
+    if kind == 3:
+        frame = Image.new("RGB", photo.size, (90, 90, 90))
+        frame.paste(photo.crop((0, 0, *[round(220 - 190 * strength)] * 2)), (100, 80))
+        return frame
+    return photo.crop((0, 0, photo.width, round(photo.width * (0.4 - 0.3 * strength))))
+
+
+def spoiled() -> Files:
+    draw = random.Random(1)
+    for index, photo in enumerate(originals(1000)):
+        picture = spoil(photo, index // 3 % 5, draw.random()) if index % 3 == 0 else photo
+        yield f"{index:04}.jpg", picture, 90
+
+
+def with_copies() -> Files:
+    draw = random.Random(2)
+    filters = [Image.Resampling.BILINEAR, Image.Resampling.BICUBIC, Image.Resampling.LANCZOS]
+    for index, photo in enumerate(originals(1000)):
+        yield f"{index:04}.jpg", photo, 92
+        if index % 2 == 0:
+            scale = draw.uniform(0.5, 1)
+            size = (round(photo.width * scale), round(photo.height * scale))
+            yield f"{index:04}-copy.jpg", photo.resize(size, draw.choice(filters)), draw.randint(60, 90)
+
+
+def plain() -> Files:
+    return ((f"{index:04}.jpg", photo, 90) for index, photo in enumerate(originals(1000)))
+
+
+def objects() -> Files:
+    """Product shots: what a crop keeps differs most from the whole picture."""
+    draw = random.Random(3)
+    for index, photo in enumerate(originals(1000)):
+        frame, side = Image.new("RGB", (400, 400), "white"), draw.randint(140, 320)
+        frame.paste(photo.resize((side, side)), ((400 - side) // 2, (400 - side) // 2))
+        yield f"{index:04}.jpg", frame, 90
+
+
+def icons() -> Files:
+    return ((f"{index:04}.png", photo.resize((32, 32)), 0) for index, photo in enumerate(originals(1000)))
+
+
+def originals(count: int) -> Iterator[Image.Image]:
+    files = folder("originals", lambda: ((f"{index:04}.jpg", photo, 96) for index, photo in enumerate(photos(count))))
+    return (Image.open(path) for path in sorted(files.iterdir()))
+
+
+def folder(name: str, make: Callable[[], Files]) -> Path:
+    path, unfinished = CACHE / name, CACHE / f"{name}.unfinished"
+    if not path.exists():
+        unfinished.mkdir(parents=True, exist_ok=True)
+        for file, picture, quality in make():
+            picture.save(unfinished / file, quality=quality)
+        unfinished.rename(path)
+    return path
+
+
+def remembered(name: str, work: Callable[[], Json]) -> Json:
+    path = CACHE / f"{name}.json"
+    if not path.exists():
+        path.write_text(json.dumps(work()))
+    answer: Json = json.loads(path.read_text())
+    return answer
+
+
+def audit(path: Path, transforms: list[Json]) -> Json:
+    pipeline = CACHE / "pipeline.json"
+    pipeline.write_text(json.dumps({"layout": "flat", "transforms": [*transforms, {"op": "ToTensor"}]}))
+    command = ["node", str(ROOT / "dist" / "cli.js"), "audit", str(path), "--pipeline", str(pipeline), "--json"]
+    report: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
+    return report
+
+
+def finding(report: Json, check: str) -> Json:
+    return next((found for found in report["findings"] if found["check"] == check), {"files": [], "groups": []})
+
+
+def cleanvision_scores(path: Path) -> Json:
+    from cleanvision import Imagelab
+
+    lab = Imagelab(data_path=str(path), verbose=False)
+    lab.find_issues({name: {} for name in CLEANVISION_NAMES.values()}, n_jobs=1, verbose=False)
+    return {Path(file).name: row for file, row in json.loads(lab.issues.to_json(orient="index")).items()}
+
+
+def measure_flags() -> None:
+    path = folder("spoiled", spoiled)
+    theirs = remembered("cleanvision", lambda: cleanvision_scores(path))
+    report = audit(path, CENTRE_CROP)
+    for check, name in CLEANVISION_NAMES.items():
+        wanted = {file for file, row in theirs.items() if row[f"is_{name}_issue"]}
+        ours = set(finding(report, check)["files"])
+        both = len(wanted & ours)
+        print(f"{check}: {len(wanted)} flagged, precision {both / len(ours):.1%}, recall {both / len(wanted):.1%}")
+
+
+def measure_duplicates() -> None:
+    path = folder("copies", with_copies)
+    groups = finding(audit(path, CENTRE_CROP), "near-duplicates")["groups"]
+    copies = [file.name for file in path.glob("*-copy.jpg")]
+    found = sum(file.replace("-copy", "") in group for group in groups for file in group if file in copies)
+    sources = [{file[:4] for file in group} for group in groups]
+    unrelated = sum(len(group) for group in sources if len(group) > 1)
+    print(f"copies found: {found} of {len(copies)}; unrelated photos flagged: {unrelated} of 1000")
+
+
+def pytorch_stats(path: Path, steps: list[Json]) -> Json:
+    import torch
+    from torchvision import transforms
+
+    torch.manual_seed(0)
+    built = [getattr(transforms, step["op"])(**{key: step[key] for key in step if key != "op"}) for step in steps]
+    transform = transforms.Compose([*built, transforms.ToTensor()])
+    tensors = (transform(Image.open(file).convert("RGB")).flatten(1) for file in sorted(path.iterdir()))
+    mean, square = torch.stack([torch.stack([x.mean(1), x.square().mean(1)]) for x in tensors]).double().mean(0)
+    return {"mean": mean.tolist(), "std": (square - mean.square()).sqrt().tolist()}
+
+
+def measure_normalize() -> None:
+    makers = {"photos": plain, "objects": objects, "icons": icons}
+    for name, steps in PIPELINES:
+        path = folder(name, makers[name])
+        label = " ".join([name, *(str(value) for step in steps for value in step.values())])
+        theirs = remembered(label, partial(pytorch_stats, path, steps))
+        ours = audit(path, steps)["channel_stats"]
+        errors = {key: max((a - b for a, b in zip(ours[key], theirs[key], strict=True)), key=abs) for key in theirs}
+        print(f"{label}: mean off by {errors['mean']:+.4f}, std by {errors['std']:+.4f}")
+
+
+if __name__ == "__main__":
+    parts = {"flags": measure_flags, "duplicates": measure_duplicates, "normalize": measure_normalize}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
