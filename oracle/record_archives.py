@@ -42,9 +42,9 @@ def zipped(files: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED, *, piped
 
 
 def zipped_64(files: dict[str, bytes]) -> bytes:
-    """With the limit at zero, every size and offset goes into a Zip64 record."""
+    """With the limit under zero, every size and offset goes into a Zip64 record."""
     limit = vars(zipfile)["ZIP64_LIMIT"]
-    vars(zipfile)["ZIP64_LIMIT"] = 0
+    vars(zipfile)["ZIP64_LIMIT"] = -1
     try:
         return zipped(files)
     finally:

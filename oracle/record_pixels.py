@@ -18,6 +18,7 @@ RECORDINGS = Path(__file__).resolve().parents[1] / "tests" / "recordings" / "pix
 Json = dict[str, Any]
 
 MODES = ["1", "L", "LA", "P", "PA", "RGB", "RGBA", "RGBX", "CMYK", "YCbCr", "HSV"]
+FILTERS = [Image.Resampling(code) for code in range(6)]
 PREVIEWED: list[Json] = [
     {"op": "Resize", "size": 7},
     {"op": "Resize", "size": [21, 10], "interpolation": "nearest"},
@@ -73,7 +74,7 @@ def resizes() -> Iterator[Json]:
     shapes = [((14, 9), [(5, 4), (21, 6), (14, 13), (1, 1)]), ((2, 230), [(3, 7)])]
     for mode, (size, targets) in itertools.product(["1", "L", "LA", "P", "RGB", "RGBA", "CMYK"], shapes):
         image = noise(mode, *size)
-        results = {kind.name: [pixels(image.resize(target, kind)) for target in targets] for kind in Image.Resampling}
+        results = {kind.name: [pixels(image.resize(target, kind)) for target in targets] for kind in FILTERS}
         yield {"input": pixels(image), "results": results}
 
 

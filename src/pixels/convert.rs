@@ -65,6 +65,7 @@ impl Raster {
             Mode::Bilevel => {
                 Some(colours.map(|pixel| [if luma_thousandths(pixel) < 128_000 { 0 } else { 255 }]))
             }
+            Mode::Rgbx if self.channels == 2 => Some(colours),
             _ => colours.convert(Mode::Rgba, to, None),
         }
     }

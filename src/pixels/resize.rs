@@ -93,8 +93,8 @@ impl Raster {
         }
         let across = Taps::new(filter, self.width, self.width.into(), width);
         let down = Taps::new(filter, self.height, self.height.into(), height);
-        // The order shows in the rounding. Pillow goes down first only for a very tall image.
-        if u64::from(self.height) > 100 * u64::from(self.width) && height < self.height {
+        // The order shows in the rounding. Pillow goes down first where that sheds far more rows than columns.
+        if u64::from(self.height.saturating_sub(height)) > 2 * u64::from(self.width.saturating_sub(width)) {
             self.resample_down(&down).resample_across(&across)
         } else {
             self.resample_across(&across).resample_down(&down)

@@ -1,7 +1,7 @@
 //! Archives, read through a JavaScript function that gives a range of their bytes.
 
 use super::convert::{input_error, to_js};
-use crate::dataset::archive::{self, Member, Reader, Store};
+use crate::dataset::archive::{self, ArchiveMember, Reader, Store};
 use js_sys::{Function, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
@@ -55,7 +55,7 @@ impl ArchiveReader {
         #[wasm_bindgen(unchecked_param_type = "(offset: number, length: number) => Uint8Array")]
         read: &Function,
     ) -> Result<Vec<u8>, JsValue> {
-        let member: Member = serde_wasm_bindgen::from_value(member)?;
+        let member: ArchiveMember = serde_wasm_bindgen::from_value(member)?;
         Ok(self.0.read(&mut Ranges(read), &member, most)?)
     }
 }

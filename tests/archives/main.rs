@@ -1,6 +1,6 @@
 //! Archives that Python's zipfile and tarfile wrote, whole, cut and damaged.
 
-use batchlens::dataset::archive::{Listing, Member, Place, Reader, Store, list, shards};
+use batchlens::dataset::archive::{ArchiveListing, ArchiveMember, MemberPlace, Reader, Store, list, shards};
 use miniz_oxide::deflate::compress_to_vec;
 use proptest::prelude::*;
 use std::path::PathBuf;
@@ -20,12 +20,12 @@ fn whole_archives() -> Vec<String> {
     names.map(|name| format!("whole/{}", name.display())).collect()
 }
 
-fn listed(mut bytes: &[u8]) -> Result<Listing, String> {
+fn listed(mut bytes: &[u8]) -> Result<ArchiveListing, String> {
     let size = bytes.len() as u64;
     list("data.zip", &mut bytes, size)
 }
 
-fn read(mut bytes: &[u8], member: &Member) -> Result<Vec<u8>, String> {
+fn read(mut bytes: &[u8], member: &ArchiveMember) -> Result<Vec<u8>, String> {
     Reader::default().read(&mut bytes, member, usize::MAX)
 }
 
@@ -35,7 +35,7 @@ fn read_path(bytes: &[u8], path: &str) -> Result<Vec<u8>, String> {
 }
 
 /// How many members can be read. Each of those must equal its file in the folder.
-fn sound_members(bytes: &[u8], listing: &Listing) -> usize {
+fn sound_members(bytes: &[u8], listing: &ArchiveListing) -> usize {
     let read = listing.paths.iter().zip(&listing.members).filter_map(|(path, member)| Some((path, read(bytes, member).ok()?)));
     let in_folder = |path: &str| archive(&format!("pets/{}", path.trim_start_matches("pets/")));
     read.inspect(|(path, content)| assert_eq!(*content, in_folder(path), "{path}")).count()
@@ -135,7 +135,7 @@ fn links_are_followed_within_the_archive_and_no_name_leaves_it() {
     assert_eq!(listing.empty_folders, ["bird"]);
     assert_eq!(read_path(&tar, "hard.png").unwrap(), archive("pets/cat/0.png"));
     assert_eq!(read_path(&tar, "dog/soft.png").unwrap(), archive("pets/cat/0.png"));
-    assert_eq!(listing.members[4].place, Place::Nowhere);
+    assert_eq!(listing.members[4].place, MemberPlace::Nowhere);
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn gray_is_found_whatever_the_stored_mode() {
 
 #[test]
 fn a_gray_dataset_is_not_told_that_it_is_gray() {
-    let gray = |number| scene(number % 5).crop_imm(number * 20, 0, 80, 80).grayscale();
+    let gray = |number: u32| scene(number % 5).crop_imm(number * 20, 0, 80, 80).grayscale();
     let pictures = (0..10).map(|number| (format!("{number}.png"), png(&gray(number)))).collect();
     assert_eq!(flagged(&audit(&pictures).report().unwrap(), "gray"), [""; 0]);
 }

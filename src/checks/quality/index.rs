@@ -82,8 +82,8 @@ impl<'a> Candidate<'a> {
         let colour = self.stats.moments.colour_distance(&other.stats.moments);
         // Lossless files of one size differ because they were drawn differently, not re-encoded.
         let could_be_copy = !same_size || self.is_lossy() || other.is_lossy();
-        let is_distinctive = ours.intricacy().min(theirs.intricacy()) >= 4.0 && faint >= 2.0;
-        if could_be_copy && is_distinctive && likeness >= 0.99 && texture >= 0.85 && colour <= 12 {
+        let is_distinctive = ours.intricacy().min(theirs.intricacy()) >= 3.0 && faint >= 4.0;
+        if could_be_copy && is_distinctive && likeness >= 0.996 && texture >= 0.9 && colour <= 12 {
             Match::SamePicture
         } else if likeness >= least_likeness && colour <= 24 {
             Match::Alike

@@ -83,7 +83,7 @@ impl Default for Thresholds {
             odd_aspect: 0.35,
             odd_size: 0.25,
             gray: 0.01,
-            near_duplicate: 0.97,
+            near_duplicate: 0.98,
         }
     }
 }

@@ -14,12 +14,12 @@ pub const OVER_INFLATING: &str = "set to inflate to hundreds of times its stored
 const MOST_LINK_HOPS: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
-#[serde(rename = "ArchiveListing")]
-pub struct Listing {
+#[serde(rename_all = "camelCase")]
+pub struct ArchiveListing {
     /// In stored order.
     pub paths: Vec<String>,
     /// One for each path.
-    pub members: Vec<Member>,
+    pub members: Vec<ArchiveMember>,
     pub empty_folders: Vec<String>,
     /// A folder that holds everything and only wraps the dataset, with its slash; else empty.
     pub wrapper: String,
@@ -28,15 +28,14 @@ pub struct Listing {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "ArchiveMember")]
-pub struct Member {
+pub struct ArchiveMember {
     pub size: u64,
-    pub place: Place,
+    pub place: MemberPlace,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "ArchivePlace", tag = "kind", rename_all = "lowercase")]
-pub enum Place {
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum MemberPlace {
     Plain {
         offset: u64,
     },
@@ -54,7 +53,7 @@ pub enum Place {
 }
 
 pub enum Entry {
-    File(u64, Place),
+    File(u64, MemberPlace),
     Folder,
     /// To a path from the archive's root.
     HardLink(String),
@@ -65,7 +64,7 @@ pub enum Entry {
 impl Entry {
     pub fn refused(size: u64, why: &str) -> Self {
         // A damaged header may state any size, and sizes travel as JavaScript numbers.
-        Entry::File(size.min(1 << 50), Place::Refused { why: why.to_owned() })
+        Entry::File(size.min(1 << 50), MemberPlace::Refused { why: why.to_owned() })
     }
 }
 
@@ -85,8 +84,8 @@ impl Entries {
         }
     }
 
-    pub fn into_listing(self, name: &str) -> Result<Listing, String> {
-        let mut listing = Listing { wrapper: self.wrapper(name), ..Listing::default() };
+    pub fn into_listing(self, name: &str) -> Result<ArchiveListing, String> {
+        let mut listing = ArchiveListing { wrapper: self.wrapper(name), ..ArchiveListing::default() };
         let parents: FxHashSet<&str> = self.by_path.keys().flat_map(|path| ancestors(path)).collect();
         let mut refused: IndexMap<String, Vec<&String>> = IndexMap::new();
         for (path, entry) in &self.by_path {
@@ -96,8 +95,8 @@ impl Entries {
             }
             let member = self.resolve(path, &parents);
             match &member.place {
-                Place::Refused { why } => refused.entry(why.clone()).or_default().push(path),
-                Place::Nowhere => {
+                MemberPlace::Refused { why } => refused.entry(why.clone()).or_default().push(path),
+                MemberPlace::Nowhere => {
                     refused.entry("a link to something outside it".into()).or_default().push(path)
                 }
                 _ => {}
@@ -125,23 +124,23 @@ impl Entries {
         Ok(listing)
     }
 
-    fn resolve(&self, path: &str, folders: &FxHashSet<&str>) -> Member {
+    fn resolve(&self, path: &str, folders: &FxHashSet<&str>) -> ArchiveMember {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINK_HOPS {
             let target = match self.by_path.get(&path) {
-                Some(Entry::File(size, place)) => return Member { size: *size, place: place.clone() },
+                Some(Entry::File(size, place)) => return ArchiveMember { size: *size, place: place.clone() },
                 Some(Entry::HardLink(target)) => Some(inside(target)),
                 Some(Entry::SymbolicLink(target)) => follow(&path, target),
                 None if !folders.contains(path.as_str()) => None,
                 Some(Entry::Folder) | None => {
                     let why = "a link to a folder, which is not followed".into();
-                    return Member { size: 0, place: Place::Refused { why } };
+                    return ArchiveMember { size: 0, place: MemberPlace::Refused { why } };
                 }
             };
             let Some(target) = target else { break };
             path = target;
         }
-        Member { size: 0, place: Place::Nowhere }
+        ArchiveMember { size: 0, place: MemberPlace::Nowhere }
     }
 
     /// A lone `train` or `images` folder is part of a layout, unless the archive is named after it.

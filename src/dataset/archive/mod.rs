@@ -6,7 +6,7 @@ mod store;
 mod tar;
 mod zip;
 
-pub use listing::{Listing, Member, Place, is_archive_name, shards};
+pub use listing::{ArchiveListing, ArchiveMember, MemberPlace, is_archive_name, shards};
 pub use store::Store;
 
 use gzip::{Gzip, GzipIndex};
@@ -15,14 +15,14 @@ use store::Buffered;
 /// Lists the archive that `store` holds, by its first bytes and whatever `name` says.
 ///
 /// An error means that nothing can be read; lesser faults are the listing's `problems`.
-pub fn list(name: &str, store: &mut dyn Store, size: u64) -> Result<Listing, String> {
+pub fn list(name: &str, store: &mut dyn Store, size: u64) -> Result<ArchiveListing, String> {
     let mut store = Buffered::new(store);
     let start = store.read(0, tar::BLOCK).map_err(|why| format!("{name} cannot be read: {why}."))?;
     let entries = match start.as_slice() {
-        _ if tar::is_header(&start) => tar::list(&mut store, |offset| Place::Plain { offset }),
+        _ if tar::is_header(&start) => tar::list(&mut store, |offset| MemberPlace::Plain { offset }),
         [0x1F, 0x8B, ..] => {
             let mut index = GzipIndex::default();
-            tar::list(&mut Gzip::new(&mut store, &mut index), |offset| Place::Gzip { offset })
+            tar::list(&mut Gzip::new(&mut store, &mut index), |offset| MemberPlace::Gzip { offset })
         }
         [b'P', b'K', ..] => zip::list(&mut store, size),
         _ => return Err(format!("{name} is {}.", what_else(&start))),
@@ -55,14 +55,14 @@ pub struct Reader {
 
 impl Reader {
     /// The first `most` bytes of a member. An error is a phrase that reads after "the file is".
-    pub fn read(&mut self, store: &mut dyn Store, member: &Member, most: usize) -> Result<Vec<u8>, String> {
+    pub fn read(&mut self, store: &mut dyn Store, member: &ArchiveMember, most: usize) -> Result<Vec<u8>, String> {
         let wanted = member.size.min(most as u64) as usize;
         let bytes = match &member.place {
-            Place::Plain { offset } => store.read(*offset, wanted),
-            Place::Gzip { offset } => Gzip::new(store, &mut self.gzip).read(*offset, wanted),
-            Place::Zip(entry) => zip::read(store, entry, member.size, wanted),
-            Place::Refused { why } => return Err(why.clone()),
-            Place::Nowhere => return Err("a link to nothing in its archive".into()),
+            MemberPlace::Plain { offset } => store.read(*offset, wanted),
+            MemberPlace::Gzip { offset } => Gzip::new(store, &mut self.gzip).read(*offset, wanted),
+            MemberPlace::Zip(entry) => zip::read(store, entry, member.size, wanted),
+            MemberPlace::Refused { why } => return Err(why.clone()),
+            MemberPlace::Nowhere => return Err("a link to nothing in its archive".into()),
         };
         match bytes {
             Ok(bytes) if bytes.len() == wanted => Ok(bytes),

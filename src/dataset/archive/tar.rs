@@ -1,7 +1,7 @@
 //! Tar headers: ustar, with GNU's and PAX's long names and large sizes.
 
 use super::Store;
-use super::listing::{CUT, Entries, Entry, OVER_INFLATING, Place};
+use super::listing::{CUT, Entries, Entry, OVER_INFLATING, MemberPlace};
 
 pub const BLOCK: usize = 512;
 const MOST_METADATA: u64 = 1 << 20;
@@ -15,7 +15,7 @@ pub fn is_header(block: &[u8]) -> bool {
 }
 
 /// `place` says how the bytes at an offset in `store` are reached again.
-pub fn list(store: &mut dyn Store, place: fn(u64) -> Place) -> Entries {
+pub fn list(store: &mut dyn Store, place: fn(u64) -> MemberPlace) -> Entries {
     let mut entries = Entries::default();
     entries.fault = walk(store, place, &mut entries).err();
     entries
@@ -30,7 +30,7 @@ struct Overrides {
     sparse: bool,
 }
 
-fn walk(store: &mut dyn Store, place: fn(u64) -> Place, entries: &mut Entries) -> Result<(), String> {
+fn walk(store: &mut dyn Store, place: fn(u64) -> MemberPlace, entries: &mut Entries) -> Result<(), String> {
     let mut offset = 0;
     let mut next = Overrides::default();
     loop {

@@ -1,6 +1,6 @@
 //! Zip and Zip64: listed from the central directory or, when that is lost, member by member.
 
-use super::listing::{CUT, Entries, Entry, OVER_INFLATING, Place};
+use super::listing::{CUT, Entries, Entry, OVER_INFLATING, MemberPlace};
 use super::store::{Store, is_over_inflating, little_endian};
 use memchr::memmem;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
@@ -239,7 +239,7 @@ impl Header {
                     (self.is_link && size <= MOST_TARGET).then(|| read(store, &entry, size, size as usize));
                 return match target {
                     Some(Ok(target)) => Entry::SymbolicLink(decode(&target)),
-                    _ => Entry::File(size, Place::Zip(entry)),
+                    _ => Entry::File(size, MemberPlace::Zip(entry)),
                 };
             }
             9 => "Deflate64",

@@ -9,15 +9,13 @@ use std::ops::Range;
 
 /// Each axis is cut into this many bands, each of which lies on both sides of the centre.
 pub const BANDS: usize = 4;
-/// Where the bands end, as shares of the axis. The usual crops keep about 2/3 and 7/8.
-const BAND_ENDS: [f32; BANDS] = [0.4, 0.66, 0.875, 1.0];
 const OCTAVES: usize = 7;
 const CELL_SAMPLE: usize = 3_000;
 const DETAIL_SAMPLE: usize = 2_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Moments {
-    /// `BAND_ENDS` after rounding to whole pixels, in 255ths: across, then down.
+    /// Where the bands end, in 255ths of the axis: across, then down.
     band_ends: [[u8; BANDS]; 2],
     /// By band down, band across and channel.
     means: [[[u8; 3]; BANDS]; BANDS],
@@ -82,7 +80,7 @@ impl Moments {
 
     pub(super) fn measure(picture: &Decoded) -> Self {
         let raster = &picture.raster;
-        let (columns, rows) = (bands(raster.width), bands(raster.height));
+        let (columns, rows) = (bands(raster.width, raster.height), bands(raster.height, raster.width));
         let mut cells = [[Sums::default(); BANDS]; BANDS];
         for (halves, cells) in rows.iter().zip(&mut cells) {
             for y in halves.iter().flat_map(|half| sampled_rows(half.clone(), raster.width, CELL_SAMPLE)) {
@@ -109,10 +107,13 @@ impl Moments {
 }
 
 /// The positions of each band before and after the centre of an axis.
-fn bands(length: u32) -> [[Range<u32>; 2]; BANDS] {
+fn bands(length: u32, other_side: u32) -> [[Range<u32>; 2]; BANDS] {
+    // Bands end where the usual crops do: at the central square, and at 224/256 of it.
+    let square = other_side as f32 / length as f32;
+    let ends = if square < 0.95 { [0.5 * square, 0.875 * square, square, 1.0] } else { [0.35, 0.62, 0.875, 1.0] };
     let mut inner = length / 2..length / 2;
-    BAND_ENDS.map(|end| {
-        let margin = ((1.0 - end) * length as f32 / 2.0).round() as u32;
+    ends.map(|end| {
+        let margin = (((1.0 - end) * length as f32 / 2.0).round() as u32).min(inner.start);
         let halves = [margin..inner.start, inner.end..length - margin];
         inner = margin..length - margin;
         halves

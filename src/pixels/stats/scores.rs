@@ -86,8 +86,8 @@ impl Scores {
         let plainness_decides = edges < Self::BLURRY && edges + plainness > Self::BLURRY;
         (0.15..Self::DARK + 0.01).contains(&self.brightness())
             || (0.02..0.2).contains(&self.darkness())
-            || (0.2..0.4).contains(&self.information())
-            || (-0.012..0.002).contains(&(self.sharpness() - Self::BLURRY))
+            || (0.25..0.36).contains(&self.information())
+            || (-0.014..0.002).contains(&(self.sharpness() - Self::BLURRY))
             || (plainness_decides && (plainness - PLAIN).abs() < 0.002)
     }
 }
