@@ -135,6 +135,12 @@ impl Arguments {
         self.value(name) != &Value::None
     }
 
+    pub fn set(&mut self, name: &str, value: Value) {
+        if let Some(entry) = self.0.iter_mut().find(|entry| entry.0 == name) {
+            entry.1 = value;
+        }
+    }
+
     /// Every parameter with its value, as a Python dict.
     pub fn into_dict(self) -> Value {
         Value::Dict(self.0.into_iter().map(|(name, value)| (Value::Str(name.to_owned()), value)).collect())
@@ -276,5 +282,26 @@ impl<const N: usize> FromValue for [f64; N] {
 
     fn from_value(value: &Value) -> Option<Self> {
         sequence(value)?.try_into().ok()
+    }
+}
+
+/// Numbers that matter only by how many there are. Those that are not known are NaN.
+#[derive(Clone, Debug)]
+pub struct Amounts(pub Vec<f64>);
+
+impl FromValue for Amounts {
+    const EXPECTED: &'static str = Vec::<f64>::EXPECTED;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let amounts = Vec::<f64>::from_value(value).or_else(|| match value {
+            Value::Number(_) => Some(vec![f64::NAN]),
+            Value::Array(array) if array.numel() <= 1 << 10 => Some(vec![f64::NAN; array.numel() as usize]),
+            Value::List(items) | Value::Tuple(items) => {
+                let parts: Option<Vec<Amounts>> = items.iter().map(Amounts::from_value).collect();
+                Some(parts?.into_iter().flat_map(|part| part.0).collect())
+            }
+            _ => None,
+        });
+        amounts.filter(|amounts| !amounts.is_empty()).map(Amounts)
     }
 }

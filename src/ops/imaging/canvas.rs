@@ -150,6 +150,15 @@ impl Canvas {
         Canvas { contents: Contents::Opaque, ..self }
     }
 
+    /// After drawing somewhere, or nowhere, with these values.
+    pub fn drawn_on(self, values: &[f64]) -> Self {
+        let contents = match self.contents.distinct() {
+            Some((old, _)) => Contents::levels(old.into_iter().chain(values.iter().copied()), false),
+            None => Contents::Opaque,
+        };
+        Canvas { contents, ..self }
+    }
+
     /// Whatever lies outside the image is zero.
     pub fn crop(self, rect: Rect) -> Self {
         let padding = Padding {

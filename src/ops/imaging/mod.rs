@@ -5,12 +5,12 @@ mod canvas;
 mod draws;
 mod resample;
 
-pub use arguments::{Arguments, FromValue, Invalid, parameters};
+pub use arguments::{Amounts, Arguments, FromValue, Invalid, parameters};
 pub use canvas::{Border, Canvas, Padding, Rect, Turn};
 pub use draws::{coin, merge_alike, spread};
 pub use resample::{Affine, Filter};
 
-use crate::value::{Cause, PyError, Stop};
+use crate::value::{Cause, PyError, Stop, Value};
 
 pub fn raise(kind: &str, cause: Cause, message: impl Into<String>) -> Stop {
     PyError::new(kind, message).because(cause).into()
@@ -24,4 +24,19 @@ pub fn joined<T: ToString>(numbers: &[T]) -> String {
 /// Python's `round`, which sends halves to the even neighbour.
 pub fn round(number: f64) -> i64 {
     number.round_ties_even() as i64
+}
+
+pub fn no_attribute(value: &Value, attribute: &str) -> Stop {
+    match value {
+        Value::Unknown(what) => Stop::Unknown(what.clone()),
+        _ => {
+            let message = format!("'{}' object has no attribute '{attribute}'", c_type_name(value));
+            raise("AttributeError", Cause::WrongType, message)
+        }
+    }
+}
+
+/// The class as the interpreter's own messages name it.
+pub fn c_type_name(value: &Value) -> &str {
+    if value.class_name().starts_with("numpy.") { value.class_name() } else { value.type_name() }
 }

@@ -2,8 +2,8 @@
 
 use super::convert;
 use super::geometry::edit;
-use crate::ops::imaging::{Canvas, raise};
-use crate::value::{Cause, Contents, DType, Data, Evaluated, Mode, PilImage, Stop};
+use crate::ops::imaging::{Amounts, Canvas, FromValue, raise};
+use crate::value::{Cause, Contents, DType, Data, Evaluated, Mode, PilImage, Stop, Value};
 
 pub fn repainted(image: &PilImage) -> PilImage {
     edit(image, Canvas::repainted)
@@ -60,7 +60,7 @@ pub enum Lookup {
     Autocontrast,
     Equalize,
     Invert,
-    Posterize { bits: i64 },
+    Posterize,
     Solarize { threshold: f64 },
 }
 
@@ -96,4 +96,42 @@ pub fn check_writable(mode: Mode, format: &str) -> Evaluated<()> {
         return Ok(());
     }
     Err(raise("OSError", Cause::Channels, format!("cannot write mode {} as {format}", mode.name())))
+}
+
+/// The bands of a colour argument, or none for a colour given by name.
+pub fn ink(mode: Mode, colour: &Value) -> Evaluated<Vec<f64>> {
+    let refuse = |message: &str| Err(raise("TypeError", Cause::Channels, message));
+    let bands = match colour {
+        Value::None => return Ok(vec![0.0]),
+        Value::Str(name) if name == "black" && mode.bands() % 2 == 1 => return Ok(vec![0.0]),
+        Value::Str(name) if name == "white" && mode != Mode::Cmyk => return Ok(vec![255.0]),
+        Value::Str(_) => return Ok(Vec::new()),
+        Value::Float(_) if mode != Mode::F && mode.bands() == 1 => {
+            return refuse("color must be int or single-element tuple");
+        }
+        Value::Float(_) if mode != Mode::F => return refuse("color must be int or tuple"),
+        _ => Amounts::from_value(colour).ok_or_else(|| Stop::Unknown("this colour".into()))?.0,
+    };
+    match (mode.bands(), bands.as_slice()) {
+        (1, [_]) => Ok(bands),
+        (1, [_, _, _] | [_, _, _, _]) if mode == Mode::P => Ok(Vec::new()),
+        (1, _) if mode == Mode::F => refuse("must be real number, not tuple"),
+        (1, _) => refuse("color must be int or single-element tuple"),
+        // One number packs the bands, a byte each.
+        (count, &[packed]) => {
+            Ok((0..count).map(|band| ((packed as i64 >> (8 * band)) & 255) as f64).collect())
+        }
+        (2, [_, _]) => Ok(bands),
+        (2, _) => refuse("color must be int, or tuple of one or two elements"),
+        (count, [_, _, _] | [_, _, _, _]) => {
+            Ok(bands.into_iter().chain([255.0]).take(count.into()).collect())
+        }
+        _ => refuse("color must be int, or tuple of one, three or four elements"),
+    }
+}
+
+/// The image without its contents if new pixels were of a colour that we do not know.
+pub fn inked(image: PilImage, ink: &[f64]) -> Value {
+    let is_known = !ink.is_empty() && !ink.iter().any(|band| band.is_nan());
+    Value::Pil(if is_known { image } else { repainted(&image) })
 }

@@ -94,7 +94,7 @@ pub fn from_array(array: &Array, mode: Option<Mode>) -> Evaluated<PilImage> {
         (DType::Bool, []) => (Mode::Bilevel, &[]),
         (DType::U8, []) => (Mode::L, &[Mode::P]),
         (DType::U16, []) => (Mode::I16, &[]),
-        (DType::U16BigEndian, []) => (Mode::I, &[]),
+        (DType::U16BigEndian, []) => (Mode::I16B, &[]),
         (DType::I8 | DType::I16 | DType::U32 | DType::I32, []) => (Mode::I, &[]),
         (DType::F32 | DType::F64, []) => (Mode::F, &[]),
         (DType::U8, [2]) => (Mode::La, &[Mode::Pa]),

@@ -1,16 +1,44 @@
 //! Pillow's Image, ImageOps, ImageEnhance and ImageFilter.
 
 pub(super) mod colour;
+mod compose;
 mod convert;
 pub(super) mod geometry;
+mod image_ops;
+pub(super) mod methods;
+mod reading;
 
 pub(super) use convert::without_alpha;
 pub use convert::{convert, from_array};
 pub use geometry::exif_transpose;
 
 use super::Call;
-use crate::value::Outcomes;
+use super::imaging::{Arguments, no_attribute};
+use crate::value::{Evaluated, Outcomes, PilImage, Value};
+
+type Function = fn(&Arguments) -> Evaluated;
+type Method = fn(&PilImage, &Arguments) -> Evaluated;
 
 pub fn evaluate(call: &Call) -> Outcomes {
-    Err(call.unmodelled()).into()
+    dispatch(call).into()
+}
+
+fn dispatch(call: &Call) -> Evaluated {
+    let name = call.name.trim_start_matches("PIL.");
+    if let Some((_, signature, function)) = compose::FUNCTIONS.iter().find(|entry| entry.0 == name) {
+        return function(&Arguments::of(call, signature)?);
+    }
+    let tables = [methods::METHODS, image_ops::METHODS, compose::METHODS, reading::METHODS];
+    let (_, signature, method) =
+        tables.into_iter().flatten().find(|entry| entry.0 == name).ok_or_else(|| call.unmodelled())?;
+    let arguments = Arguments::of(call, signature)?;
+    method(image(&arguments, "image")?, &arguments)
+}
+
+/// Pillow checks no types: the first attribute that it reads is what fails.
+fn image<'a>(arguments: &'a Arguments, name: &str) -> Evaluated<&'a PilImage> {
+    match arguments.value(name) {
+        Value::Pil(image) => Ok(image),
+        other => Err(no_attribute(other, "load")),
+    }
 }

@@ -98,7 +98,7 @@ impl Kernels {
             Color => Adjustment::Enhance(Enhancer::Colour),
             Contrast => Adjustment::Enhance(Enhancer::Contrast),
             Sharpness => Adjustment::Enhance(Enhancer::Sharpness),
-            Posterize => Adjustment::Lookup(Lookup::Posterize { bits: 4 }),
+            Posterize => Adjustment::Lookup(Lookup::Posterize),
             AutoContrast => Adjustment::Lookup(Lookup::Autocontrast),
             Equalize => Adjustment::Lookup(Lookup::Equalize),
             Invert => Adjustment::Lookup(Lookup::Invert),

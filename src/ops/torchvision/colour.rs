@@ -2,7 +2,7 @@
 
 use super::image::{Image, check_has_channels};
 use super::{Version, conversion, geometry};
-use crate::ops::imaging::{Border, Canvas, Padding, raise};
+use crate::ops::imaging::{Border, Canvas, Padding, joined, raise};
 use crate::ops::pil::{self, colour::Enhancer, colour::Lookup};
 use crate::value::{Array, Cause, Contents, DType, Data, Evaluated, Marks, Mode, PilImage, Stop, Value};
 
@@ -27,10 +27,31 @@ pub fn adjust(image: Image, version: Version, adjustment: Adjustment) -> Evaluat
         Version::V1 => check_v1(tensor, image.channels(), adjustment)?,
         Version::V2 => check_v2(image, tensor, adjustment)?,
     }
-    if !matches!(tensor.dtype, DType::U8 | DType::I16 | DType::I32 | DType::I64) && !tensor.dtype.is_float() {
-        return Err(Stop::Unknown(format!("adjusting the colours of a {} tensor", tensor.dtype.name())));
+    if let Adjustment::Lookup(lookup) = adjustment {
+        check_arithmetic(tensor.dtype, version, lookup)?;
     }
-    Ok(image.edit(version, Canvas::repainted))
+    match adjustment {
+        Adjustment::Hue | Adjustment::Enhance(Enhancer::Colour) if image.channels() == 1 => {
+            Ok(image.unchanged())
+        }
+        _ => Ok(image.edit(version, Canvas::repainted)),
+    }
+}
+
+/// Bilevel and sixteen-bit images become tensors that torch can do little with.
+fn check_arithmetic(dtype: DType, version: Version, lookup: Lookup) -> Evaluated<()> {
+    let message = match (version, dtype, lookup) {
+        (Version::V2, DType::Bool, Lookup::Autocontrast) => return Ok(()),
+        (Version::V2, DType::Bool, _) => return Err(conversion::no_value_bits(dtype)),
+        (Version::V1, DType::Bool, _) => {
+            "Subtraction, the `-` operator, with a bool tensor is not supported. If you are trying to invert a mask, \
+             use the `~` or `logical_not()` operator instead."
+        }
+        (Version::V1, DType::U16, Lookup::Autocontrast) => "\"min_values_cpu\" not implemented for 'UInt16'",
+        (Version::V1, DType::U16, _) => "\"add_stub\" not implemented for 'UInt16'",
+        _ => return Ok(()),
+    };
+    Err(raise("NotImplementedError", Cause::WrongDType, message))
 }
 
 fn adjust_pil(image: &PilImage, adjustment: Adjustment) -> Evaluated<PilImage> {
@@ -71,7 +92,7 @@ fn check_v1(tensor: &Array, channels: i64, adjustment: Adjustment) -> Evaluated<
     }
     if let Adjustment::Lookup(lookup) = adjustment {
         check_three_dimensions(tensor)?;
-        if matches!(lookup, Lookup::Equalize | Lookup::Posterize { .. }) && tensor.dtype != DType::U8 {
+        if matches!(lookup, Lookup::Equalize | Lookup::Posterize) && tensor.dtype != DType::U8 {
             let message = format!(
                 "Only torch.uint8 image tensors are supported, but found torch.{}",
                 tensor.dtype.name()
@@ -96,10 +117,21 @@ fn check_v1(tensor: &Array, channels: i64, adjustment: Adjustment) -> Evaluated<
         Adjustment::Enhance(Enhancer::Sharpness)
             if tensor.shape.iter().rev().take(2).all(|&side| side > 2) =>
         {
-            check_has_channels(tensor)
+            check_has_channels(tensor)?;
+            check_convolvable(tensor)
         }
         _ => Ok(()),
     }
+}
+
+fn check_convolvable(tensor: &Array) -> Evaluated<()> {
+    if tensor.shape.len() <= 4 {
+        return Ok(());
+    }
+    let size = joined(&tensor.shape);
+    let message =
+        format!("Expected 3D (unbatched) or 4D (batched) input to conv2d, but got input of size: [{size}]");
+    Err(raise("RuntimeError", Cause::Channels, message))
 }
 
 fn check_v2(image: Image, tensor: &Array, adjustment: Adjustment) -> Evaluated<()> {
@@ -153,7 +185,7 @@ pub fn grayscale(image: Image, version: Version, channels: i64) -> Evaluated {
     let unpacking = |message| Err(raise("ValueError", Cause::Channels, message));
     match image.channels() {
         // v1 expands to the input's own shape, so one channel stays one.
-        1 if version == Version::V1 || channels == 1 => Ok(image.edit(version, |canvas| canvas)),
+        1 if version == Version::V1 || channels == 1 => Ok(image.unchanged()),
         1 => Ok(with_channels(image.edit(version, |canvas| canvas), 3, |data| repeated(data, tensor))),
         2 => unpacking("not enough values to unpack (expected 3, got 2)"),
         3 => Ok(with_channels(image.edit(version, Canvas::repainted), channels, |_| None)),
@@ -196,8 +228,8 @@ pub fn through_tensor(image: Image, kernel: impl FnOnce(Image) -> Evaluated) -> 
 }
 
 /// After a random change that may be too slight to see: a whole picture stays, as one such draw.
-pub fn varied(image: Image, version: Version) -> Value {
-    image.edit(version, |canvas| match canvas.contents {
+pub fn varied(image: Image) -> Value {
+    image.edit(Version::V2, |canvas| match canvas.contents {
         Contents::Data(_) => canvas.marked(Marks::DRAWN),
         _ => canvas.repainted().marked(Marks::DRAWN),
     })
@@ -217,9 +249,9 @@ pub fn permute_channels(image: Image, version: Version) -> Evaluated {
     match image {
         Image::Pil(_) => {
             let tensor = conversion::pil_to_tensor(&image.unchanged())?;
-            conversion::to_pil_image(&varied(Image::Tensor(&tensor), version), None).map(Value::Pil)
+            conversion::to_pil_image(&varied(Image::Tensor(&tensor)), None).map(Value::Pil)
         }
-        Image::Tensor(_) => Ok(varied(image, version)),
+        Image::Tensor(_) => Ok(varied(image)),
     }
 }
 
@@ -249,11 +281,25 @@ pub fn jpeg(image: Image, version: Version) -> Evaluated {
             };
             Ok(Value::Pil(PilImage { mode, orientation: 1, ..pil::colour::repainted(image) }))
         }
-        Image::Tensor(tensor)
-            if tensor.dtype == DType::U8 && tensor.shape.len() > 2 && matches!(image.channels(), 1 | 3) =>
-        {
-            Ok(image.edit(version, Canvas::repainted))
+        Image::Tensor(tensor) => {
+            let refuse = |line: u32, cause, problem: &str| {
+                let place = "/__w/vision/vision/pytorch/vision/torchvision/csrc/io/image/cpu/encode_jpeg.cpp";
+                Err(raise("RuntimeError", cause, format!("encode_jpeg, {place}:{line}, {problem}")))
+            };
+            match image.channels() {
+                _ if tensor.shape.len() < 3 => {
+                    Err(Stop::Unknown("JPEG compression of a tensor without channels".into()))
+                }
+                _ if tensor.dtype != DType::U8 => {
+                    refuse(74, Cause::WrongDType, "Input tensor dtype should be uint8")
+                }
+                1 | 3 => Ok(image.edit(version, Canvas::repainted)),
+                count => refuse(
+                    88,
+                    Cause::Channels,
+                    &format!("The number of channels should be 1 or 3, got: {count}"),
+                ),
+            }
         }
-        Image::Tensor(_) => Err(Stop::Unknown("JPEG compression of this tensor".into())),
     }
 }

@@ -9,7 +9,7 @@ use super::options::{self, Fill, Size, entry_for};
 use super::step::{Draw, Plan, Step};
 use super::writing::literal;
 use super::{Version, augment};
-use crate::ops::imaging::{Affine, Arguments, FromValue, Invalid, Turn, spread};
+use crate::ops::imaging::{Affine, Amounts, Arguments, FromValue, Invalid, Turn, spread};
 use crate::ops::pil::colour::{Enhancer, Lookup};
 use crate::value::{DType, Value};
 
@@ -86,7 +86,10 @@ fn draw(class: &str, version: Version, arguments: &Arguments) -> Result<Draw, In
     Ok(match class {
         "RandomCrop" => Draw::Crop {
             size: Size::read(arguments, "size")?,
-            padding: arguments.has("padding").then(|| options::padding(arguments, version)).transpose()?,
+            padding: match (arguments.value("padding"), version) {
+                (Value::None, _) | (Value::Int(0), Version::V2) => None,
+                _ => Some(options::padding(arguments, version)?),
+            },
             pad_if_needed: arguments.get("pad_if_needed")?,
             border: options::padding_mode(arguments)?,
             fill: fill()?,
@@ -119,7 +122,7 @@ fn draw(class: &str, version: Version, arguments: &Arguments) -> Result<Draw, In
             sigmas: arguments.get("sigma")?,
             kernel: Kernel::Elastic(interpolation()?, fill()?),
         },
-        "ColorJitter" => Draw::Among(colour_jitter(arguments, version)?),
+        "ColorJitter" => Draw::Jitter(colour_jitter(arguments, version)?),
         "RandomPhotometricDistort" => Draw::Counted(photometric(arguments.get("p")?)),
         "RandomChannelPermutation" => Draw::Counted(Plan::certain(vec![Kernel::PermuteChannels])),
         "RandomGrayscale" => Draw::Grayscale,
@@ -230,13 +233,15 @@ pub fn pad(arguments: &Arguments, version: Version) -> Result<Kernel, Invalid> {
 }
 
 pub fn normalize(arguments: &Arguments) -> Result<Kernel, Invalid> {
-    let (mean, std) = (non_empty(arguments, "mean")?, non_empty(arguments, "std")?);
+    let (Amounts(mean), Amounts(std)) = (arguments.get("mean")?, arguments.get("std")?);
     Ok(Kernel::Normalize { mean, std, inplace: arguments.get("inplace")? })
 }
 
 pub fn posterize(arguments: &Arguments) -> Result<Lookup, Invalid> {
-    let bits = Some(arguments.get("bits")?).filter(|bits| (0..=8).contains(bits));
-    Ok(Lookup::Posterize { bits: bits.ok_or(Invalid::expected("bits", "a whole number from 0 to 8"))? })
+    match arguments.get::<i64>("bits")? {
+        0..=8 => Ok(Lookup::Posterize),
+        _ => Err(Invalid::expected("bits", "a whole number from 0 to 8")),
+    }
 }
 
 pub fn enhance(arguments: &Arguments, field: &'static str, enhancer: Enhancer) -> Result<Kernel, Invalid> {
@@ -318,7 +323,7 @@ const JITTERS: [(&str, Adjustment); 4] = [
 fn colour_jitter(arguments: &Arguments, version: Version) -> Result<Vec<Plan>, Invalid> {
     let mut orders: Vec<Vec<Kernel>> = vec![Vec::new()];
     for (field, adjustment) in JITTERS {
-        if jitters(arguments, version, field)? {
+        if jitter_range(arguments, version, field)?.is_some() {
             let insertions = |order: &Vec<Kernel>| {
                 let at = |place| [&order[..place], &[Kernel::Adjust(adjustment)], &order[place..]].concat();
                 (0..=order.len()).map(at).collect::<Vec<_>>()
@@ -330,13 +335,17 @@ fn colour_jitter(arguments: &Arguments, version: Version) -> Result<Vec<Plan>, I
     Ok(orders.into_iter().map(|kernels| Plan { chance, kernels }).collect())
 }
 
-/// Whether one of ColorJitter's ranges holds anything but "no change".
-fn jitters(arguments: &Arguments, version: Version, field: &'static str) -> Result<bool, Invalid> {
+/// One of ColorJitter's ranges, unless it holds nothing but "no change".
+pub fn jitter_range(
+    arguments: &Arguments,
+    version: Version,
+    field: &'static str,
+) -> Result<Option<[f64; 2]>, Invalid> {
     let is_hue = field == "hue";
     let (centre, bounds, shown) =
         if is_hue { (0.0, -0.5..=0.5, "(-0.5, 0.5)") } else { (1.0, 0.0..=f64::MAX, "(0, inf)") };
     let [low, high] = match arguments.get::<Option<Vec<f64>>>(field)?.as_deref() {
-        None => return Ok(false),
+        None => return Ok(None),
         Some(&[amount]) => {
             Invalid::unless(
                 amount >= 0.0,
@@ -352,7 +361,7 @@ fn jitters(arguments: &Arguments, version: Version, field: &'static str) -> Resu
     let message =
         format!("{field} values should be between {shown}{increasing}, but got [{low:?}, {high:?}].");
     Invalid::unless(low <= high && bounds.contains(&low) && bounds.contains(&high), field, message)?;
-    Ok(low != centre || high != centre)
+    Ok((low != centre || high != centre).then_some([low, high]))
 }
 
 fn photometric(chance: f64) -> Vec<Plan> {

@@ -4,7 +4,7 @@ use super::Version;
 use super::image::wrong_type;
 use crate::ops::array;
 use crate::ops::imaging::{Canvas, joined, raise};
-use crate::ops::pil::{self, colour::map_levels};
+use crate::ops::pil::colour::map_levels;
 use crate::value::{
     Array, ArrayClass, Cause, Contents, DType, Data, Evaluated, Marks, Mode, PilImage, Stop, Value,
 };
@@ -181,6 +181,12 @@ pub fn max_value(dtype: DType) -> f64 {
     }
 }
 
+pub fn no_value_bits(dtype: DType) -> Stop {
+    let message =
+        format!("Number of value bits is only defined for integer dtypes, but got torch.{}.", dtype.name());
+    raise("TypeError", Cause::WrongDType, message)
+}
+
 /// The dtype that each class of tensor becomes; `None` leaves it alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cast {
@@ -231,14 +237,7 @@ pub fn cast(value: &Value, version: Version, cast: Cast) -> Evaluated {
                     Version::V1 => {
                         Stop::Unknown(format!("scaling between {} and {}", from.name(), to.name()))
                     }
-                    Version::V2 => raise(
-                        "TypeError",
-                        Cause::WrongDType,
-                        format!(
-                            "Number of value bits is only defined for integer dtypes, but got torch.{}.",
-                            odd.name()
-                        ),
-                    ),
+                    Version::V2 => no_value_bits(odd),
                 });
             }
             let factor = (max_value(to) + 1.0) / (max_value(from) + 1.0);
@@ -308,6 +307,7 @@ fn normalized(tensor: &Array, shape: &[u64], mean: &[f64], std: &[f64]) -> Conte
     };
     let is_uniform = |numbers: &[f64]| numbers.iter().all(|number| *number == numbers[0]);
     match (&tensor.contents, shape) {
+        _ if mean.iter().chain(std).any(|number| number.is_nan()) => Contents::Opaque,
         (Contents::Data(old), [.., channels, height, width])
             if shape.len() == 3 || shape == &tensor.shape[..] =>
         {

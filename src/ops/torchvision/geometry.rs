@@ -340,10 +340,20 @@ pub fn warp(
     }
     image.check_unpacks(version)?;
     if version == Version::V1 && !(3..=4).contains(&tensor.shape.len()) {
-        if tensor.shape.len() == 2 && fill.is_given {
-            return Err(raise("IndexError", Cause::Channels, "tuple index out of range"));
-        }
-        return Err(Stop::Unknown(format!("warping a tensor of {} dimensions", tensor.shape.len())));
+        let sampled = match tensor.shape.len() {
+            2 if fill.is_given => {
+                return Err(raise("IndexError", Cause::Channels, "tuple index out of range"));
+            }
+            2 => 1,
+            5 if !fill.is_given => 3,
+            count => return Err(Stop::Unknown(format!("warping a tensor of {count} dimensions"))),
+        };
+        let batch = if sampled == 1 { 1 } else { tensor.shape[0] };
+        let message = format!(
+            "grid_sampler(): expected grid to have size {sampled} in last dimension, but got grid with sizes [{batch}, {}, {}, 2]",
+            size.0, size.1
+        );
+        return Err(raise("RuntimeError", Cause::Channels, message));
     }
     Ok(image.edit(version, |canvas| canvas.warp(size, affine, filter, Border::Constant, &fill.values)))
 }

@@ -126,18 +126,3 @@ pub fn wrong_type(start: &str, value: &Value, end: &str) -> Stop {
         _ => raise("TypeError", Cause::WrongType, format!("{start} <class '{}'>{end}", value.class_name())),
     }
 }
-
-pub fn no_attribute(value: &Value, attribute: &str) -> Stop {
-    match value {
-        Value::Unknown(what) => Stop::Unknown(what.clone()),
-        _ => {
-            let message = format!("'{}' object has no attribute '{attribute}'", c_type_name(value));
-            raise("AttributeError", Cause::WrongType, message)
-        }
-    }
-}
-
-/// The class as the interpreter's own messages name it.
-pub fn c_type_name(value: &Value) -> &str {
-    if value.class_name().starts_with("numpy.") { value.class_name() } else { value.type_name() }
-}

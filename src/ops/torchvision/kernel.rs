@@ -71,7 +71,7 @@ impl Kernel {
         }
     }
 
-    fn moves_pixels(&self) -> bool {
+    pub fn moves_pixels(&self) -> bool {
         use Kernel::{CenterCrop, Crop, Elastic, Flip, Pad, Resize, Rotate, Warp};
         matches!(
             self,
@@ -116,7 +116,7 @@ impl Kernel {
             Kernel::Blur(kernel_size) => colour::through_tensor(image(Refusal::NotPilOrTensor)?, |image| {
                 colour::blur(image, version, *kernel_size)
             }),
-            Kernel::Erase => colour::through_tensor(direct()?, |image| Ok(colour::varied(image, version))),
+            Kernel::Erase => colour::through_tensor(direct()?, |image| Ok(colour::varied(image))),
             Kernel::PermuteChannels => colour::permute_channels(direct()?, version),
             Kernel::Noise => colour::noise(direct()?, version),
             Kernel::Jpeg => colour::jpeg(direct()?, version),

@@ -4,12 +4,15 @@
 //! A `Transform` is a step as a Pipeline writes it.
 
 mod augment;
+mod calls;
 mod catalogue;
 mod colour;
 mod construct;
 mod conversion;
+mod functional;
 mod geometry;
 mod image;
+mod io;
 mod kernel;
 mod options;
 mod plain;
@@ -17,19 +20,13 @@ mod step;
 mod transform;
 mod writing;
 
+pub use calls::evaluate;
 pub use catalogue::{CatalogueEntry, CatalogueParameter, catalogue};
 pub use transform::{Removal, Transform};
 pub use writing::PYTHON_IMPORTS;
-
-use super::Call;
-use crate::value::Outcomes;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Version {
     V1,
     V2,
-}
-
-pub fn evaluate(call: &Call) -> Outcomes {
-    Err(call.unmodelled()).into()
 }

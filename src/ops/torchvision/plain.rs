@@ -1,7 +1,6 @@
 //! The steps of a Pipeline that are a line of Pillow, NumPy or torch.
 
-use super::image::{c_type_name, no_attribute};
-use crate::ops::imaging::{Arguments, Invalid, joined, raise};
+use crate::ops::imaging::{Arguments, Invalid, c_type_name, joined, no_attribute, raise};
 use crate::ops::{array, pil};
 use crate::value::{Array, Cause, Evaluated, Mode, Stop, Value};
 

@@ -1,11 +1,13 @@
 //! A transform class with its arguments: what it may draw, and which inputs it applies that to.
 
 use super::geometry::Target;
-use super::image::{Image, Refusal, check_has_channels, no_attribute};
+use super::image::{Image, Refusal, check_has_channels};
 use super::kernel::Kernel;
 use super::options::{Fill, Interpolation, Size};
 use super::{Version, conversion};
-use crate::ops::imaging::{Border, Padding, Rect, coin, merge_alike, raise, round, spread};
+use crate::ops::imaging::{
+    Border, Canvas, Padding, Rect, coin, merge_alike, no_attribute, raise, round, spread,
+};
 use crate::ops::pil::geometry::Rotation;
 use crate::value::{Array, ArrayClass, Cause, Contents, DType, Evaluated, Marks, Outcomes, Stop, Value};
 
@@ -26,7 +28,9 @@ impl Plan {
 pub enum Draw {
     /// Plans that do not depend on the input.
     Among(Vec<Plan>),
-    /// The same, from a class that measures its input first.
+    /// The orders of ColorJitter's adjustments.
+    Jitter(Vec<Plan>),
+    /// Plans from a class that measures its input first.
     Measured(Vec<Plan>),
     /// The same, from a class that counts its input's channels first.
     Counted(Vec<Plan>),
@@ -105,7 +109,7 @@ impl Step {
                 Err(stop) => Err(stop).into(),
             },
         });
-        if self.class == "ColorJitter" {
+        if matches!(self.draw, Draw::Jitter(_)) {
             outcomes.then(|output| Ok(unjittered(input, output)).into())
         } else {
             outcomes
@@ -197,7 +201,10 @@ impl Step {
         }
         let blended = self.each_subject(input, |subject| match subject {
             Value::Pil(_) => self.follow(&[Kernel::PermuteChannels], subject),
-            _ => self.follow(&[Kernel::Erase], subject),
+            Value::Array(tensor) if tensor.is_tensor() => {
+                Ok(Image::Tensor(tensor).edit(self.version, Canvas::repainted))
+            }
+            _ => Ok(subject.clone()),
         });
         outcomes.then(|_| blended.clone().into())
     }
@@ -213,7 +220,10 @@ impl Step {
             )
         };
         Ok(match &self.draw {
-            Draw::Among(plans) | Draw::Augment { plans, .. } | Draw::AugMix { plans, .. } => plans.clone(),
+            Draw::Among(plans)
+            | Draw::Jitter(plans)
+            | Draw::Augment { plans, .. }
+            | Draw::AugMix { plans, .. } => plans.clone(),
             Draw::Measured(plans) => self.size_of(input).map(|_| plans.clone())?,
             Draw::Counted(plans) => self.channels_of(input).map(|_| plans.clone())?,
             Draw::Grayscale => Plan::certain(vec![Kernel::Grayscale(self.channels_of(input)?)]),
@@ -232,7 +242,7 @@ impl Step {
                 Plan::certain(self.crop(input, *size, *padding, *pad_if_needed, pad)?)
             }
             Draw::ResizedCrop { size, scale, interpolation } => {
-                let rect = typical_crop(self.size_of(input)?, *scale, *size);
+                let rect = typical_crop(self.size_of(input)?, (scale[0] + scale[1]) / 2.0, Some(*size));
                 let resize = Kernel::Resize(Target::exact(size.height, size.width), *interpolation);
                 Plan::certain(vec![Kernel::Crop(rect), resize, Kernel::Drawn])
             }
@@ -296,11 +306,7 @@ impl Step {
         let (down, across) = (lacking(height, size.height), lacking(width, size.width));
         let (spare_rows, spare_columns) = (height + 2 * down - size.height, width + 2 * across - size.width);
         if spare_rows < 0 || spare_columns < 0 {
-            let padded = if !is_v1 && padding.is_some_and(|padding| padding != Padding::default()) {
-                "padded "
-            } else {
-                ""
-            };
+            let padded = if !is_v1 && padding.is_some() { "padded " } else { "" };
             let (size, stop) = (Size { is_list: false, ..size }, if is_v1 { "" } else { "." });
             let message = format!(
                 "Required crop size {size} is larger than {padded}input image size ({height}, {width}){stop}"
@@ -409,12 +415,13 @@ fn unjittered(input: &Value, output: &Value) -> Value {
     output
 }
 
-/// A central crop of middling area, which is never already the size asked for.
-fn typical_crop((height, width): (i64, i64), scale: [f64; 2], size: Size) -> Rect {
-    let share = ((scale[0] + scale[1]) / 2.0).clamp(0.0, 1.0).sqrt();
+/// A central crop of this share of the area. It avoids a size that would make a resize do nothing.
+pub fn typical_crop((height, width): (i64, i64), share: f64, avoided: Option<Size>) -> Rect {
+    let share = share.clamp(0.0, 1.0).sqrt();
     let side = |length: i64| round(length as f64 * share).max(1);
     let (rows, mut columns) = (side(height), side(width));
-    if (rows, columns) == (size.height, size.width) && share < 1.0 && columns > 1 {
+    if avoided.is_some_and(|size| (rows, columns) == (size.height, size.width)) && share < 1.0 && columns > 1
+    {
         columns -= 1;
     }
     Rect { top: (height - rows) / 2, left: (width - columns) / 2, height: rows, width: columns }

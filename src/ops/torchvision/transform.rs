@@ -21,7 +21,7 @@ pub struct Removal {
     pub release: &'static str,
 }
 
-const REMOVALS: [Removal; 2] = [
+pub const REMOVALS: [Removal; 2] = [
     Removal { name: "Scale", replacement: "Resize", release: "torchvision 0.12" },
     Removal { name: "RandomSizedCrop", replacement: "RandomResizedCrop", release: "torchvision 0.12" },
 ];

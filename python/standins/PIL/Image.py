@@ -1,0 +1,268 @@
+"""`PIL.Image`. `open` reads the header alone, and the first use of the pixels loads them."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, Self
+
+from batchlens import bridge
+
+from . import UnidentifiedImageError
+from ._constants import FORMATS_BY_EXTENSION, NUMBERS, ORIENTATION_TAG, Resampling
+from ._constants import Dither as Dither
+from ._constants import Palette as Palette
+from ._constants import Transform as Transform
+from ._constants import Transpose as Transpose
+
+globals().update(NUMBERS)
+
+_DEFAULT_MAX_PIXELS = 89_478_485
+MAX_IMAGE_PIXELS: int | None = _DEFAULT_MAX_PIXELS
+EXTENSION = FORMATS_BY_EXTENSION
+
+
+@bridge.raises("DecompressionBombError")
+class DecompressionBombError(Exception):
+    pass
+
+
+class DecompressionBombWarning(RuntimeWarning):
+    pass
+
+
+def _method(name: str) -> Callable[..., Any]:
+    call = f"PIL.{name}"
+
+    def method(image: Image, /, *args: Any, **kwargs: Any) -> Any:
+        return bridge.call(call, image, *args, **kwargs)
+
+    return method
+
+
+@bridge.stands_for("pil")
+class Image(bridge.Tracked):
+    format: str | None = None
+
+    copy, crop, reduce, resize, rotate = map(_method, ["copy", "crop", "reduce", "resize", "rotate"])
+    convert, quantize, transpose = map(_method, ["convert", "quantize", "transpose"])
+    split, getchannel, getpixel, getextrema = map(_method, ["split", "getchannel", "getpixel", "getextrema"])
+    getbbox, getcolors, histogram = map(_method, ["getbbox", "getcolors", "histogram"])
+    getdata = get_flattened_data = _method("getdata")
+
+    def _header(self, name: str) -> Any:
+        lost = self.__dict__.get("_lost")
+        return getattr(self._info, name) if lost is None else lost
+
+    @property
+    def mode(self) -> Any:
+        return self._header("mode")
+
+    @property
+    def size(self) -> Any:
+        return self._header("size")
+
+    @property
+    def width(self) -> Any:
+        return self.size[0]
+
+    @property
+    def height(self) -> Any:
+        return self.size[1]
+
+    @functools.cached_property
+    def info(self) -> dict[str, Any]:
+        return {"transparency": bridge.number()} if self._info.has_transparency else {}
+
+    @property
+    def has_transparency_data(self) -> bool:
+        return self.mode in ("LA", "PA", "RGBA") or self._info.has_transparency
+
+    def getbands(self) -> Any:
+        return bridge.call("PIL.getbands", new(self.mode, (1, 1)))
+
+    def getexif(self) -> dict[int, int]:
+        """Of all the tags, we know only the orientation."""
+        return {} if self._info.orientation == 1 else {ORIENTATION_TAG: self._info.orientation}
+
+    def load(self) -> _Pixels:
+        self._lost  # noqa: B018 - reading it loads a lazily opened file
+        return _Pixels(self)
+
+    def verify(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def show(self, title: str | None = None) -> None:
+        self.load()
+
+    def tell(self) -> int:
+        return 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        cls = type(self)
+        return f"<{cls.__module__}.{cls.__name__} image mode={self.mode} size={self.width}x{self.height} at 0x0>"
+
+    def _change(self, name: str, *args: Any, **kwargs: Any) -> None:
+        bridge.update(self, bridge.call(f"PIL.{name}", self, *args, **kwargs))
+
+    def thumbnail(self, *args: Any, **kwargs: Any) -> None:
+        self._change("thumbnail", *args, **kwargs)
+
+    def paste(self, im: Any, box: Any = None, mask: Any = None) -> None:
+        self._change("paste", im, box, mask)
+
+    def putalpha(self, alpha: Any) -> None:
+        self._change("putalpha")
+
+    def putpalette(self, data: Any, rawmode: str = "RGB") -> None:
+        self._change("putpalette")
+
+    def putpixel(self, xy: Any, value: Any) -> None:
+        self._change("draw", [value])
+
+    def putdata(self, *_: Any, **__: Any) -> None:
+        self._change("repaint")
+
+    def alpha_composite(self, im: Image, dest: Any = (0, 0), source: Any = (0, 0)) -> None:
+        self._change("alpha_composite", im.crop((0, 0, *self.size)))
+
+    def transform(self, size: Any, method: Any, data: Any = None, *args: Any, **kwargs: Any) -> Any:
+        # Where the pixels go never changes the result's size, so the coefficients may be unknown.
+        return bridge.call("PIL.transform", self, size, 0, None, *args, **kwargs)
+
+    def point(self, lut: Any, mode: str | None = None) -> Any:
+        if not callable(lut) or isinstance(lut, bridge.Unknown):
+            return bridge.call("PIL.point", self, lut, mode)
+        if self.mode in ("I", "I;16", "F"):
+            lut(_Linear())
+            return bridge.call("PIL.repaint", self)
+        return bridge.call("PIL.point", self, [lut(level) for level in range(256)] * len(self.getbands()), mode)
+
+    def filter(self, filter: Any) -> Any:
+        return bridge.call("PIL.filter", self, filter.family)
+
+    def save(self, fp: Any, format: str | None = None, **_: Any) -> None:
+        if format is None and not isinstance(fp, bridge.Unknown):
+            name = fp if isinstance(fp, str | os.PathLike) else getattr(fp, "name", "")
+            extension = os.path.splitext(name)[1].lower()
+            if extension not in EXTENSION:
+                raise ValueError(f"unknown file extension: {extension}")
+            format = EXTENSION[extension]
+        bridge.call("PIL.save", self, (format or "").upper())
+        bridge.write_placeholder(fp)
+
+
+class _Pixels:
+    """What `load` returns."""
+
+    def __init__(self, image: Image) -> None:
+        self._image = image
+
+    def __getitem__(self, xy: Any) -> Any:
+        return self._image.getpixel(xy)
+
+    def __setitem__(self, xy: Any, value: Any) -> None:
+        self._image.putpixel(xy, value)
+
+
+class _Linear:
+    """What `point` hands to a function in the wide modes: it can be scaled and shifted, but not compared."""
+
+    def _same(self, *_: object) -> Self:
+        return self
+
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __neg__ = _same
+
+
+_Linear.__name__ = "ImagePointTransform"
+
+
+def open(fp: Any, mode: str = "r", formats: Any = None) -> Any:
+    if mode != "r":
+        raise ValueError(f"bad mode {mode!r}")
+    if isinstance(fp, bridge.Tracked):
+        return fp.read
+    source = bridge.source(fp)
+    stream = None if isinstance(fp, str | os.PathLike) else fp
+    try:
+        image = bridge.load(source, "pil-open", truncated=ImageFile.LOAD_TRUNCATED_IMAGES)
+    except UnidentifiedImageError as error:
+        if stream is not None:
+            error.args = (str(error).replace(f"'{source.path}'", repr(stream)),)
+        raise error from None
+    except DecompressionBombError as error:
+        if MAX_IMAGE_PIXELS == _DEFAULT_MAX_PIXELS:
+            raise error from None
+        return bridge.unknown("an image beyond Pillow's usual limit of pixels")
+    if isinstance(image, ImageFile.ImageFile):
+        image._source, image._stream = source, stream
+    return image
+
+
+def new(mode: str, size: Any, color: Any = 0) -> Any:
+    return bridge.call("PIL.new", mode, size, color)
+
+
+def fromarray(obj: Any, mode: str | None = None) -> Any:
+    return bridge.call("PIL.fromarray", obj, mode)
+
+
+def frombytes(mode: str, size: Any, *_: Any, **__: Any) -> Any:
+    return bridge.call("PIL.repaint", new(mode, size))
+
+
+frombuffer = frombytes
+
+
+def merge(mode: str, bands: Any) -> Any:
+    return bridge.call("PIL.merge", mode, bands)
+
+
+def blend(im1: Image, im2: Image, alpha: float) -> Any:
+    return bridge.call("PIL.blend", im1, im2, None)
+
+
+def alpha_composite(im1: Image, im2: Image) -> Any:
+    return bridge.call("PIL.alpha_composite", im1, im2)
+
+
+def composite(image1: Image, image2: Image, mask: Image) -> Any:
+    return bridge.call("PIL.paste", image2.copy(), image1, None, mask)
+
+
+def eval(image: Image, *args: Any) -> Any:
+    return image.point(args[0])
+
+
+def registered_extensions() -> dict[str, str]:
+    return EXTENSION
+
+
+def init() -> bool:
+    return True
+
+
+preinit = init
+
+__getattr__ = bridge.fallback(
+    __name__,
+    removed={
+        "ANTIALIAS": (Resampling.LANCZOS, "Pillow 10.0"),
+        "CUBIC": (Resampling.BICUBIC, "Pillow 10.0"),
+        "LINEAR": (Resampling.BILINEAR, "Pillow 10.0"),
+        "isImageType": (lambda value: isinstance(value, Image), "Pillow 12.0"),
+    },
+)
+
+# Last, as it subclasses Image.
+from . import ImageFile  # noqa: E402

@@ -1,0 +1,24 @@
+"""`PIL.ImageFilter`. No filter changes the size; its family decides which modes it refuses."""
+
+from batchlens import bridge
+
+
+class Filter:
+    family = "kernel"
+
+    def __init__(self, *_: object, **__: object) -> None:
+        pass
+
+
+_FAMILIES = {
+    "kernel": """Kernel BLUR CONTOUR DETAIL EDGE_ENHANCE EDGE_ENHANCE_MORE EMBOSS FIND_EDGES SHARPEN SMOOTH
+        SMOOTH_MORE""",
+    "blur": "GaussianBlur BoxBlur UnsharpMask",
+    "rank": "RankFilter MedianFilter MinFilter MaxFilter",
+    "mode": "ModeFilter",
+}
+globals().update(
+    {name: type(name, (Filter,), {"family": family}) for family, names in _FAMILIES.items() for name in names.split()}
+)
+
+__getattr__ = bridge.fallback(__name__)

@@ -1,0 +1,20 @@
+"""Stands in for torchvision. Its submodules are imported when first used."""
+
+from batchlens import bridge
+
+__version__ = bridge.Version("0.29.2")
+
+
+def get_image_backend() -> str:
+    return "PIL"
+
+
+def set_image_backend(backend: str) -> None:
+    pass
+
+
+def disable_beta_transforms_warning() -> None:
+    pass
+
+
+__getattr__ = bridge.fallback(__name__)

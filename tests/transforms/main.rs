@@ -1,0 +1,3 @@
+//! The steps of a Pipeline: against torchvision's recorded behaviour, and what no recording shows.
+
+mod recorded;
