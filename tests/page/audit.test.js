@@ -220,7 +220,7 @@ test("file names and captions stay text", async (t) => {
   assert.equal(await page.title(), "batchlens");
 });
 
-const corpus = fileURLToPath(new URL("../../../shared/corpus/files", import.meta.url));
+const corpus = process.env.CORPUS ?? fileURLToPath(new URL("../../../shared/corpus/files", import.meta.url));
 
 test("every file of the corpus is accounted for", { skip: !existsSync(corpus) && "there is no corpus" }, async (t) => {
   const visit = await suite.visit(t);
