@@ -1,7 +1,7 @@
 // `npm run oracle`: installs the pinned libraries in a virtual environment, then runs the recorders.
 // `npm run oracle -- transforms` runs oracle/record_transforms.py alone.
 import { spawnSync } from "node:child_process";
-import { readFileSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ensurePythonPackages } from "../scripts/setup.mjs";
@@ -19,8 +19,7 @@ const asked = process.argv.slice(2);
 const stray = asked.find((name) => !recorders.includes(name));
 if (stray) fail(`There is no recorder "${stray}". There are: ${recorders.join(", ")}.`, 2);
 
-const requirements = readFileSync(join(here, "requirements.txt"), "utf8").trim().split("\n");
-const python = join(ensurePythonPackages("oracle", requirements), "python");
+const python = join(ensurePythonPackages("oracle", "oracle/requirements.txt"), "python");
 for (const name of asked.length > 0 ? asked : recorders) {
   console.log(`Recording ${name}`);
   const { status } = spawnSync(python, [`oracle/record_${name}.py`], { cwd: join(here, ".."), env, stdio: "inherit" });

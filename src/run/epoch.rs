@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 /// Printed in batch norm's exception when the Pipeline gives no width: ResNet-18's.
-const USUAL_FEATURES: u32 = 512;
+pub(super) const USUAL_FEATURES: u32 = 512;
 
 pub(super) struct Walker<'a> {
     inventory: &'a Inventory,

@@ -1,10 +1,10 @@
 //! Runs a Pipeline over a dataset's facts.
 
-use super::epoch::Walker;
+use super::epoch::{USUAL_FEATURES, Walker};
 use super::samples::SampleMaker;
 use super::{DataLoaderOptions, Fault, LoaderRun, Order, Pipeline, Recipe, Run, Stage, Unmodelled, Variety};
 use crate::batch::{Mt19937, distributed_indices, into_batches, loader_shuffle};
-use crate::dataset::{Dataset, FileRef, Inventory, Sample, Split};
+use crate::dataset::{Dataset, FileRef, Inventory, Layout, Sample, Split};
 use crate::value::{PyError, Stop};
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -54,10 +54,25 @@ pub fn simulate(inventory: &Inventory, dataset: &Dataset, pipeline: &Pipeline) -
         };
         run_ranks(&mut run, inventory, pipeline, &loader, ranks);
     }
+    run.assumptions.extend(assumptions(dataset, pipeline));
     run.faults.sort_by_key(|fault| {
         (fault.stage != Stage::Setup, fault.stage != Stage::Setup && fault.at.is_none())
     });
     Ok(run)
+}
+
+fn assumptions(dataset: &Dataset, pipeline: &Pipeline) -> impl Iterator<Item = String> {
+    let model = pipeline.model;
+    let features = (model.batch_norm && model.batch_norm_features.is_none()).then(|| {
+        format!(
+            "The batch norm layer has {USUAL_FEATURES} features. Its width changes only the exception's text."
+        )
+    });
+    let masks = (dataset.layout == Layout::Masks).then(|| {
+        "Each mask opens with Pillow and is cropped and resized with its picture. A dry run of the script checks how it really is."
+            .to_owned()
+    });
+    features.into_iter().chain(masks)
 }
 
 impl Sample {

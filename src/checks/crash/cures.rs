@@ -16,7 +16,7 @@ fn op(step: &Json) -> &str {
     step["op"].as_str().unwrap_or_default().trim_start_matches("v2.")
 }
 
-pub(super) fn convert_to_rgb(context: &Context) -> Fix {
+pub(in crate::checks) fn convert_to_rgb(context: &Context) -> Fix {
     let loader = context.pipeline.and_then(|pipeline| pipeline.loader);
     let code = match loader {
         Some(Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray) => "cv2.imread(path, cv2.IMREAD_COLOR)",

@@ -15,7 +15,7 @@ use crate::value::{PyError, wording};
 use indexmap::IndexMap;
 use std::hash::Hash;
 
-pub(super) use cures::fill_blank;
+pub(super) use cures::{convert_to_rgb, fill_blank};
 pub use samples::files_at_fault;
 
 pub fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
@@ -35,6 +35,9 @@ pub fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
 
 fn setup(context: &Context) -> Vec<Finding> {
     let finding = |fault: &Fault| {
+        if let Some(finding) = super::layout::explain(context, fault) {
+            return finding;
+        }
         let files = wording::list(&paths(context.inventory, &fault.files), 3);
         let message = match fault.files.len() {
             0 => "It is raised outside the loop over the batches, so no choice of batch size or order avoids it.".to_owned(),
