@@ -11,11 +11,20 @@ from typing import Any
 
 from ..bridge import modules, notes
 from ..bridge.unknowns import unknown
-from . import inline, randomness
+from . import downloads, inline, randomness
 from .patches import when_imported
 
 CPUS = 8
-_HOST_MODULES = ("js", "pyodide", "pyodide_js", "_pyodide", "_pyodide_core", "_batchlens_host", "ctypes", "_ctypes")
+_HOST_MODULES = (
+    "js",
+    "pyodide",
+    "pyodide_js",
+    "_pyodide",
+    "_pyodide_core",
+    "_batchlens_host",
+    "ctypes",
+    "_ctypes",
+)
 
 _gpus = 1
 # The process that is running, of those that `mp.spawn` started.
@@ -28,7 +37,16 @@ def gpus() -> int:
     devices = {0: "no GPU", 1: "one CUDA GPU"}.get(_gpus, f"{_gpus} CUDA GPUs")
     notes.assume(f"The machine runs Linux and has {devices}.")
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    return _gpus if visible is None else min(_gpus, sum(part.strip() not in ("", "-1") for part in visible.split(",")))
+    return (
+        _gpus
+        if visible is None
+        else min(_gpus, sum(part.strip() not in ("", "-1") for part in visible.split(",")))
+    )
+
+
+def processes() -> int:
+    """How many processes a launcher would start: one for each GPU."""
+    return max(gpus(), 1)
 
 
 def _not_run(name: str, result: Any = None) -> Callable[..., Any]:
@@ -47,16 +65,18 @@ def _close_processes() -> None:
             setattr(os, name, refusal)
     vars(os).update(popen=_not_run("os.popen"), _exit=sys.exit, abort=lambda: sys.exit(134))
     calls = {"run": None, "Popen": None, "check_output": None, "getoutput": None, "call": 0, "check_call": 0}
-    when_imported("subprocess", lambda module: vars(module).update({name: _not_run(f"subprocess.{name}", result) for name, result in calls.items()}))
+    when_imported(
+        "subprocess",
+        lambda module: vars(module).update(
+            {name: _not_run(f"subprocess.{name}", result) for name, result in calls.items()}
+        ),
+    )
 
 
 def _close_network() -> None:
     def patch_socket(socket: Any) -> None:
         names = ("socket", "create_connection", "create_server", "socketpair", "getaddrinfo", "gethostbyname")
-        vars(socket).update({name: unknown_socket for name in names}, gethostname=lambda: "localhost")
-
-    def patch_urllib(request: Any) -> None:
-        vars(request).update({name: _not_run(f"urllib.request.{name}") for name in ("urlopen", "urlretrieve")})
+        vars(socket).update(dict.fromkeys(names, unknown_socket), gethostname=lambda: "localhost")
 
     class unknown_socket:  # noqa: N801
         """A class, so that the standard library can still derive from it."""
@@ -64,7 +84,7 @@ def _close_network() -> None:
         __new__ = _not_run("a socket")
 
     when_imported("socket", patch_socket)
-    when_imported("urllib.request", patch_urllib)
+    downloads.install()
 
 
 def _close_javascript() -> None:
@@ -87,27 +107,37 @@ def _complete_environment() -> None:
         except KeyError:
             if not notes.is_users(sys._getframe(1).f_code.co_filename):
                 raise
-        launcher = {"RANK": rank, "LOCAL_RANK": rank, "WORLD_SIZE": 1, "LOCAL_WORLD_SIZE": 1}
-        if name not in launcher:
+        if name not in ("RANK", "LOCAL_RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE"):
             return unknown(f"the environment variable {name}")
-        notes.assume(f"The environment variable {name} is {launcher[name]}, as a launcher would set it.")
-        return str(launcher[name])
+        value = processes() if name.endswith("SIZE") else rank
+        notes.assume(f"The environment variable {name} is {value}, as a launcher would set it.")
+        return str(value)
 
     cls.__getitem__ = lookup  # type: ignore[method-assign, assignment]
 
 
 def _describe_linux() -> None:
     def patch_platform(platform: Any) -> None:
-        answers = {"system": "Linux", "machine": "x86_64", "processor": "x86_64", "node": "localhost", "platform": "Linux-x86_64"}
-        vars(platform).update({name: lambda *_, answer=answer, **__: answer for name, answer in answers.items()})
+        answers = {
+            "system": "Linux",
+            "machine": "x86_64",
+            "processor": "x86_64",
+            "node": "localhost",
+            "platform": "Linux-x86_64",
+        }
+        vars(platform).update(
+            {name: lambda *_, answer=answer, **__: answer for name, answer in answers.items()}
+        )
 
     uname = posix.uname_result(("Linux", "localhost", "6.8.0", "1", "x86_64"))
     vars(os).update(cpu_count=lambda: CPUS, process_cpu_count=lambda: CPUS, uname=lambda: uname)
     vars(os).update(sched_getaffinity=lambda _process: set(range(CPUS)), getlogin=lambda: "user")
     vars(sys).update(platform="linux")
-    vars(time).update(sleep=lambda _seconds: None)
+    vars(time).update(sleep=inline.sleep)
     when_imported("platform", patch_platform)
-    when_imported("signal", lambda signal: vars(signal).update(signal=lambda *_args: None, alarm=lambda _seconds: 0))
+    when_imported(
+        "signal", lambda signal: vars(signal).update(signal=lambda *_args: None, alarm=lambda _seconds: 0)
+    )
 
 
 def install(gpu_count: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -11,13 +12,17 @@ from typing import Any
 
 from ..bridge import modules
 from .patches import when_imported
+from .sweeps import sweep
+
+# A thread that sleeps this often is watching for something that will not come.
+_MOST_SLEEPS = 100
 
 
 class _WouldBlock(BaseException):
     """Ends a thread that waits for something which only another could bring."""
 
 
-_depth = 0
+_depth = _sleeps = 0
 # Threads that ended so. They start afresh when another comes to wait for them.
 _blocked: list[Any] = []
 
@@ -33,6 +38,14 @@ def _start(thread: Any) -> None:
         _blocked.append(thread)
     finally:
         _depth -= 1
+
+
+def sleep(_seconds: float) -> None:
+    global _sleeps
+    _sleeps += bool(_depth)
+    if _sleeps > _MOST_SLEEPS:
+        _sleeps = 0
+        raise _WouldBlock
 
 
 def _resume(*_args: object, **_kwargs: object) -> None:
@@ -96,31 +109,44 @@ class _Result:
 
 
 class Pool(contextlib.AbstractContextManager["Pool"]):
-    def __init__(self, processes: int | None = None, initializer: Any = None, initargs: Any = (), *_args: Any, **_kwargs: Any) -> None:
+    def __init__(
+        self,
+        processes: int | None = None,
+        initializer: Any = None,
+        initargs: Any = (),
+        *_args: Any,
+        **_kwargs: Any,
+    ) -> None:
         if initializer:
             initializer(*initargs)
 
     def imap(self, func: Any, iterable: Iterable[Any], chunksize: int | None = None) -> Iterator[Any]:
-        return map(func, iterable)
+        return sweep(func, iterable)
 
     imap_unordered = imap
 
     def map(self, func: Any, iterable: Iterable[Any], chunksize: int | None = None) -> list[Any]:
-        return [func(item) for item in iterable]
+        return list(sweep(func, iterable))
 
     def starmap(self, func: Any, iterable: Iterable[Any], chunksize: int | None = None) -> list[Any]:
-        return [func(*item) for item in iterable]
+        return self.map(lambda item: func(*item), iterable)
 
     def apply(self, func: Any, args: Any = (), kwds: Any = None) -> Any:
         return func(*args, **(kwds or {}))
 
-    def apply_async(self, func: Any, args: Any = (), kwds: Any = None, callback: Any = None, **_: Any) -> _Result:
+    def apply_async(
+        self, func: Any, args: Any = (), kwds: Any = None, callback: Any = None, **_: Any
+    ) -> _Result:
         return _Result(lambda: self.apply(func, args, kwds), callback)
 
-    def map_async(self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any) -> _Result:
+    def map_async(
+        self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any
+    ) -> _Result:
         return _Result(lambda: self.map(func, iterable), callback)
 
-    def starmap_async(self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any) -> _Result:
+    def starmap_async(
+        self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any
+    ) -> _Result:
         return _Result(lambda: self.starmap(func, iterable), callback)
 
     def close(self) -> None:
@@ -146,6 +172,11 @@ def _patch_futures(futures: Any) -> None:
                 future.set_exception(error)
             return future
 
+        def map(self, function: Any, *iterables: Any, **_options: object) -> Iterator[Any]:
+            """The work is done at once, and an exception waits until its result is asked for."""
+            work = _Result(lambda: Pool().starmap(function, zip(*iterables, strict=False)), None)
+            return (result for done in [work] for result in done.get())
+
     futures.ThreadPoolExecutor = futures.ProcessPoolExecutor = Executor
 
 
@@ -153,11 +184,12 @@ class _Multiprocessing(modules.UnknownModule):
     """The package and its submodules, which all offer the same names here."""
 
     def __getattr__(self, name: str) -> Any:
-        names = {} if name.startswith("__") else multiprocessing_names()
+        names = {} if name.startswith("__") else _multiprocessing_names()
         return names[name] if name in names else super().__getattr__(name)
 
 
-def multiprocessing_names() -> dict[str, Any]:
+@functools.cache
+def _multiprocessing_names() -> dict[str, Any]:
     threading, queue = importlib.import_module("threading"), importlib.import_module("queue")
 
     def shared_value(_kind: object, value: Any = 0, **_options: object) -> Any:
@@ -168,13 +200,19 @@ def multiprocessing_names() -> dict[str, Any]:
             super().__init__(self)
             vars(self).update(names, list=list, dict=dict, Namespace=SimpleNamespace)
 
+    class Process(threading.Thread):  # type: ignore[name-defined, misc]
+        exitcode, pid = 0, 1
+        terminate = kill = close = Pool.close
+
     names = {
         **dict.fromkeys(("Pool", "ThreadPool"), Pool),
         **dict.fromkeys(("Queue", "SimpleQueue", "JoinableQueue"), queue.Queue),
-        **dict.fromkeys(("set_start_method", "freeze_support", "set_sharing_strategy"), lambda *_, **__: None),
+        **dict.fromkeys(
+            ("set_start_method", "freeze_support", "set_sharing_strategy"), lambda *_, **__: None
+        ),
         **{name: getattr(threading, name) for name in ("Lock", "RLock", "Event", "Semaphore")},
         **dict.fromkeys(("pool", "dummy"), sys.modules["multiprocessing"]),
-        "Process": threading.Thread,
+        "Process": Process,
         "Manager": Manager,
         "Value": shared_value,
         "Array": lambda _kind, values, **_: [0] * values if isinstance(values, int) else list(values),

@@ -1,112 +1,187 @@
-"""Matches a path from another machine to the audited folder, by making a link where the path leads nowhere."""
+"""Finds the place in the audited folder that a path from another machine stands for."""
 
 from __future__ import annotations
 
+import enum
 import functools
 import os
 import posix
-import re
 import stat
+from typing import NamedTuple
 
-from ..bridge import files, notes
+from ..bridge import files, notes, state
+from . import clues
 
-_OUTPUT = re.compile(
-    r"out(put)?s?\b|outputs?_|logs?\b|logs?_|ckpt|checkpoint|save|result|\bruns?\b|models?\b|weight|cache|\bte?mp\b"
-    r"|wandb|snapshot|\bexp|pretrain|resume|working|sample|generated|predict|config|tensorboard"
-)
-_DATA = re.compile(r"data|train|image|img|input|photo|picture|frame")
-_PICTURE = re.compile(r"\.(jpe?g|png|bmp|gif|tiff?|webp|p[pgb]m)$", re.IGNORECASE)
 _SYSTEM = ("/lib/", "/proc/", "/sys/", "/dev/", "/etc/", "/usr/", notes.OUR_ROOT)
 _DEEPEST_FOLDER = 3
 
-# Whether any path has been matched, and whether the script has found the dataset by any path at all.
-matched = False
+# The place that each matched path leads to.
+links: dict[str, str] = {}
+# Whether the script has found the dataset, by any path at all.
 reached = False
 
 
-def _exists(path: str) -> bool:
+class Use(enum.Enum):
+    ASKS = enum.auto()
+    LISTS = enum.auto()
+    READS = enum.auto()
+
+
+class Match(NamedTuple):
+    """`start`, the first parts of a path, stands for `target`."""
+
+    start: str
+    target: str
+    is_relative: bool = False
+
+    def state(self) -> None:
+        root = files.catalogue().root
+        if self.target == root:
+            place = "the audited folder"
+        elif self.target.startswith(f"{root}/"):
+            place = f"{self.target.removeprefix(f'{root}/')} in the audited folder"
+        else:
+            place = f"{os.path.relpath(self.target, notes.project_root)} in the project"
+        written = os.path.relpath(self.start) if self.is_relative else self.start
+        notes.assume(f"The script's path {written} is taken to be {place}.")
+
+    def link(self) -> None:
+        global reached
+        reached |= f"{self.target}/".startswith(f"{files.catalogue().root}/")
+        links[self.start] = self.target
+        if _mode(self.start):
+            posix.rename(self.start, os.path.join(os.path.dirname(self.start), f".replaced-{len(links)}"))
+        os.makedirs(os.path.dirname(self.start), exist_ok=True)
+        posix.symlink(self.target, self.start)
+        files.catalogue().folders.clear()
+        self.state()
+
+
+def _mode(path: str) -> int:
+    """0 where there is nothing."""
     try:
-        posix.stat(path)
+        return posix.stat(path).st_mode
     except OSError:
+        return 0
+
+
+def is_vacant(path: str) -> bool:
+    """Whether a folder only keeps the place of data, as `data/images/.gitkeep` does in a repository."""
+    if not stat.S_ISDIR(_mode(path)) or files.catalogue().relative(f"{path}/") is not None:
         return False
-    return True
+    return all(name.lower().startswith((".", "readme")) for name in posix.listdir(path))
 
 
 @functools.cache
-def _folders() -> dict[str, list[str]]:
-    """The dataset's upper folders by their own names, shallowest first."""
-    parents = {path.rpartition("/")[0] for path in files.catalogue().paths}
-    every = {"/".join(parent.split("/")[:depth]) for parent in parents for depth in range(1, _DEEPEST_FOLDER + 1)}
-    by_name: dict[str, list[str]] = {}
-    for folder in sorted(every - {""}, key=lambda folder: (folder.count("/"), folder)):
-        by_name.setdefault(folder.rpartition("/")[2], []).append(folder)
-    return by_name
+def _folders() -> list[str]:
+    """The dataset's upper folders, shallowest first."""
+    catalogue = files.catalogue()
+    parents = {path.rpartition("/")[0] for path in catalogue.paths}
+    depths = range(1, _DEEPEST_FOLDER + 1)
+    every = {"/".join(parent.split("/")[:depth]) for parent in parents for depth in depths} - {""}
+    return [f"{catalogue.root}/{folder}" for folder in sorted(every, key=lambda one: (one.count("/"), one))]
+
+
+@functools.cache
+def _holders() -> dict[str, list[str]]:
+    """The folders that hold a folder of each name."""
+    holders: dict[str, list[str]] = {}
+    for folder in _folders():
+        holders.setdefault(os.path.basename(folder), []).append(os.path.dirname(folder))
+    return holders
+
+
+def _could_be(name: str, target: str) -> bool:
+    """A missing `val` is never made up for by the folder that is, or already stands for, `train`."""
+    aliases = [target, *(start for start, place in links.items() if place == target)]
+    return not any(clues.disagree(name, os.path.basename(alias)) for alias in aliases)
 
 
 def _by_names(parts: list[str]) -> tuple[int, str] | None:
-    """How many leading parts stand for which place in the dataset, if the names themselves show it."""
+    """How many leading parts stand for which folder of the dataset, if the names after them show it."""
     root = files.catalogue().root
     # A sample that is missing must not keep its folder from being found.
-    for tail in (parts, parts[:-1]) if _PICTURE.search(parts[-1]) else (parts,):
-        for count in range(len(tail)):
-            rest = "/".join(tail[count + 1 :])
-            deeper = [f"{root}/{folder}" for folder in _folders().get(tail[count], ())]
-            if _exists(f"{root}/{'/'.join(tail[count:])}"):
-                return count, root
-            if tail[count] == os.path.basename(root) and _exists(f"{root}/{rest}"):
+    for known in (parts, parts[:-1]) if clues.is_picture(parts[-1]) else (parts,):
+        for count, name in enumerate(known):
+            holders = dict.fromkeys([root, *_holders().get(name, ())])
+            fitting = [holder for holder in holders if _mode("/".join([holder, *known[count:]]))]
+            fitting = [holder for holder in fitting if count == 0 or _could_be(known[count - 1], holder)]
+            for_training = [holder for holder in fitting if "train" in clues.kinds(os.path.basename(holder))]
+            if len(fitting) == 1 or root in fitting:
+                return count, fitting[0]
+            if for_training:
+                return count, for_training[0]
+            if name == os.path.basename(root) and _mode("/".join([root, *known[count + 1 :]])):
                 return count + 1, root
-            fitting = [folder for folder in deeper if _exists(f"{folder}/{rest}")]
-            if len(fitting) == 1 or fitting and "train" in fitting[0]:
-                return count, os.path.dirname(fitting[0])
     return None
 
 
-def _by_role(parts: list[str], written: str, *, listing: bool) -> tuple[int, str] | None:
-    """With no name to go by, the first folder that the script reads data from is the audited one."""
-    count = len(parts) - bool(_PICTURE.search(parts[-1]))
-    if reached or count == 0 or re.search(r"\.[a-zA-Z]\w{1,10}$", parts[count - 1]):
-        return None
-    if not listing and count == len(parts) and not _DATA.search(written.lower()):
-        return None
-    return None if _OUTPUT.search(parts[count - 1].lower()) else (count, files.catalogue().root)
+def _by_kind(name: str) -> str | None:
+    """The one folder whose name means the same, as `valid` does for `val`, or `imgs` for `images`."""
+    wanted = clues.kinds(name)
+    alike = [folder for folder in _folders() if wanted and clues.kinds(os.path.basename(folder)) == wanted]
+    return alike[0] if len(alike) == 1 else None
 
 
-def link(path: str, target: str, written: str) -> None:
-    global matched, reached
-    matched = reached = True
-    parts = path.split("/")
-    for count in range(2, len(parts)):
-        if not _exists(parent := "/".join(parts[:count])):
-            posix.mkdir(parent)
-    posix.symlink(target, path)
-    catalogue = files.catalogue()
-    catalogue.folders.clear()
-    inside = target.removeprefix(catalogue.root).strip("/")
-    place = f"{inside} in the audited folder" if inside else "the audited folder"
-    notes.assume(f"The script's path {written} is taken to be {place}.")
-
-
-def match(written: str, *, listing: bool, names_only: bool) -> bool:
-    """Called when a path leads nowhere. Returns whether it now leads somewhere new."""
-    path = os.path.abspath(written)
-    parts = path.split("/")[1:]
-    present = next((count for count in range(len(parts)) if not _exists("/" + "/".join(parts[: count + 1]))), None)
-    if present is None or path.startswith(_SYSTEM):
+def _is_first_data_folder(parts: list[str], use: Use) -> bool:
+    """With no name to go by, the first folder that the script takes data from is the audited one."""
+    top = [
+        os.path.basename(folder) for folder in _folders() if os.path.dirname(folder) == files.catalogue().root
+    ]
+    if reached or any(clues.disagree(parts[-1], name) for name in top):
         return False
-    parent = "/" + "/".join(parts[:present])
-    if not stat.S_ISDIR(posix.stat(parent).st_mode) or files.catalogue().relative(f"{parent}/") is not None:
+    if state.data_depth and use is not Use.ASKS:
+        return True
+    line = clues.calling_lines()
+    if clues.speaks_of_output(parts[-1]) or clues.speaks_of_output(line) and not clues.speaks_of_data(line):
         return False
-    found = _by_names(parts[present:])
-    if found and found[0] and _OUTPUT.search(parts[present + found[0] - 1].lower()) and not _DATA.search(parts[present + found[0] - 1].lower()):
-        return False
-    if found is None and not names_only:
-        found = _by_role(parts[present:], written, listing=listing)
+    if use is not Use.ASKS or clues.caller_insists():
+        return True
+    return clues.speaks_of_data("/".join(parts) + line) and not clues.caller_makes_folder()
+
+
+def _in_dataset(parts: list[str], use: Use) -> tuple[int, str] | None:
+    found = _by_names(parts)
     if found is None:
-        return False
+        is_sample = clues.is_picture(parts[-1])
+        folder = parts[:-1] if is_sample else parts
+        if not folder or clues.is_file_name(folder[-1]):
+            return None
+        if target := _by_kind(folder[-1]):
+            found = len(folder), target
+        elif not is_sample and _is_first_data_folder(folder, use):
+            return len(folder), files.catalogue().root
+    may_be_output = use is Use.ASKS or not state.data_depth
+    return None if found and may_be_output and clues.is_output(parts[: found[0]]) else found
+
+
+def _in_project(written: str) -> Match | None:
+    """A script that is run from another folder than its own still finds the files beside it."""
+    first = os.path.normpath(written).partition("/")[0]
+    if first in ("", "..") or _mode(first) or not _mode(f"{notes.project_root}/{written}"):
+        return None
+    return Match(os.path.abspath(first), f"{notes.project_root}/{first}", is_relative=True)
+
+
+def find(written: str, use: Use) -> Match | None:
+    """For a path that leads nowhere, or to a vacant folder."""
+    path = os.path.abspath(written)
+    if path.startswith(_SYSTEM):
+        return None
+    parent, parts = path, list[str]()
+    while parent != "/" and (
+        not _mode(parent) or not parts[1:] and parent != os.getcwd() and is_vacant(parent)
+    ):
+        parent, name = os.path.split(parent)
+        parts.insert(0, name)
+    # What the audited folder lacks is missing.
+    if not parts or not stat.S_ISDIR(_mode(parent)) or files.catalogue().relative(f"{parent}/") is not None:
+        return None
+    if beside_script := _in_project(written):
+        return beside_script
+    if (found := _in_dataset(parts, use)) is None:
+        return None
     count, target = found
     if count == 0:
-        count, target = 1, f"{target}/{parts[present]}"
-    start = "/" + "/".join(parts[: present + count])
-    is_relative = not written.startswith("/")
-    link(start, target, os.path.relpath(start) if is_relative else start)
-    return True
+        count, target = 1, f"{target}/{parts[0]}"
+    return Match(os.path.join(parent, *parts[:count]), target, is_relative=not written.startswith("/"))

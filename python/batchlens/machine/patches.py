@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
-_waiting: dict[str, Callable[[Any], None]] = {}
+_waiting: dict[str, list[Callable[[Any], None]]] = {}
 
 
 class _Finder:
@@ -23,15 +23,16 @@ class _Finder:
 
 
 class _PatchingLoader:
-    def __init__(self, loader: Any, patch: Callable[[Any], None]) -> None:
-        self._loader, self._patch = loader, patch
+    def __init__(self, loader: Any, patches: list[Callable[[Any], None]]) -> None:
+        self._loader, self._patches = loader, patches
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._loader, name)
 
     def exec_module(self, module: ModuleType) -> None:
         self._loader.exec_module(module)
-        self._patch(module)
+        for patch in self._patches:
+            patch(module)
 
 
 _finder = _Finder()
@@ -41,6 +42,6 @@ def when_imported(name: str, patch: Callable[[Any], None]) -> None:
     if name in sys.modules:
         patch(sys.modules[name])
         return
-    _waiting[name] = patch
+    _waiting.setdefault(name, []).append(patch)
     if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)

@@ -13,7 +13,9 @@ from types import FrameType
 from typing import Any
 
 from ..bridge import errors, files, modules, notes, state
-from . import matching
+from ..bridge.unknowns import gap_here
+from . import clues, matching
+from .matching import Use
 from .patches import when_imported
 
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".txt", ".xml", ".lst")
@@ -23,6 +25,8 @@ _SORTS = {"sorted", "sort", "natsorted", "sort_values"}
 _on_disk = False
 # Set while we, or `os.makedirs`, look at paths: what is not there then stays so.
 _looking = False
+# Folders that the script was told exist, by a match for which no link was made.
+_said_to_exist: set[str] = set()
 
 
 def is_standin_module(name: str) -> bool:
@@ -31,7 +35,9 @@ def is_standin_module(name: str) -> bool:
 
 
 def is_standin_class(name: str) -> bool:
-    homes = (vars(module) for module_name, module in list(sys.modules.items()) if is_standin_module(module_name))
+    homes = (
+        vars(module) for module_name, module in list(sys.modules.items()) if is_standin_module(module_name)
+    )
     classes = [cls for home in homes if isinstance(cls := home.get(name), type)]
     return any(is_standin_module(cls.__module__) and not hasattr(cls, "_handed_to") for cls in classes)
 
@@ -40,7 +46,7 @@ def _is_visible(path: str) -> bool:
     path = os.path.abspath(path)
     if files.catalogue().relative(path) is not None:
         return True
-    return _on_disk and not matching.matched and path.startswith(notes.project_root + "/")
+    return _on_disk and not matching.links and path.startswith(notes.project_root + "/")
 
 
 def invisible(error: FileNotFoundError) -> str | None:
@@ -63,25 +69,81 @@ def _quietly(function: Callable[..., Any]) -> Callable[..., Any]:
     return without_matching
 
 
-_match = _quietly(matching.match)
+_find = _quietly(matching.find)
 
 
-def _matching(function: Callable[..., Any], *, listing: bool = False, names_only: bool = False) -> Any:
+def _with_slashes(written: str) -> str | None:
+    """A script from Windows means the same by `data\\train`. Within the dataset, Linux finds no such file."""
+    before, has_backslash, _ = written.partition("\\")
+    if not has_backslash or files.catalogue().relative(before) is not None:
+        return None
+    notes.assume("Backslashes in the script's paths are read as slashes.")
+    return written.replace("\\", "/")
+
+
+def _stand_in_for(written: str, use: Use) -> str | None:
+    """The path to try instead of one that leads nowhere."""
+    if slashed := _with_slashes(written):
+        return slashed
+    match = _find(written, use)
+    if match is None:
+        return None
+    # Merely asking about a folder makes no link, as the script may yet mean to write there.
+    if use is Use.ASKS and not clues.is_file_name(written):
+        match.state()
+        _said_to_exist.add(match.start)
+        return match.target + os.path.abspath(written).removeprefix(match.start)
+    match.link()
+    return written
+
+
+def _not_found(written: str) -> bool:
+    """Takes note that the script asked about a path in vain. Returns whether it has now been made."""
+    if files.catalogue().relative(written) is not None and not clues.is_checkpoint(written):
+        if state.tape is not None and clues.is_picture(written):
+            state.touched.append(files.Missing(written))
+        return False
+    if not clues.caller_insists():
+        return False
+    if clues.is_checkpoint(written):
+        assume_checkpoint(written)
+        make_empty(written)
+        return True
+    if not _is_visible(written) and (frame := notes.user_frame()):
+        gap = gap_here(f"{written}, which is outside the dataset and the project and so was not visible")
+        gap.report()
+        state.guesses[frame.f_code.co_filename, frame.f_lineno] = (frame.f_code, gap)
+    return False
+
+
+def assume_checkpoint(path: str) -> None:
+    notes.assume(f"The checkpoint {path} is not here; it is taken to load on the real machine.")
+
+
+def make_empty(path: str) -> None:
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    posix.close(posix.open(path, os.O_CREAT | os.O_WRONLY))
+
+
+def _matching(function: Callable[..., Any], use: Use) -> Any:
     @functools.wraps(function)
     def attempt(path: Any = ".", *args: Any, **kwargs: Any) -> Any:
+        written = os.fspath(path) if isinstance(path, str | os.PathLike) and not _looking else None
+        if not isinstance(written, str):
+            return function(path, *args, **kwargs)
+        if use is Use.LISTS and matching.is_vacant(written):
+            _stand_in_for(written, use)
         try:
             result = function(path, *args, **kwargs)
         except FileNotFoundError:
-            written = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-            if _looking or not isinstance(written, str):
+            instead = _stand_in_for(written, use)
+            if instead is None and not (use is Use.ASKS and _not_found(written)):
                 raise
-            if "\\" in written:
-                return attempt(written.replace("\\", "/"), *args, **kwargs)
-            if not _match(written, listing=listing, names_only=names_only):
-                raise
+            if instead not in (None, written):
+                return attempt(instead, *args, **kwargs)
             result = function(path, *args, **kwargs)
-        if listing and not _looking and isinstance(path, str | os.PathLike):
-            _note_listing(os.fsdecode(path))
+        if use is Use.LISTS:
+            _note_listing(written)
         return result
 
     return attempt
@@ -91,12 +153,14 @@ def _note_listing(folder: str) -> None:
     if files.catalogue().relative(folder.rstrip("/") + "/") is None:
         return
     matching.reached = True
-    if _on_disk and not matching.matched or state.unordered_listing:
+    if _on_disk and not matching.links or state.unordered_listing:
         return
     frame: FrameType | None = sys._getframe(2)
     while frame is not None:
         filename = frame.f_code.co_filename
-        if (notes.is_users(filename) or filename.startswith(modules.STANDINS)) and _SORTS & set(frame.f_code.co_names):
+        if (notes.is_users(filename) or filename.startswith(modules.STANDINS)) and _SORTS & set(
+            frame.f_code.co_names
+        ):
             return
         frame = frame.f_back
     state.unordered_listing = True
@@ -105,15 +169,18 @@ def _note_listing(folder: str) -> None:
 def _make_room(path: str) -> bool:
     """An output's folder may exist on the real machine, out of our sight."""
     folder = os.path.dirname(os.path.abspath(path))
-    if _is_visible(path) and _on_disk:
+    is_promised = any(f"{folder}/".startswith(f"{start}/") for start in _said_to_exist)
+    if _is_visible(path) and _on_disk and not is_promised:
         return False
     os.makedirs(folder, exist_ok=True)
-    notes.assume(f"The folder {os.path.dirname(path)}, which the script writes to, exists on the real machine.")
+    notes.assume(
+        f"The folder {os.path.dirname(path)}, which the script writes to, exists on the real machine."
+    )
     return True
 
 
 def _opener(real_open: Callable[..., Any]) -> Callable[..., Any]:
-    open_to_read = _matching(real_open)
+    open_to_read = _matching(real_open, Use.READS)
 
     @functools.wraps(real_open)
     def watched_open(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
@@ -160,6 +227,8 @@ def _mkdir(path: Any, *args: Any, **kwargs: Any) -> None:
 
 
 def _chdir(path: Any) -> None:
+    if not _quietly(os.path.isdir)(path) and (match := _find(os.fspath(path), Use.ASKS)):
+        match.link()
     if not os.path.isdir(path) and not _is_visible(os.fspath(path)):
         notes.assume(f"The script moves to {os.fspath(path)}, which is not here, so it stays where it is.")
         return
@@ -185,15 +254,14 @@ def install(*, on_disk: bool, overrides: dict[str, str]) -> None:
     global _on_disk
     _on_disk = on_disk
     for written, inside in overrides.items():
-        path = os.path.abspath(written)
-        if os.path.lexists(path):
-            os.rename(path, f"{path}.replaced")
-        matching.link(path, os.path.normpath(f"{files.catalogue().root}/{inside}"), written)
+        target = os.path.normpath(f"{files.catalogue().root}/{inside}")
+        if os.path.realpath(written) != target:
+            matching.Match(os.path.abspath(written), target, not written.startswith("/")).link()
     replacements = {
-        "stat": _matching(os.stat),
-        "lstat": _matching(os.lstat, names_only=True),
-        "listdir": _matching(os.listdir, listing=True),
-        "scandir": _matching(os.scandir, listing=True),
+        "stat": _matching(os.stat, Use.ASKS),
+        "lstat": _matching(os.lstat, Use.ASKS),
+        "listdir": _matching(os.listdir, Use.LISTS),
+        "scandir": _matching(os.scandir, Use.LISTS),
         "access": lambda path, *_args, **_kwargs: os.path.exists(path),
         "makedirs": _quietly(os.makedirs),
         "mkdir": _mkdir,

@@ -15,10 +15,16 @@ def _given(value: Any, variable: str, default: int) -> int:
 
 
 def init_process_group(
-    backend: object = None, init_method: object = None, timeout: object = None, world_size: Any = -1, rank: Any = -1, *_args: object, **_kwargs: object
+    backend: object = None,
+    init_method: object = None,
+    timeout: object = None,
+    world_size: Any = -1,
+    rank: Any = -1,
+    *_args: object,
+    **_kwargs: object,
 ) -> None:
     global _group
-    _group = (_given(rank, "RANK", computer.rank), _given(world_size, "WORLD_SIZE", 1))
+    _group = (_given(rank, "RANK", computer.rank), _given(world_size, "WORLD_SIZE", computer.processes()))
 
 
 def destroy_process_group(group: object = None) -> None:

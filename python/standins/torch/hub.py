@@ -3,11 +3,14 @@
 from typing import Any
 
 from batchlens import bridge
+from batchlens.machine import downloads
 
 
 def load_state_dict_from_url(url: str, *_args: object, **_kwargs: object) -> Any:
     bridge.assume("Pretrained weights download and load without fault.")
     return bridge.unknown("downloaded weights")
 
+
+download_url_to_file = downloads.fetch
 
 __getattr__ = bridge.fallback(__name__)

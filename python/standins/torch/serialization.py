@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from batchlens import bridge
+from batchlens.machine import paths
 
 _TOKEN = b"batchlens checkpoint "
 _saved: list[Any] = []
@@ -35,7 +36,7 @@ def load(f: Any, *_args: object, **_kwargs: object) -> Any:
         with open(f, "rb") as file:
             head = file.read(64)
     else:
-        bridge.assume(f"The checkpoint {os.fspath(f)} is not here; it is taken to load on the real machine.")
+        paths.assume_checkpoint(os.fspath(f))
         head = b""
     if head.startswith(_TOKEN):
         return copy.copy(_saved[int(head.removeprefix(_TOKEN))])
