@@ -1,0 +1,54 @@
+"""Lightning's classes, which `pytorch_lightning` and `lightning` both offer."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from _framework import ignore, seed_all
+from _submodules import submodule
+from batchlens import bridge
+
+from .fabric import Fabric
+from .modules import AttributeDict, LightningDataModule, LightningModule
+from .trainer import Trainer
+
+VERSION = bridge.Version("2.6.6")
+
+
+def seed_everything(seed: Any = None, workers: bool = False, verbose: bool = True) -> Any:
+    if not isinstance(seed, bridge.Unknown):
+        seed = int(os.environ.get("PL_GLOBAL_SEED", 0) if seed is None else seed)
+        os.environ["PL_GLOBAL_SEED"] = str(seed)
+    seed_all(seed)
+    return seed
+
+
+def rank_zero_only(fn: Callable[..., Any], default: object = None) -> Callable[..., Any]:
+    return fn
+
+
+rank_zero_only.rank = 0  # type: ignore[attr-defined]
+
+NAMES = {one.__name__: one for one in (LightningDataModule, LightningModule, Trainer, seed_everything)}
+FABRIC_NAMES = {"Fabric": Fabric, "seed_everything": seed_everything}
+
+
+def _retired(module: str, release: str, **members: object) -> None:
+    """A module whose every name was removed."""
+    gone = {name: (member, release) for name, member in members.items()}
+    vars(submodule(module))["__getattr__"] = bridge.fallback(module, removed=gone)
+
+
+def add_submodules(package: str) -> None:
+    printers = dict.fromkeys(("rank_zero_info", "rank_zero_warn", "rank_zero_debug"), ignore)
+    rank_zero = {"rank_zero_only": rank_zero_only, **printers}
+    submodule(f"{package}.trainer", Trainer=Trainer, seed_everything=seed_everything)
+    submodule(f"{package}.trainer.trainer", Trainer=Trainer)
+    submodule(f"{package}.core", LightningModule=LightningModule, LightningDataModule=LightningDataModule)
+    submodule(f"{package}.core.module", LightningModule=LightningModule)
+    submodule(f"{package}.core.datamodule", LightningDataModule=LightningDataModule)
+    submodule(f"{package}.utilities", AttributeDict=AttributeDict, **rank_zero)
+    submodule(f"{package}.utilities.rank_zero", **rank_zero)
+    _retired(f"{package}.core.lightning", "Lightning 2.0", LightningModule=LightningModule)
+    _retired(f"{package}.utilities.distributed", "Lightning 2.0", **rank_zero)
+    _retired(f"{package}.utilities.seed", "Lightning 2.0", seed_everything=seed_everything)

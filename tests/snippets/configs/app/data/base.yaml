@@ -1,0 +1,2 @@
+size: 32
+batch_size: 8

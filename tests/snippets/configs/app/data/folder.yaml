@@ -1,0 +1,4 @@
+defaults:
+  - base
+path: ${root}/train
+size: 224

@@ -1,0 +1,1 @@
+path: ${root}/table.csv

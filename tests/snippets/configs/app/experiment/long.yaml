@@ -1,0 +1,7 @@
+# @package _global_
+defaults:
+  - /data@extra: base
+  - override /model: large
+seed: 4
+data:
+  batch_size: 2
