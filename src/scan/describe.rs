@@ -79,7 +79,10 @@ fn picture_rows(picture: &Picture) -> Vec<(&'static str, String)> {
         ("Stored as", Some(format!("{colour}, {}-bit{float}", picture.bits))),
         ("Encoding", encoding(&picture.details)),
         ("Frames", (picture.frames > 1).then(|| number(picture.frames as usize))),
-        ("EXIF orientation", orientation(picture.orientation)),
+        (
+            "EXIF orientation",
+            picture.turn_needed().map(|turn| format!("{}: needs {turn}", picture.orientation)),
+        ),
         ("Transparency", transparency.map(str::to_owned)),
         ("Pixels", undecoded.then(|| "not decoded by batchlens".into())),
     ];
@@ -97,15 +100,17 @@ fn encoding(details: &Details) -> Option<String> {
     }
 }
 
-fn orientation(value: u8) -> Option<String> {
-    let needs = match value {
-        2 => "a left-right flip",
-        3 => "a half turn",
-        4 => "a top-bottom flip",
-        5 | 7 => "a quarter turn and a flip",
-        6 => "a quarter turn clockwise",
-        8 => "a quarter turn anticlockwise",
-        _ => return None,
-    };
-    Some(format!("{value}: needs {needs}"))
+impl Picture {
+    /// What its EXIF orientation asks for: "a half turn".
+    pub fn turn_needed(&self) -> Option<&'static str> {
+        match self.orientation {
+            2 => Some("a left-right flip"),
+            3 => Some("a half turn"),
+            4 => Some("a top-bottom flip"),
+            5 | 7 => Some("a quarter turn and a flip"),
+            6 => Some("a quarter turn clockwise"),
+            8 => Some("a quarter turn anticlockwise"),
+            _ => None,
+        }
+    }
 }

@@ -87,6 +87,11 @@ pub fn is_very_large(bytes: &[u8]) -> bool {
     inspect(bytes, Depth::Header).is_some_and(|picture| limits::is_very_large(&picture))
 }
 
+/// The number of pixels that the header claims; zero for a file that is no picture.
+pub fn pixels_in_header(bytes: &[u8]) -> u64 {
+    inspect(bytes, Depth::Header).map_or(0, |picture| picture.pixels())
+}
+
 /// `None` for a file in no image format that we know.
 fn inspect(bytes: &[u8], depth: Depth) -> Option<Picture> {
     match bytes {
