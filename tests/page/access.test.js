@@ -20,7 +20,10 @@ for (const [colorScheme, width] of [
 
     await check("the first screen");
     await visit.openSample("alpha-channel");
-    await visit.button(/^4 channels/).click();
+    await visit
+      .button(/^4 channels/)
+      .last()
+      .click();
     await visit.grid();
     await check("the results");
     await visit.pasteScript("import torch  # a comment\nprint('a string', 1)");

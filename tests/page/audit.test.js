@@ -41,7 +41,10 @@ test("from a drop, through a filter, the file view and a fix, to an export", asy
   await page.getByLabel("Opened by").selectOption("pil");
   await visit.verdict("crashes");
 
-  await visit.button(/^4 channels, RGBA/).click();
+  await page
+    .getByLabel("Histograms")
+    .getByRole("button", { name: /^4 channels, RGBA/ })
+    .click();
   assert.deepEqual(await visit.grid(), RGBA_PETS);
   assert.deepEqual(await visit.chart("format"), { JPEG: "0 of 134", PNG: "2" });
   await page.getByLabel("Search by name").fill("LOGO");

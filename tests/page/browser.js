@@ -101,7 +101,7 @@ export class Visit {
   async chart(id) {
     await this.page.locator('.charts[aria-busy="false"]').waitFor();
     const bars = await this.page
-      .locator(`[data-chart="${id}"] .bar`)
+      .locator(`.charts [data-chart="${id}"] .bar`)
       .evaluateAll((rows) => rows.map(({ children }) => [children[0].textContent, children[1].textContent]));
     return Object.fromEntries(bars);
   }

@@ -1,15 +1,14 @@
+import type { Charts } from "batchlens";
 import type { JSX } from "preact";
-import { FILES_SECTION, filter } from "../state/browsing.ts";
-import { useView } from "../state/views.ts";
+import { FILES_SECTION } from "../state/browsing.ts";
 import { BarChart } from "./BarChart.tsx";
 import { Grid } from "./Grid.tsx";
 import { Quality } from "./Quality.tsx";
 import { ScatterChart } from "./ScatterChart.tsx";
 import { ActiveFilters, Toolbar } from "./Toolbar.tsx";
 
-export function Explorer(): JSX.Element {
-  const { value, stale } = useView({ kind: "charts", filter: filter.value });
-  const { charts = [], scatter, scores = [] } = value ?? {};
+export function Explorer({ charted, stale }: { charted: Charts | undefined; stale: boolean }): JSX.Element {
+  const { charts = [], scatter, scores = [] } = charted ?? {};
   return (
     <section id={FILES_SECTION} class="explorer" tabIndex={-1} aria-labelledby="files-title">
       <h2 id="files-title" class="section-title">
@@ -27,7 +26,7 @@ export function Explorer(): JSX.Element {
           ))}
           {scatter && <ScatterChart scatter={scatter} />}
         </div>
-        {value && scores.length > 0 && <Quality scores={scores} nearDuplicate={value.near_duplicate} />}
+        {charted && scores.length > 0 && <Quality scores={scores} nearDuplicate={charted.near_duplicate} />}
       </div>
     </section>
   );

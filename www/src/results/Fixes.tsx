@@ -1,10 +1,13 @@
 import type { Fix, ReportedFinding } from "batchlens";
 import type { JSX } from "preact";
 import { Diff, Snippet } from "../common/Code.tsx";
+import { download } from "../common/files.ts";
 import { Icon } from "../common/Icon.tsx";
 import { simulating, simulationProblem } from "../state/audit.ts";
 import { applyFix, canApply } from "../state/edits.ts";
 import { VERDICT_SECTION } from "./Verdict.tsx";
+
+const saveList = (paths: string[]): void => download("leave-out.txt", new Blob(paths.map((path) => `${path}\n`)));
 
 export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | null {
   if (finding.fixes.length === 0) return null;
@@ -39,6 +42,11 @@ export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | 
               onClick={() => apply(fix)}
             >
               Apply
+            </button>
+          )}
+          {fix.change.kind === "leave-out" && !canApply(fix) && (
+            <button type="button" class="button" onClick={() => saveList(finding.files)}>
+              Save the list
             </button>
           )}
           {fix.change.kind === "script" ? <Diff text={fix.change.diff} /> : fix.code && <Snippet text={fix.code} />}

@@ -55,14 +55,18 @@ export function clearFilter(): void {
   });
 }
 
+export function goToFiles(): void {
+  const section = document.getElementById(FILES_SECTION);
+  section?.focus({ preventScroll: true });
+  section?.scrollIntoView();
+}
+
 function show(selected: Selection): void {
   batch(() => {
     clearFilter();
     selection.value = selected;
   });
-  const section = document.getElementById(FILES_SECTION);
-  section?.focus({ preventScroll: true });
-  section?.scrollIntoView();
+  goToFiles();
 }
 
 export const showFinding = ({ check, title }: ReportedFinding): void => show({ check, title });

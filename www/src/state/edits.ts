@@ -28,7 +28,9 @@ export function editPipeline(changes: Partial<Pipeline>): void {
   edit({ pipeline: { ...pipeline.value, ...changes } });
 }
 
-export const canApply = (fix: Fix): boolean => fix.change.kind !== "manual";
+/** A script lists its own files, so only a Pipeline can be told to leave some out. */
+export const canApply = ({ change: { kind } }: Fix): boolean =>
+  kind !== "manual" && (kind !== "leave-out" || !simulation.value.code);
 
 export function applyFix(fix: Fix, finding: ReportedFinding): void {
   const before = simulation.value;
