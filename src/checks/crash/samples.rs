@@ -204,7 +204,7 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
         .zip(group.files.first())
         .and_then(|(recipe, file)| recipe.failing_step(inventory, file));
     let name = match (&recipe, &step, group.fault.and_then(|fault| fault.line.as_ref())) {
-        (Some(recipe), Some((index, _)), _) => recipe.steps[*index].label(),
+        (Some(recipe), Some((index, _)), _) => brief(recipe.steps[*index].label()),
         (_, _, Some(line)) => format!("Line {}", line.line),
         _ => "A transform".to_owned(),
     };
@@ -260,6 +260,15 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
         .then(|| Fix::leave_out(group.samples));
     let cures = cures::for_step(context, cause, step.as_ref().map(|(index, input)| (*index, input)));
     crash(check, title, why + luck, group.fault).with_files(files).with_fixes(cures).with_fixes(leave_out)
+}
+
+/// A long list of arguments would bury the rest of a title.
+fn brief(call: String) -> String {
+    const MOST_LETTERS: usize = 28;
+    match call.split_once('(') {
+        Some((name, _)) if call.len() > MOST_LETTERS => name.to_owned(),
+        _ => call,
+    }
 }
 
 fn wrong_type(given: Option<&Value>, group: &Group) -> String {

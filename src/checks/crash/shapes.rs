@@ -142,8 +142,8 @@ fn explain(context: &Context, difference: Difference, group: Group) -> Finding {
     let usual = format!("{:?}", group.usual.shape);
     let shapes = list_tally(group.odd.iter().map(|array| format!("{:?}", array.shape)));
     let contrast = format!(
-        "Most samples come out as {usual}, but {} as {shapes}, and a batch needs one shape.",
-        count(group.odd.len(), "comes out", "come out")
+        "The commonest shape is {usual}, but {} as {shapes}, and a batch needs one shape.",
+        count(group.odd.len(), "sample comes out", "samples come out")
     );
     let (check, title, mut message, cures) = match difference {
         Difference::Channels => {
@@ -213,10 +213,13 @@ fn channels(inventory: &Inventory, files: &[FileRef], group: &Group) -> (String,
             format!("The cause is that they are stored as {stored}"),
         )
     };
-    (
-        title,
-        format!("{cause}, which nothing converts. It is not the mix of JPEG and PNG, nor the batch size."),
-    )
+    let holds = |format| {
+        inventory
+            .ids()
+            .any(|file| inventory.facts(file).is_some_and(|facts| facts.signature.format() == Some(format)))
+    };
+    let innocent = if holds("PNG") && holds("JPEG") { "the mix of JPEG and PNG, nor " } else { "" };
+    (title, format!("{cause}, which nothing converts. It is not {innocent}the batch size."))
 }
 
 fn size_cause(context: &Context, group: &Group) -> &'static str {
