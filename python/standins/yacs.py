@@ -8,6 +8,7 @@ import yaml
 from _framework import ignore
 from _submodules import submodule
 from batchlens import bridge
+from munch import Munch
 
 
 def _decoded(value: Any, replaced: Any) -> Any:
@@ -20,7 +21,7 @@ def _decoded(value: Any, replaced: Any) -> Any:
     return type(replaced)(value) if both_are_sequences else value
 
 
-class CfgNode(dict[str, Any]):
+class CfgNode(Munch):
     freeze = defrost = register_deprecated_key = register_renamed_key = set_new_allowed = ignore
 
     def __init__(self, init_dict: Any = None, key_list: object = None, new_allowed: bool = False) -> None:
@@ -28,14 +29,6 @@ class CfgNode(dict[str, Any]):
         super().__init__(
             {key: type(self)(value) if isinstance(value, dict) else value for key, value in entries}
         )
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self:
-            raise AttributeError(name)
-        return self[name]
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        self[name] = value
 
     @classmethod
     def load_cfg(cls, cfg_file_obj_or_str: Any) -> Self:

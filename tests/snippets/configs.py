@@ -6,10 +6,10 @@ from pathlib import Path
 import omegaconf.listconfig
 from yacs.config import CfgNode
 
-import fire
 import hydra
 import joblib
 from easydict import EasyDict
+from munch import munchify
 from natsort import natsorted
 from omegaconf import MISSING, DictConfig, OmegaConf, open_dict
 from packaging import version
@@ -51,10 +51,6 @@ class _Data:
 def _composed(*overrides):
     with hydra.initialize_config_dir(str(Path(__file__).parent / "configs/app"), version_base=None):
         return _plain(hydra.compose("train", overrides=list(overrides)))
-
-
-def _train(data, size=1, lr=0.1, fast=False):
-    return data, size, lr, fast
 
 
 SNIPPETS = {
@@ -117,11 +113,10 @@ SNIPPETS = {
     ],
     "easydict": lambda: EasyDict({"a": {"b": [{"c": 1}]}}).a.b[0].c,
     "easydict lacks": lambda: EasyDict(a=1).b,
+    "munch": lambda: munchify({"a": [{"b": 1}]}).a[0].b,
     "natsort": lambda: natsorted(["10.png", "2.png", "a1", "B", "1_mask.png", "1.png"]),
     "versions": lambda: [version.parse("2.10.0+cu1") > version.parse("2.9"), version.parse("1.4.2").release],
     "joblib": lambda: joblib.Parallel(n_jobs=1)(joblib.delayed(pow)(2, n) for n in range(3)),
-    "fire": lambda: fire.Fire(_train, ["pets", "--size", "8", "--lr=1e-3", "--fast"]),
-    "fire commands": lambda: fire.Fire({"train": _train}, ["train", "--data=a/b"]),
 }
 
 

@@ -14,6 +14,7 @@ import _framework
 import torch
 from _framework import first_argument, ignore
 from batchlens import bridge
+from munch import Munch
 
 _EVENTS = (
     "on_fit_start on_fit_end on_train_start on_train_end on_train_epoch_start on_train_epoch_end "
@@ -22,14 +23,11 @@ _EVENTS = (
 )
 
 
-class AttributeDict(dict[str, Any]):
+class AttributeDict(Munch):
     def __getattr__(self, key: str) -> Any:
         if key not in self:
             raise AttributeError(f"'AttributeDict' object has no attribute '{key}'")
         return self[key]
-
-    def __setattr__(self, key: str, value: Any) -> None:
-        self[key] = value
 
 
 def _constructor_arguments(instance: object, frame: FrameType | None) -> dict[str, Any]:
