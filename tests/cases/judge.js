@@ -1,0 +1,86 @@
+// Dry-runs recorded cases and compares each report with what the real libraries did.
+// `oracle/record_cases.py` describes a case. CASE=mask,csv picks those whose names hold one of these words.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { test } from "node:test";
+import { audit } from "../../dist/node.js";
+
+/** Parts of a message that depend on buffering, a library's build or Python's version. */
+const INCIDENTAL = / ?\(\d+ bytes not processed\)|^OpenCV\(.*?error: |(?<=^empty range).*/g;
+
+const essence = ({ type, message }) => ({ type, message: message.replace(INCIDENTAL, "").trim() });
+const sameFiles = (some, others) => [...new Set(some)].toSorted().join("\n") === others.toSorted().join("\n");
+
+async function dryRun(folder, { code = ".", entry = "train.py", args, dataset = "data", gpus }) {
+  const directory = resolve(folder, code);
+  process.chdir(directory);
+  const result = await audit(resolve(folder, dataset), { workers: 1, code: { files: {}, directory, entry, args, gpus } });
+  result.close();
+  return result.report;
+}
+
+function judgeFailure({ failure }, expected) {
+  assert.deepEqual(essence(failure), essence(expected.error));
+  assert.equal(failure.step, expected.order_known === false ? null : expected.step, "the step");
+  if (expected.line) assert.equal(`${failure.line?.file}:${failure.line?.line}`, expected.line);
+}
+
+function judge(report, expected) {
+  const { verdict, findings } = report;
+  const verdicts = expected.verdicts ?? [expected.outcome];
+  const blames = [expected.blame, expected.other_blame].filter((files) => files?.length > 0);
+  const [crashes, silent] = ["crash", "silent"].map((level) => findings.filter(({ severity }) => severity === level));
+
+  assert.ok(verdicts.includes(verdict), `the verdict is ${verdict}, and not ${verdicts.join(" or ")}`);
+  if (verdict === "crashes") judgeFailure(report, expected);
+  if (verdict === "unknown") {
+    assert.ok(report.unmodelled.some(({ matters }) => matters));
+  } else if (verdict !== "passes") {
+    const blamed = crashes.flatMap(({ files }) => files);
+    assert.ok(blames.length === 0 || blames.some((files) => sameFiles(blamed, files)), `it blames ${blamed}`);
+  } else if (expected.silent) {
+    const isBlamed = ({ files }) => blames.length === 0 || blames.some((blame) => sameFiles(files, blame));
+    assert.ok(silent.some(isBlamed), `not reported, or not with its files: ${expected.silent}`);
+  } else {
+    const alarms = [...crashes, ...silent].map(({ check }) => check).filter((check) => !expected.checks?.includes(check));
+    assert.deepEqual(alarms, [], "a sound case is warned about");
+  }
+
+  const said = {
+    checks: findings.map(({ check }) => check),
+    assumptions: report.assumptions,
+    unmodelled: report.unmodelled.map(({ what }) => what),
+  };
+  for (const [field, texts] of Object.entries(said)) {
+    const absent = (expected[field] ?? []).filter((words) => !texts.some((text) => text.includes(words)));
+    assert.deepEqual(absent, [], `missing from the ${field}`);
+  }
+}
+
+function outline({ summary, failure, findings, unmodelled, assumptions }) {
+  const serious = findings.filter(({ severity }) => severity !== "advice");
+  const brief = serious.map(({ check, title, files }) => ({ check, title, files }));
+  return JSON.stringify({ summary, failure, findings: brief, unmodelled, assumptions }, null, 1);
+}
+
+/** Adds a test for each JSON file that lies directly in one of `root`'s folders. */
+export function testCases(root) {
+  const folders = readdirSync(root, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const files = folders.flatMap(({ name }) => readdirSync(join(root, name)).map((file) => join(root, name, file)));
+  for (const file of files.filter((path) => path.endsWith(".json")).toSorted()) {
+    const expected = JSON.parse(readFileSync(file, "utf8"));
+    const name = `${basename(dirname(file))}/${basename(file, ".json")}`.replace(/\/expected$/, "");
+    const isPicked = process.env.CASE?.split(",").some((word) => name.includes(word)) ?? true;
+    if (!isPicked || !("cause" in expected)) continue;
+    test(name, async (t) => {
+      const report = await dryRun(dirname(file), expected);
+      try {
+        judge(report, expected);
+      } catch (error) {
+        t.diagnostic(outline(report));
+        throw error;
+      }
+    });
+  }
+}
