@@ -112,6 +112,8 @@ def describe(error: BaseException, code: Path) -> tuple[Json, str | None]:
     """The exception and its line, in a form that is the same on any machine."""
     kind, message = type(error).__name__, str(error)
     frames = "".join(traceback.format_tb(error.__traceback__))
+    if "RemoteTraceback" in type(error.__cause__).__name__:
+        frames += str(error.__cause__)
     if wrapped := WORKER_ERROR.match(message):
         inner = message.rpartition("Traceback (most recent call last):\n")[2]
         kind, frames = wrapped[1], frames + inner

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import importlib.machinery
-import os
+import posix
 import re
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -54,6 +55,13 @@ def fallback(
 ) -> Callable[[str], Any]:
     """A stand-in module's `__getattr__`. `removed` gives an old name's value and the release that took it."""
     lacking: set[str] = set()
+    # Even a single file has a path, so that `import torch.optim.swa_utils` can go on from it.
+    folders = vars(sys.modules[module]).setdefault("__path__", [])
+    # A project's `datasets/` without an `__init__.py` would otherwise lose to our `datasets`.
+    for folder in sys.path if "." not in module else ():
+        with contextlib.suppress(OSError):
+            if folder != STANDINS and any(name.endswith(".py") for name in posix.listdir(f"{folder}/{module}")):
+                folders.insert(0, f"{folder}/{module}")
 
     def missing(name: str) -> Any:
         if name.startswith("__") or name in absent:
@@ -112,24 +120,6 @@ def _imported_by_user() -> bool:
     return notes.is_users(frame.f_code.co_filename)
 
 
-class _StandinFinder:
-    """Lets `import torch.optim.swa_utils` go on where the stand-in `torch.optim` is a single file."""
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: object = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        if path is None or not any(folder.startswith(STANDINS) for folder in path):
-            if path is not None or name not in self.libraries:
-                return None
-        spec = importlib.machinery.PathFinder.find_spec(name, path)
-        if spec and spec.submodule_search_locations is None and (spec.origin or "").startswith(STANDINS):
-            spec.submodule_search_locations = []
-        return spec
-
-    libraries = frozenset(name.partition(".")[0] for name in os.listdir(STANDINS))
-
-
 def install() -> None:
     sys.path.append(STANDINS)
-    sys.meta_path.insert(0, _StandinFinder())
     sys.meta_path.append(UnknownFinder())

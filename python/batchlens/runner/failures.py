@@ -24,6 +24,8 @@ _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{5,}\b")
 _BAD_CALL = re.compile(r"([\w.<>]+)\(\) (got|takes|missing)")
 _MISSING_METHOD = re.compile(r"'(?:\w+\.)*(\w+)'")
 _HOST_ERRNOS = (errno.ENOSYS, errno.ENOTSUP, errno.EHOSTUNREACH, errno.ENOMEM)
+# WebAssembly numbers its errors in its own way.
+_LINUX_ERRNOS = {errno.ENOENT: 2, errno.EACCES: 13, errno.EEXIST: 17, errno.ENOTDIR: 20, errno.EISDIR: 21}
 _FILE_CAUSES = ("Unreadable", "MissingFile")
 
 # The last line of each `if`, `for` and `while`, by each line of its header.
@@ -164,6 +166,8 @@ def describe(error: BaseException) -> dict[str, str]:
     """The core's `PyError`."""
     why = errors.blame_of(error)
     message = _ADDRESS.sub("0x...", str(error)).encode(errors="replace").decode()
+    if isinstance(error, OSError) and error.strerror and error.errno in _LINUX_ERRNOS:
+        message = message.replace(f"[Errno {error.errno}]", f"[Errno {_LINUX_ERRNOS[error.errno]}]", 1)
     return {"kind": errors.kind_of(error), "message": message, "cause": why.cause if why else "Other"}
 
 
