@@ -12,6 +12,8 @@ export interface Code {
   gpus?: number;
   /** Seconds that the script may run without reading anything new. The default is 30. */
   timeout?: number;
+  /** Whether the script is run again with the edits that are offered, to check them. The default is true. */
+  checkFixes?: boolean;
   /** Under Node, the project's folder on disk. Relative paths then start from the current directory. */
   directory?: string;
 }

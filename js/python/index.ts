@@ -25,6 +25,8 @@ const DEFAULT_TIMEOUT_SECONDS = 30;
 const GRACE = 1.5;
 /** However busy, a run gets this many timeouts, and one more for each so many files. */
 const [TIMEOUTS_IN_ALL, FILES_PER_TIMEOUT] = [10, 2000];
+/** Each costs a whole run. Further fixes stay unchecked. */
+const MOST_FIXES_TRIED = 3;
 
 class OverLimit extends Error {}
 
@@ -34,6 +36,8 @@ export class DryRun {
   readonly #worker: Remote<PythonWorkerApi, WorkerEvent>;
   readonly #started: Promise<void>;
   readonly #events: string[] = [];
+  /** Runs with a fix, by the text that it gives a file. */
+  readonly #trials = new Map<string, DryRun>();
   #lastSign = 0;
   #closed = false;
   #cutOff: string | undefined;
@@ -52,8 +56,36 @@ export class DryRun {
     this.#started.catch(() => {});
   }
 
-  /** Runs the script on the facts so far, and makes the result the session's simulation. */
+  /** Runs the script on the facts so far, as the session's simulation, and again with each fix to check it. */
   async run(session: SessionClient, source: Source, signal?: AbortSignal): Promise<void> {
+    await this.#execute(session, source, signal);
+    await this.applyTo(session);
+    if (this.#code.checkFixes === false) return;
+    for (const { file, text } of (await session.call("scriptEdits")).slice(0, MOST_FIXES_TRIED)) {
+      if (this.#closed) return;
+      const trial = new DryRun({ ...this.#code, files: { ...this.#code.files, [file]: text } });
+      this.#trials.set(text, trial);
+      await trial.#execute(session, source, signal).catch((error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        trial.#cutOff = error.message;
+      });
+      await session.call("addScriptTrial", text, trial.#events, trial.#cutOff);
+    }
+  }
+
+  /** Makes what has been seen so far the session's simulation. Before the run, that gives an unknown verdict. */
+  async applyTo(session: SessionClient): Promise<void> {
+    await session.call("setScriptRun", this.#events, this.#cutOff);
+    for (const [text, trial] of this.#trials) await session.call("addScriptTrial", text, trial.#events, trial.#cutOff);
+  }
+
+  close(reason?: unknown): void {
+    this.#closed = true;
+    this.#worker.close(reason);
+    for (const trial of this.#trials.values()) trial.close(reason);
+  }
+
+  async #execute(session: SessionClient, source: Source, signal?: AbortSignal): Promise<void> {
     const abort = (): void => this.close(signal?.reason);
     signal?.addEventListener("abort", abort);
     try {
@@ -66,21 +98,10 @@ export class DryRun {
       ]);
       const code = { ...this.#code, files, timeout: this.#code.timeout ?? DEFAULT_TIMEOUT_SECONDS };
       this.#cutOff = await this.#watch({ code, dataset, facts }, source.paths.length);
-      await this.applyTo(session);
     } finally {
       signal?.removeEventListener("abort", abort);
-      this.close();
+      this.#worker.close();
     }
-  }
-
-  /** Makes what has been seen so far the session's simulation. Before the run, that gives an unknown verdict. */
-  applyTo(session: SessionClient): Promise<void> {
-    return session.call("setScriptRun", this.#events, this.#cutOff);
-  }
-
-  close(reason?: unknown): void {
-    this.#closed = true;
-    this.#worker.close(reason);
   }
 
   /** Resolves with what was left undone, if the run did not reach its end. */

@@ -1,4 +1,4 @@
-//! Checks each fix to a Pipeline by simulating again with it.
+//! Checks each fix by simulating again with it.
 
 use super::Verdict;
 use super::outcome::Assessment;
@@ -15,7 +15,6 @@ enum Effect {
 
 /// Marks the fixes that cure their finding, and withdraws edits that do not.
 pub(super) fn check_all(context: &Context, findings: &mut [Finding]) {
-    let Some(pipeline) = context.pipeline else { return };
     let crashes: Vec<&str> = findings
         .iter()
         .filter(|finding| finding.severity == Severity::Crash)
@@ -24,8 +23,15 @@ pub(super) fn check_all(context: &Context, findings: &mut [Finding]) {
     for finding in findings.iter_mut().filter(|finding| finding.severity != Severity::Advice) {
         let mut fixes = std::mem::take(&mut finding.fixes);
         fixes.retain_mut(|fix| {
-            let Some(changed) = applied(context, pipeline, finding, &fix.change) else { return true };
-            let effect = effect(context, &changed, finding, &crashes).unwrap_or(Effect::Nothing);
+            let effect = match (&fix.change, context.pipeline) {
+                (Change::Script { text, .. }, _) => script_effect(context, text, finding, &crashes),
+                (change, pipeline) => {
+                    pipeline.and_then(|pipeline| applied(context, pipeline, finding, change)).map(|changed| {
+                        pipeline_effect(context, &changed, finding, &crashes).unwrap_or(Effect::Nothing)
+                    })
+                }
+            };
+            let Some(effect) = effect else { return true };
             fix.checked = matches!(effect, Effect::Cures);
             !matches!(effect, Effect::Nothing) || matches!(fix.change, Change::LeaveOut)
         });
@@ -47,7 +53,14 @@ fn applied(context: &Context, pipeline: &Pipeline, finding: &Finding, change: &C
     }
 }
 
-fn effect(
+/// `None` unless the script has been run with this text.
+fn script_effect(before: &Context, text: &str, finding: &Finding, crashes: &[&str]) -> Option<Effect> {
+    let trial = before.script?.trials.get(text)?;
+    let run = trial.to_run(before.inventory);
+    Some(effect(before, &Context { run: &run, script: Some(trial), ..*before }, finding, crashes))
+}
+
+fn pipeline_effect(
     before: &Context,
     pipeline: &Pipeline,
     finding: &Finding,
@@ -58,18 +71,22 @@ fn effect(
     let dataset = rebuilt.as_ref().unwrap_or(before.dataset);
     let run = run::simulate(before.inventory, dataset, pipeline)?;
     let after = Context { dataset, run: &run, pipeline: Some(pipeline), ..*before };
-    let assessment = Assessment::of(&after, false);
+    Ok(effect(before, &after, finding, crashes))
+}
+
+fn effect(before: &Context, after: &Context, finding: &Finding, crashes: &[&str]) -> Effect {
+    let (run, assessment) = (after.run, Assessment::of(after, false));
     let remaining = if finding.severity == Severity::Crash {
         assessment.crashes.clone()
     } else {
-        checks::other_findings(&after)
+        checks::other_findings(after)
     };
     if remaining.iter().any(|other| other.check == finding.check && other.severity == finding.severity) {
-        return Ok(Effect::Nothing);
+        return Effect::Nothing;
     }
     let has_new_crash = assessment.crashes.iter().any(|crash| !crashes.contains(&crash.check));
     let has_new_unknown = assessment.verdict == Verdict::Unknown
         && (run.unmodelled.len() > before.run.unmodelled.len()
             || run.loaders.iter().all(|loader| loader.samples.is_empty()));
-    Ok(if has_new_crash || has_new_unknown { Effect::Uncovers } else { Effect::Cures })
+    if has_new_crash || has_new_unknown { Effect::Uncovers } else { Effect::Cures }
 }

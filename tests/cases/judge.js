@@ -15,7 +15,8 @@ const sameFiles = (some, others) => [...new Set(some)].toSorted().join("\n") ===
 async function dryRun(folder, { code = ".", entry = "train.py", args, dataset = "data", gpus }) {
   const directory = resolve(folder, code);
   process.chdir(directory);
-  const result = await audit(resolve(folder, dataset), { workers: 1, code: { files: {}, directory, entry, args, gpus } });
+  const script = { files: {}, directory, entry, args, gpus, checkFixes: false };
+  const result = await audit(resolve(folder, dataset), { workers: 1, code: script });
   result.close();
   return result.report;
 }

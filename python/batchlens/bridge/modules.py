@@ -60,7 +60,9 @@ def fallback(
     # A project's `datasets/` without an `__init__.py` would otherwise lose to our `datasets`.
     for folder in sys.path if "." not in module else ():
         with contextlib.suppress(OSError):
-            if folder != STANDINS and any(name.endswith(".py") for name in posix.listdir(f"{folder}/{module}")):
+            if folder != STANDINS and any(
+                name.endswith(".py") for name in posix.listdir(f"{folder}/{module}")
+            ):
                 folders.insert(0, f"{folder}/{module}")
 
     def missing(name: str) -> Any:

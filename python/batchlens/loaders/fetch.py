@@ -28,7 +28,11 @@ class Batch(NamedTuple):
 def as_worker(loader: Any, number: int) -> Any:
     """What `get_worker_info` gives while this batch is made."""
     count = loader.num_workers
-    return SimpleNamespace(id=number % count, num_workers=count, seed=number % count, dataset=loader.dataset) if count else None
+    return (
+        SimpleNamespace(id=number % count, num_workers=count, seed=number % count, dataset=loader.dataset)
+        if count
+        else None
+    )
 
 
 def collate(loader: Any, values: list[Any], *, guessed: bool = False) -> tuple[Any, BaseException | None]:
@@ -100,6 +104,8 @@ class Stream:
         count = max(record.loader.num_workers, 1)
         self._iterators: dict[int, Iterator[Any] | None] = dict.fromkeys(range(count))
         self._taken = 0
+        # The files of each worker's samples.
+        self._files: list[set[int | str]] = [set() for _ in range(count)]
 
     def _next_sample(self, worker: int, _key: object) -> Any:
         iterator = self._iterators[worker]
@@ -118,6 +124,7 @@ class Stream:
             del self._iterators[worker]
         else:
             self._iterators[worker] = self._iterators.pop(worker)
+        self._files[worker].update(name for _, attempt in taken for _, name in attempt.sources[:1])
         return taken
 
     def next(self, **where: object) -> Batch | None:
@@ -132,6 +139,8 @@ class Stream:
                     return _assemble(self._record, taken, **where)
         finally:
             registry.worker = None
+        first, *others = self._files
+        self._record.workers_overlap = len(first) > 1 and first in others
         return None
 
     def skip_quietly(self) -> None:

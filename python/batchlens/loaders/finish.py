@@ -13,7 +13,7 @@ from ..bridge import core, files, notes, state
 from ..bridge.unknowns import Unknown, gap_at
 from ..machine import computer
 from ..runner import failures
-from . import fetch, registry
+from . import fetch, registry, sampling
 from .record import Record
 from .survey import Example, duplicate
 from .walk import Walk, key_batches
@@ -38,12 +38,18 @@ def _load_unused_datasets(*, completed: bool, batch_size: int) -> None:
     data = importlib.import_module("torch.utils.data") if registry.datasets else None
     for dataset in [dataset for dataset in registry.datasets if id(dataset) not in taken and data]:
         name = type(dataset).__name__
-        if dataset._handed_to is not None and (not loaded or failures.DATA_WORDS.search(dataset._handed_to.what) or "load" in dataset._handed_to.what):
+        if dataset._handed_to is not None and (
+            not loaded
+            or failures.DATA_WORDS.search(dataset._handed_to.what)
+            or "load" in dataset._handed_to.what
+        ):
             dataset._handed_to.report(matters=True)
         elif completed and loaded:
             continue
         elif completed:
-            notes.assume(f"No DataLoader is built for {name}, so DataLoader(dataset, batch_size={batch_size}) is used.")
+            notes.assume(
+                f"No DataLoader is built for {name}, so DataLoader(dataset, batch_size={batch_size}) is used."
+            )
             data.DataLoader(dataset, batch_size=batch_size)  # type: ignore[union-attr]
             continue
         data.DataLoader(dataset, collate_fn=list)  # type: ignore[union-attr]
@@ -56,7 +62,9 @@ def _run_epoch(record: Record) -> None:
     else:
         record.loader._draw_worker_seed()
         walk = Walk(record, by_script=False)
-        notes.assume(f"The script does not run {record.name} to its end, so it is run for one epoch without the model.")
+        notes.assume(
+            f"The script does not run {record.name} to its end, so it is run for one epoch without the model."
+        )
     collections.deque(walk, maxlen=0)
 
 
@@ -68,7 +76,10 @@ def _run_other_ranks(record: Record) -> None:
         if rank != record.rank:
             loader.sampler.rank, loader.sampler.epoch = rank, record.sampler_epochs[0]
             steps = enumerate(key_batches(loader))
-            batches = [fetch.by_keys(record, keys, step, at={"epoch": 0, "step": step}, rank=rank).samples for step, keys in steps]
+            batches = [
+                fetch.by_keys(record, keys, step, at={"epoch": 0, "step": step}, rank=rank).samples
+                for step, keys in steps
+            ]
             record.survey.flush()
             core.emit("epoch", {"loader": record.id, "rank": rank, "order": record.order, "batches": batches})
 
@@ -86,7 +97,9 @@ def _reachable(record: Record) -> list[Any]:
                 sampler.set_epoch(epoch)
         batches = list(itertools.islice(key_batches(loader), steps))
         keys += itertools.chain.from_iterable(batches)
-        numbers = [[record.survey.ids.get(key) if type(key) is int else None for key in batch] for batch in batches]
+        numbers = [
+            [record.survey.ids.get(key) if type(key) is int else None for key in batch] for batch in batches
+        ]
         if record.order == "Fixed" and numbers != record.first_epoch:
             record.order = "Seeded"
     return keys
@@ -100,7 +113,11 @@ def _survey_the_rest(record: Record) -> None:
         if type(key) is not int or key not in survey.ids:
             survey.take(make, key)
     # Another run's unseeded split could put here what this one left unused.
-    loaded = [id(part) for other in registry.records for part in (other.loader.dataset, *_parts(other.loader.dataset))]
+    loaded = [
+        id(part)
+        for other in registry.records
+        for part in (other.loader.dataset, *_parts(other.loader.dataset))
+    ]
     for sibling in getattr(dataset, "__dict__", {}).get("_drawn_siblings", ()):
         for index in sibling.indices if id(sibling) not in loaded else ():
             survey.take(lambda key: dataset.dataset[key[1]], ("unused", index))
@@ -153,32 +170,17 @@ def _try_mixed_batches(record: Record) -> None:
     registry.worker = fetch.as_worker(record.loader, 0)
     found = 0
     for first, second in _mixtures(record):
-        members = [first, *[second if first.by_chance or not second.by_chance else first] * (size - 2), second][-size:]
+        members = [
+            first,
+            *[second if first.by_chance or not second.by_chance else first] * (size - 2),
+            second,
+        ][-size:]
         _, error = fetch.collate(record.loader, [duplicate(member.value) for member in members])
         if error is not None and found < _MOST_TRIED_FAULTS:
             found += 1
             samples = list(dict.fromkeys(member.sample for member in members))
             record.report(error, "Collate", samples, by_chance=first.by_chance or second.by_chance)
     registry.worker = None
-
-
-def _describe_sampling(record: Record) -> None:
-    loader = record.loader
-    sampler = "stream" if loader._is_stream else "custom" if loader._reachable() is None else "standard"
-    is_distributed = hasattr(type(loader.sampler), "_is_distributed")
-    never_asked = 0
-    if sampler == "custom" and hasattr(loader.dataset, "__len__"):
-        asked = {key for other in registry.records if other.loader.dataset is loader.dataset for key in other.survey.ids}
-        never_asked = sum(key not in asked for key in range(len(loader.dataset))) if all(type(key) is int for key in asked) else 0
-    epochs = record.sampler_epochs
-    sampling = {
-        "sampler": "distributed" if is_distributed else sampler,
-        "never_asked": never_asked,
-        "same_each_epoch": is_distributed and bool(loader.sampler.shuffle) and len(epochs) > 1 and len(set(epochs)) == 1,
-        "draws_files": record.survey.draws_files,
-        "order": record.order,
-    }
-    core.emit("sampling", {"loader": record.id, "sampling": sampling})
 
 
 def _complete(record: Record) -> None:
@@ -209,7 +211,7 @@ def _guarded(action: Callable[[], None], place: notes.Place | None) -> None:
 def finish(crash: BaseException | None, *, completed: bool, batch_size: int) -> None:
     """`crash` is the exception that ended the script, if the real run would raise it too."""
     _guarded(lambda: _load_unused_datasets(completed=completed, batch_size=batch_size), None)
-    for stage in (_complete, _describe_sampling):
+    for stage in (_complete, sampling.describe):
         for record in registry.records:
             if not isinstance(record.loader.dataset, Unknown):
                 _guarded(functools.partial(stage, record), record.place)

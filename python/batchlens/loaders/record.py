@@ -62,6 +62,7 @@ class Record:
             self.listing_is_drawn = listing_is_drawn()
         self.walk: Walk | None = None
         self.epochs = 0
+        self.workers_overlap = False
         self.first_epoch: list[list[int]] = []
         # The `set_epoch` of a DistributedSampler, each time that the loader was iterated in full.
         self.sampler_epochs: list[int] = []

@@ -13,7 +13,7 @@ from . import fetch, registry
 from .record import Record
 
 
-def _length(sized: Any) -> int | None:
+def length(sized: Any) -> int | None:
     try:
         return None if isinstance(sized, Unknown) else len(sized)
     except (TypeError, NotImplementedError):
@@ -45,8 +45,8 @@ class Walk:
 
     def _start_sampler(self) -> Iterator[list[Any]]:
         loader = self.record.loader
-        size = _length(loader.dataset) or 1
-        has_end = _length(loader.sampler if loader.batch_sampler is None else loader.batch_sampler) is not None
+        size = length(loader.dataset) or 1
+        has_end = length(loader.sampler if loader.batch_sampler is None else loader.batch_sampler) is not None
         # A sampler without an end has done an epoch once it has given as many samples as there are.
         self._most_samples = max(8 * size, 20_000) if has_end else size
         return key_batches(loader)
@@ -85,7 +85,9 @@ class Walk:
             batch = self._stream.next(at=self._at)
         else:
             keys = self._next_keys()
-            batch = None if keys is None else fetch.by_keys(self.record, keys, len(self._batches), at=self._at)
+            batch = (
+                None if keys is None else fetch.by_keys(self.record, keys, len(self._batches), at=self._at)
+            )
         if batch is None:
             self._end_epoch()
             self.ended = True
@@ -118,7 +120,10 @@ class Walk:
             elif record.order == "Fixed" and record.loader._reshuffles():
                 record.order = "Seeded"
             record.survey.flush()
-            core.emit("epoch", {"loader": record.id, "rank": record.rank, "order": record.order, "batches": self._batches})
+            core.emit(
+                "epoch",
+                {"loader": record.id, "rank": record.rank, "order": record.order, "batches": self._batches},
+            )
         else:
             self._leftovers = []
         record.sampler_epochs.append(getattr(record.loader.sampler, "__dict__", {}).get("epoch", 0))
@@ -156,7 +161,9 @@ class Walk:
             failures.report(error, "Setup", files=failures.blamed(error))
             return True
         self.has_faults = True
-        self.record.report_step(error, batch.samples, self._at, drew=state.unseeded_draws != self._draws_before_step)
+        self.record.report_step(
+            error, batch.samples, self._at, drew=state.unseeded_draws != self._draws_before_step
+        )
         self.record.raised.append(error)
         return self._at is not None
 

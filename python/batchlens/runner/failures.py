@@ -104,7 +104,11 @@ def our_gap(error: BaseException) -> str | None:
         return message
     if isinstance(error, MemoryError):
         return "the rest of the script: it needs more than the 2 GB of memory that a dry run may use"
-    if UNKNOWN_TEXT in message or "Unknown" in re.findall(r"'(?:\w+\.)*(\w+)'|$", message) or "not Unknown" in message:
+    if (
+        UNKNOWN_TEXT in message
+        or "Unknown" in re.findall(r"'(?:\w+\.)*(\w+)'|$", message)
+        or "not Unknown" in message
+    ):
         return f"the use of an unknown value ({printed(error)})"
     if isinstance(error, FileNotFoundError) and (hidden := paths.invisible(error)):
         return f"{hidden}, which is outside the dataset and the project and so was not visible"

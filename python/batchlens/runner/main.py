@@ -46,12 +46,11 @@ def _exit_problem(error: SystemExit) -> BaseException | None:
 
 def _leaves_loaders_unbuilt() -> bool:
     """Whether the script has a line that builds a DataLoader, and that has not run."""
-    built = {record.place for record in registry.records}
     for filename, text in sources.texts.items():
         lines = (text.count("\n", 0, match.start()) + 1 for match in _BUILDS_LOADER.finditer(text))
-        if any((filename, line) not in built for line in lines):
+        if any(line not in sources.lines_run.get(filename, ()) for line in lines):
             return True
-    return not built
+    return not registry.records
 
 
 def _judge(error: BaseException) -> bool:
@@ -59,7 +58,9 @@ def _judge(error: BaseException) -> bool:
     if failures.is_reported(error):
         return True
     if isinstance(error, SystemExit):
-        gap = gap_at(f"the rest of the script, which exits here with {error.code!r}", failures.place_of(error))
+        gap = gap_at(
+            f"the rest of the script, which exits here with {error.code!r}", failures.place_of(error)
+        )
         gap.report(matters=True)
         return False
     if (walk := registry.latest_walk) is not None and walk.batch_in_use:
@@ -132,5 +133,6 @@ def run(request_json: str) -> str:
         return str(problem)
     crashed = error is not None and _judge(error)
     finish.finish(error if crashed else None, completed=error is None, batch_size=fragments.BATCH_SIZE)
+    sources.send(request["entry"])
     core.emit("finished", None)
     return ""

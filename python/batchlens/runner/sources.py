@@ -9,10 +9,11 @@ import json
 import linecache
 import os
 import re
+import sys
 from types import CodeType
 from typing import Any
 
-from ..bridge import notes
+from ..bridge import core, notes
 from ..bridge.unknowns import gap_at
 from . import failures, rewrite
 
@@ -22,6 +23,9 @@ _TRANSPARENT_MAGICS = ("%%time", "%%timeit", "%%capture", "%%prun")
 
 # The text of each of the user's files that has been compiled.
 texts: dict[str, str] = {}
+lines_run: dict[str, set[int]] = {}
+_notebooks: dict[str, str] = {}
+_COVERAGE = sys.monitoring.COVERAGE_ID
 
 
 class InputError(Exception):
@@ -80,6 +84,7 @@ def read(filename: str) -> str:
         raise InputError(f"{name} is not text in UTF-8.") from None
     if filename.endswith(".ipynb"):
         failures.lenient_files.add(filename)
+        _notebooks[filename] = text
         return _notebook_text(text, name)
     return text
 
@@ -91,7 +96,40 @@ def parse(text: str, filename: str) -> ast.Module:
 
 
 def compiled(tree: ast.Module, filename: str) -> CodeType:
-    return compile(rewrite.rewrite(tree, filename), filename, "exec", dont_inherit=True)
+    try:
+        code = compile(rewrite.rewrite(tree, filename), filename, "exec", dont_inherit=True)
+    except SyntaxError:
+        # Either the user's, which this raises again, or our blocks have nested too deeply.
+        code = compile(texts[filename], filename, "exec", dont_inherit=True)
+    lines_run.setdefault(filename, set())
+    _follow_lines(code)
+    return code
+
+
+def _follow_lines(code: CodeType) -> None:
+    sys.monitoring.set_local_events(_COVERAGE, code, sys.monitoring.events.LINE)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            _follow_lines(constant)
+
+
+def _note_line(code: CodeType, line: int) -> object:
+    lines_run[code.co_filename].add(line)
+    return sys.monitoring.DISABLE
+
+
+def send(entry: str) -> None:
+    """Gives the core the project's text, for the cures that edit it."""
+    for filename, lines in lines_run.items():
+        if filename.startswith(notes.project_root + "/"):
+            source = {
+                "file": filename.removeprefix(notes.project_root + "/"),
+                "text": texts[filename],
+                "is_entry": filename == entry,
+                "lines_run": list(lines),
+                "notebook": _notebooks.get(filename),
+            }
+            core.emit("source", source)
 
 
 def syntax_problem(error: SyntaxError) -> InputError:
@@ -102,6 +140,8 @@ def syntax_problem(error: SyntaxError) -> InputError:
 
 def rewrite_imports() -> None:
     """Makes every import of a user's module go through `rewrite`, and never through a cached .pyc."""
+    sys.monitoring.use_tool_id(_COVERAGE, "batchlens")
+    sys.monitoring.register_callback(_COVERAGE, sys.monitoring.events.LINE, _note_line)
     loader = importlib.machinery.SourceFileLoader
     original = loader.get_code
 

@@ -2,6 +2,7 @@
 
 use super::{is_sound_image, tally};
 use crate::batch::Collate;
+use crate::checks::script::Edit;
 use crate::checks::{Context, Fix};
 use crate::dataset::{FileRef, Layout};
 use crate::loaders::Loader;
@@ -40,6 +41,7 @@ pub(in crate::checks) fn convert_to_rgb(context: &Context) -> Fix {
         change,
     )
     .with_code(code)
+    .in_script(context, Edit::ConvertToRgb)
 }
 
 /// For a listing that takes every file, where the images share one extension.
@@ -64,6 +66,7 @@ pub(super) fn load_truncated(context: &Context) -> Fix {
         change,
     )
     .with_code("ImageFile.LOAD_TRUNCATED_IMAGES = True")
+    .in_script(context, Edit::LoadTruncated)
 }
 
 /// `sides` are the height and width that most samples have now.
@@ -103,13 +106,15 @@ pub(super) fn one_size(context: &Context, sides: &[u64]) -> Vec<Fix> {
     });
     vec![
         Fix::new(format!("Crop the centre to {side}x{side}"), "The ends of the long side are cut off.", crop)
-            .with_code(format!("Resize({side}), CenterCrop({side})")),
+            .with_code(format!("Resize({side}), CenterCrop({side})"))
+            .in_script(context, Edit::CropCentre),
         Fix::new(
             format!("Resize to exactly {side}x{side}"),
             "Pictures that are not square are stretched.",
             stretch,
         )
-        .with_code(format!("Resize(({side}, {side}))")),
+        .with_code(format!("Resize(({side}, {side}))"))
+        .in_script(context, Edit::ResizeSquare),
     ]
 }
 
@@ -135,7 +140,8 @@ pub(super) fn for_step(context: &Context, cause: Cause, step: Option<(usize, &Va
             let side = size.as_u64().or(size[0].as_u64().max(size[1].as_u64()));
             let pad = edit(&|pipeline, index| pipeline.transforms[index]["pad_if_needed"] = true.into());
             let pad = Fix::new("Pad small pictures", "They get black borders.", pad)
-                .with_code("RandomCrop(size, pad_if_needed=True)");
+                .with_code("RandomCrop(size, pad_if_needed=True)")
+                .in_script(context, Edit::PadSmall);
             let enlarge = side.map(|side| {
                 insert(
                     "Resize before the crop",
@@ -177,6 +183,7 @@ pub(super) fn append_to_tensor(context: &Context) -> Fix {
         context.edit(|pipeline| pipeline.transforms.push(json!({"op": "ToTensor"}))),
     )
     .with_code("ToTensor()")
+    .in_script(context, Edit::AppendToTensor)
 }
 
 pub(super) fn keep_as_list(context: &Context) -> Fix {
@@ -189,6 +196,7 @@ pub(in crate::checks) fn fill_blank(context: &Context) -> Fix {
     let change = context.edit(|pipeline| pipeline.sample.fill_blank = Some(String::new()));
     Fix::new("Read blank cells as empty strings", "Those samples train with empty text.", change)
         .with_code("pd.read_csv(path, keep_default_na=False)")
+        .in_script(context, Edit::KeepBlankCells)
 }
 
 /// For a fault in a table, whose rows are named by their pictures.

@@ -1,6 +1,7 @@
 //! A short last batch that the model or the loss cannot take.
 
 use super::crash;
+use crate::checks::script::Edit;
 use crate::checks::{Context, Finding, Fix};
 use crate::run::{Fault, LoaderRun, Outlook};
 use crate::value::Cause;
@@ -29,10 +30,13 @@ pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Option<Finding> 
     let cost = format!("Loses {} each epoch.", count(lost, "sample", "samples"));
     let drop_last =
         Fix::new("Drop the last batch", cost, context.edit(|pipeline| pipeline.dataloader.drop_last = true))
-            .with_code("DataLoader(..., drop_last=True)");
+            .with_code("DataLoader(..., drop_last=True)")
+            .in_script(context, Edit::DropLast);
     let keep_axis = (fault.error.cause == Cause::TargetShape).then(|| {
         let change = context.edit(|pipeline| pipeline.model.squeezes_targets = false);
-        Fix::new("Squeeze only the label axis", "Nothing.", change).with_code("targets.squeeze(1)")
+        Fix::new("Squeeze only the label axis", "Nothing.", change)
+            .with_code("targets.squeeze(1)")
+            .in_script(context, Edit::SqueezeLabelAxis)
     });
     let title = format!("The last batch holds {}", count(fault.samples.len(), "sample", "samples"));
     Some(
@@ -108,6 +112,7 @@ fn safe_sizes(context: &Context, loader: &LoaderRun, fault: &Fault) -> Vec<Fix> 
         let cost = "Loses nothing, but holds only while the dataset keeps its size.";
         Fix::new(format!("Use batches of {size}"), cost, change)
             .with_code(format!("DataLoader(..., batch_size={size})"))
+            .in_script(context, Edit::BatchSize(size))
     };
     nearest.into_iter().flatten().map(fix).collect()
 }

@@ -1,7 +1,72 @@
-//! Findings about the user's script, other than exceptions.
+//! Findings about the user's script other than exceptions, and cures as edits to its text.
 
-use super::{Context, Finding};
+mod calls;
+mod edits;
+mod masks;
+mod pairs;
+mod sampling;
 
-pub fn check(_context: &Context) -> Vec<Finding> {
-    Vec::new()
+pub use edits::Edit;
+
+use super::{Change, Context, Finding, Fix, Severity};
+use crate::run::LoaderRun;
+use crate::run::script::{Removed, ScriptLoader, ScriptRecord};
+
+pub fn check(context: &Context) -> Vec<Finding> {
+    let Some(script) = context.script else { return Vec::new() };
+    let loaders: Vec<Loaded> = script
+        .loaders()
+        .map(|(_, record, ranks)| Loaded { record, ranks: &context.run.loaders[ranks] })
+        .collect();
+    let mut findings = Vec::from_iter(pairs::check(context, &loaders));
+    findings.extend(masks::check(context, &loaders));
+    findings.extend(loaders.iter().flat_map(sampling::check));
+    findings.extend(swallowed(context, script));
+    findings.extend(script.removed.iter().map(|removed| removed_name(context, removed)));
+    findings
+}
+
+/// One DataLoader of the script's.
+struct Loaded<'a> {
+    record: &'a ScriptLoader,
+    ranks: &'a [LoaderRun],
+}
+
+impl<'a> Loaded<'a> {
+    /// The first rank, whose samples the others share.
+    fn run(&self) -> &'a LoaderRun {
+        &self.ranks[0]
+    }
+}
+
+fn swallowed(context: &Context, script: &ScriptRecord) -> Option<Finding> {
+    let faults = script.faults(context.inventory, true);
+    let first = faults.first()?;
+    let files = faults.iter().flat_map(|fault| {
+        let raised = fault.loader.zip(fault.samples.first()).filter(|_| fault.samples.len() == 1);
+        let read = raised
+            .into_iter()
+            .flat_map(|(loader, sample)| &context.run.loaders[loader].samples[*sample as usize].sources);
+        read.map(|source| &source.file).chain(&fault.files).cloned()
+    });
+    let message = "The script's own handler catches it, so training goes on without that batch, or without \
+                   the rest of the epoch.";
+    let title = format!("The script hides a {}", first.error.kind);
+    let finding = Finding::new("caught-exception", Severity::Silent, title, message).with_files(files);
+    Some(Finding { error: Some(first.error.clone()), line: first.line.clone(), ..finding })
+}
+
+fn removed_name(context: &Context, Removed { name, release, instead, line }: &Removed) -> Finding {
+    let message =
+        format!("It was run as it worked before {release}. With that release or a later one, it fails.");
+    let title = format!("{name} was removed in {release}");
+    let fix = instead.as_ref().map(|instead| {
+        let fix = Fix::new(format!("Write {instead}"), "Nothing.", Change::Manual);
+        match line {
+            Some(line) => fix.in_script(context, Edit::Rename { line, from: name, to: instead }),
+            None => fix,
+        }
+    });
+    Finding { line: line.clone(), ..Finding::new("removed-name", Severity::Advice, title, message) }
+        .with_fixes(fix)
 }

@@ -3,6 +3,7 @@
 use super::calls::{self, WireCall};
 use super::events;
 use super::files::{Files, Load, ReadFile};
+use super::hugging_face::ImageFolder;
 use super::replay::Replay;
 use super::wire::{self, Handles};
 use crate::batch::{self, Mt19937};
@@ -16,6 +17,7 @@ use serde_json::{Value as Json, json};
 enum Request {
     Listing,
     Describe(FileId),
+    HuggingFace(ImageFolder),
     Load(Load),
     Call(WireCall),
     Replay(Replay),
@@ -90,6 +92,7 @@ impl Bridge {
         let outcomes: Outcomes = match request {
             Request::Listing => return Ok(self.files.listing()),
             Request::Describe(file) => return Ok(self.files.describe(file)),
+            Request::HuggingFace(folder) => return folder.read(self.files.inventory()),
             Request::NextSeed(state) => return Ok(json!(state.engine().next_seed())),
             Request::Randperm(state, length) => {
                 return Ok(json!(batch::randperm(length, &mut state.engine())));

@@ -1,5 +1,6 @@
 //! What the Python runner reports as it goes. Each event stands alone, so a killed run loses nothing.
 
+use super::SourceFile;
 use crate::batch::Collate;
 use crate::dataset::FileId;
 use crate::run::{BatchAt, CodeLine, Order, Stage};
@@ -14,6 +15,7 @@ pub type LoaderId = usize;
 #[serde(rename_all = "snake_case")]
 pub enum Event {
     Assumption(String),
+    Source(SourceFile),
     Removed(Removed),
     Unmodelled(Gap),
     Loader(LoaderInfo),
@@ -91,6 +93,10 @@ pub struct Sampling {
     pub sampler: SamplerKind,
     /// How many of the Dataset's samples no loader ever asks for.
     pub never_asked: u32,
+    /// The sampler's length is the Dataset's, so it is not meant to pick a subset or to oversample.
+    pub promises_all: bool,
+    /// Several workers of an IterableDataset give the same files.
+    pub workers_overlap: bool,
     /// A shuffling DistributedSampler ran a second epoch without `set_epoch`.
     pub same_each_epoch: bool,
     /// A random draw decides which files a sample reads, so they are not meant as a pair.
@@ -105,6 +111,7 @@ pub enum SamplerKind {
     #[default]
     Standard,
     Distributed,
+    Weighted,
     /// A class of the user's.
     Custom,
     /// An IterableDataset, which each worker runs for itself.

@@ -54,6 +54,10 @@ impl Files {
         Files { inventory, read, others: Vec::new(), by_hash: None }
     }
 
+    pub fn inventory(&self) -> &Inventory {
+        &self.inventory
+    }
+
     fn other(&self, file: FileId) -> Option<&OtherFile> {
         self.others.get(file.checked_sub(self.inventory.ids().end)? as usize)
     }

@@ -7,10 +7,13 @@ mod bridge;
 mod calls;
 mod events;
 mod files;
+mod hugging_face;
 mod record;
 mod replay;
+mod source;
 mod wire;
 
 pub use bridge::Bridge;
 pub use events::{Removed, SamplerKind, Sampling};
 pub use record::{ScriptLoader, ScriptRecord};
+pub use source::SourceFile;

@@ -1,5 +1,6 @@
 //! Collects a dry run's events, and turns them into a `Run`.
 
+use super::SourceFile;
 use super::events::{
     self, Event, FileName, Gap, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
 };
@@ -8,12 +9,16 @@ use crate::dataset::{FileRef, Inventory};
 use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Unmodelled};
 use crate::value::Outcomes;
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// What a dry run has reported so far.
 #[derive(Debug, Default)]
 pub struct ScriptRecord {
     pub removed: Vec<Removed>,
+    pub sources: Vec<SourceFile>,
+    /// Further runs, each with one file edited, by that file's new text.
+    pub trials: FxHashMap<String, ScriptRecord>,
     loaders: Vec<ScriptLoader>,
     faults: Vec<ScriptFault>,
     gaps: IndexMap<(String, Option<CodeLine>), Gap>,
@@ -34,10 +39,23 @@ pub struct ScriptLoader {
 }
 
 impl ScriptRecord {
-    /// Takes one event, as JSON. An error is a fault of ours.
-    pub fn add(&mut self, event: &str) -> Result<(), String> {
+    /// Takes events as JSON. `cut_off` says why the run was ended from outside. An error is a fault of ours.
+    pub fn from_events(events: &[String], cut_off: Option<String>) -> Result<Self, String> {
+        let mut record = ScriptRecord::default();
+        for event in events {
+            record.add(event)?;
+        }
+        if let Some(what) = cut_off {
+            record.add_gap(Gap { what, line: None, matters: true, files: Vec::new() });
+            record.finished = true;
+        }
+        Ok(record)
+    }
+
+    fn add(&mut self, event: &str) -> Result<(), String> {
         match serde_json::from_str(event).map_err(|error| format!("a malformed event: {error}"))? {
             Event::Assumption(sentence) => self.assumptions.push(sentence),
+            Event::Source(source) => self.sources.push(source),
             Event::Removed(removed) => self.removed.push(removed),
             Event::Unmodelled(gap) => self.add_gap(gap),
             Event::Loader(info) => self.loaders.push(ScriptLoader::new(info)),
@@ -61,12 +79,6 @@ impl ScriptRecord {
         Ok(())
     }
 
-    /// Notes that the run was ended from outside, and why.
-    pub fn cut_off(&mut self, why: &str) {
-        self.add_gap(Gap { what: why.to_owned(), line: None, matters: true, files: Vec::new() });
-        self.finished = true;
-    }
-
     fn loader_mut(&mut self, loader: LoaderId) -> Result<&mut ScriptLoader, String> {
         self.loaders
             .get_mut(loader)
@@ -81,6 +93,10 @@ impl ScriptRecord {
                 entry.get_mut().files.extend(gap.files);
             }
         }
+    }
+
+    pub fn raises(&self) -> bool {
+        !self.faults.is_empty()
     }
 
     /// Each loader that read a sample, with the indices of its ranks in `Run::loaders`.

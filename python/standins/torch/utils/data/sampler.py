@@ -19,7 +19,9 @@ def _require_bool(name: str, value: object, error: type[Exception]) -> None:
 
 def _require_count(name: str, value: object) -> None:
     if not isinstance(value, int) or isinstance(value, bool) or value <= 0:
-        raise bridge.blame(ValueError(f"{name} should be a positive integer value, but got {name}={value}"), [])
+        raise bridge.blame(
+            ValueError(f"{name} should be a positive integer value, but got {name}={value}"), []
+        )
 
 
 def _plain(numbers: Any) -> list[Any]:
@@ -55,7 +57,13 @@ class SequentialSampler(Sampler):
 class RandomSampler(Sampler):
     _reshuffles = True
 
-    def __init__(self, data_source: Any, replacement: bool = False, num_samples: int | None = None, generator: random.Generator | None = None) -> None:
+    def __init__(
+        self,
+        data_source: Any,
+        replacement: bool = False,
+        num_samples: int | None = None,
+        generator: random.Generator | None = None,
+    ) -> None:
         self.data_source = data_source
         self.replacement = replacement
         self._num_samples = num_samples
@@ -105,9 +113,15 @@ class SubsetRandomSampler(Sampler):
 
 
 class WeightedRandomSampler(Sampler):
-    _reshuffles = True
+    _reshuffles = _weighs = True
 
-    def __init__(self, weights: Any, num_samples: int, replacement: bool = True, generator: random.Generator | None = None) -> None:
+    def __init__(
+        self,
+        weights: Any,
+        num_samples: int,
+        replacement: bool = True,
+        generator: random.Generator | None = None,
+    ) -> None:
         _require_count("num_samples", num_samples)
         _require_bool("replacement", replacement, ValueError)
         self.weights = weights
@@ -131,7 +145,9 @@ class WeightedRandomSampler(Sampler):
         weights = _plain(self.weights)
         if isinstance(weights, bridge.Unknown):
             return range(len(self.weights) if isinstance(self.weights, bridge.Tracked) else self.num_samples)
-        return [index for index, weight in enumerate(weights) if isinstance(weight, bridge.Unknown) or weight > 0]
+        return [
+            index for index, weight in enumerate(weights) if isinstance(weight, bridge.Unknown) or weight > 0
+        ]
 
 
 class BatchSampler(Sampler):

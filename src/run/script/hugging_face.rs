@@ -1,0 +1,60 @@
+//! What `datasets.load_dataset("imagefolder")` finds, for its stand-in.
+
+use crate::dataset::{self, Dataset, FileRef, Inventory, Layout, LayoutOptions, Sample, Split};
+use crate::value::Value;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+#[derive(Debug, Deserialize)]
+pub struct ImageFolder {
+    folder: String,
+    /// Each split's folder, where the script names them.
+    splits: Option<IndexMap<String, String>>,
+}
+
+impl ImageFolder {
+    pub fn read(self, inventory: &Inventory) -> Result<Json, String> {
+        let dataset = match self.splits {
+            None => dataset::hugging_face(inventory, &self.folder),
+            splits => {
+                let layout = Some(Layout::HuggingFace);
+                Dataset::build(inventory, &LayoutOptions { layout, splits, ..LayoutOptions::default() })?
+            }
+        };
+        Ok(dataset.splits.iter().map(|split| describe(inventory, split)).collect())
+    }
+}
+
+fn describe(inventory: &Inventory, split: &Split) -> Json {
+    let paths = |files: &[FileRef]| files.iter().map(|file| inventory.path_of(file)).collect::<Json>();
+    let row = |sample: &Sample| {
+        let fields: Json = sample.extras.iter().flat_map(|extras| &extras.fields).map(plain).collect();
+        json!([inventory.path_of(&sample.image), sample.label, fields])
+    };
+    json!({
+        "name": split.name,
+        "classes": split.classes,
+        "columns": split.columns,
+        "table": split.table.map(|table| inventory.path(table)),
+        "order_known": split.order_known,
+        "error": split.error.as_ref().map(|(error, files)| json!([error, paths(files)])),
+        "rows": split.samples.iter().map(row).collect::<Json>(),
+    })
+}
+
+/// A cell as JSON, in which NaN is null.
+fn plain(cell: &Value) -> Json {
+    match cell {
+        Value::Bool(flag) => json!(flag),
+        Value::Int(number) => json!(number),
+        Value::Float(number) => json!(number),
+        Value::Str(text) => json!(text),
+        Value::List(items) | Value::Tuple(items) => items.iter().map(plain).collect(),
+        Value::Dict(entries) => entries
+            .iter()
+            .map(|(key, item)| (plain(key).as_str().unwrap_or_default().to_owned(), plain(item)))
+            .collect(),
+        _ => Json::Null,
+    }
+}
