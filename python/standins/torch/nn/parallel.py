@@ -1,0 +1,44 @@
+"""Wrappers that spread a model over devices. Here the whole batch goes to the one model."""
+
+import contextlib
+from typing import Any
+
+from batchlens import bridge
+
+from ._module import Module
+
+
+class _Wrapper(Module):
+    def __init__(self, module: Any, device_ids: Any = None, *_args: object, **_kwargs: object) -> None:
+        super().__init__()
+        self.module = module
+        self.device_ids = [0] if device_ids is None else device_ids
+
+    def forward(self, *inputs: Any, **kwargs: Any) -> Any:
+        return self.module(*inputs, **kwargs)
+
+
+class DataParallel(_Wrapper):
+    pass
+
+
+class DistributedDataParallel(_Wrapper):
+    require_backward_grad_sync = True
+
+    def no_sync(self, *_args: object, **_kwargs: object) -> contextlib.nullcontext[None]:
+        return contextlib.nullcontext()
+
+    join = no_sync
+
+    def register_comm_hook(self, state: object, hook: object) -> None:
+        pass
+
+    def _set_static_graph(self) -> None:
+        pass
+
+
+def data_parallel(module: Any, inputs: Any, *_args: object, **_kwargs: object) -> Any:
+    return module(*inputs) if isinstance(inputs, tuple) else module(inputs)
+
+
+__getattr__ = bridge.fallback(__name__)
