@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from measure_quality import CLEANVISION_NAMES, cleanvision_scores, pytorch_stats, spoil
-from PIL import Image
 from transforms import build
+
+import numpy as np
+from PIL import Image
 
 RECORDINGS = Path(__file__).resolve().parents[1] / "tests" / "recordings" / "pixels"
 Json = dict[str, Any]
@@ -91,8 +92,29 @@ def previews() -> Iterator[Json]:
         file = io.BytesIO()
         noise(mode, 14, 11).save(file, "PNG")
         image = Image.open(file)
-        results = [{"step": step, "shown": pixels(build([step])(image).convert("RGBA"))} for step in PREVIEWED]
+        results = [
+            {"step": step, "shown": pixels(build([step])(image).convert("RGBA"))} for step in PREVIEWED
+        ]
         yield {"png": text(file.getvalue()), "loaded": pixels(image.convert("RGBA")), "results": results}
+
+
+def reductions() -> Iterator[Json]:
+    """The means of squares of Pillow's whole decode, for each way of coding a sequential JPEG."""
+    picture = scene(30).crop((0, 0, 22, 14)).resize((88, 56), Image.Resampling.BICUBIC)
+    grain = Image.blend(picture, noise("RGB", 88, 56), 0.06)
+    codings: list[tuple[Image.Image, Json]] = [
+        (picture, {"subsampling": 1}),
+        (picture, {"subsampling": 2, "optimize": True}),
+        (picture, {"subsampling": 2, "restart_marker_blocks": 5}),
+        (picture.convert("L"), {"quality": 30}),
+        (grain, {"subsampling": 0, "quality": 100}),
+        (grain.convert("L"), {"quality": 100, "optimize": True, "restart_marker_rows": 1}),
+    ]
+    for image, options in codings:
+        file = io.BytesIO()
+        image.save(file, "JPEG", **options)
+        results = {by: pixels(Image.open(file).reduce(by)) for by in (2, 4, 8)}
+        yield {"options": options, "jpeg": text(file.getvalue()), "results": results}
 
 
 def quality(folder: Path) -> Iterator[Json]:
@@ -110,7 +132,9 @@ def quality(folder: Path) -> Iterator[Json]:
 
 
 def write(name: str, lines: Iterable[Json]) -> None:
-    (RECORDINGS / f"{name}.jsonl").write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+    (RECORDINGS / f"{name}.jsonl").write_text(
+        "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+    )
 
 
 if __name__ == "__main__":
@@ -119,4 +143,5 @@ if __name__ == "__main__":
     write("normalize", ({"transforms": steps, **pytorch_stats(scenes, steps)} for steps in NORMALIZED))
     write("resizes", resizes())
     write("conversions", conversions())
+    write("reductions", reductions())
     write("previews", previews())

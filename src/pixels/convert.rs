@@ -92,6 +92,7 @@ impl Raster {
 }
 
 /// ITU-R 601 luma of red, green and blue.
+#[inline(always)]
 pub(super) fn luma(pixel: &[u8]) -> u8 {
     let [red, green, blue] = [pixel[0], pixel[1], pixel[2]].map(u32::from);
     ((red * 19595 + green * 38470 + blue * 7471 + 0x8000) >> 16) as u8

@@ -108,6 +108,11 @@ pub(super) fn measure(bytes: &[u8], picture: &mut Picture) -> Measured {
 fn measure_with(bytes: &[u8], picture: &mut Picture, tolerance: Tolerance) -> Result<Measured, String> {
     let mut levels = None;
     let stats = PixelStats::measure((picture.width, picture.height), |reduction| {
+        if let Details::Jpeg(jpeg) = &picture.details
+            && let Some(reduced) = jpeg::reduced::decode(bytes, jpeg, reduction)
+        {
+            return Ok(reduced.into_raster());
+        }
         let stored = read(bytes, picture, reduction, tolerance)?;
         if !matches!(picture.details, Details::Jpeg(_)) {
             levels = stored.levels();

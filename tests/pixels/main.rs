@@ -4,4 +4,5 @@ mod duplicates;
 mod operations;
 mod previews;
 mod quality;
+mod reduced;
 mod support;

@@ -21,21 +21,22 @@ pub struct Walk {
     pub unsupported: bool,
 }
 
+/// What is known where a file's first coded data starts.
+pub struct FirstScan {
+    pub frame: Frame,
+    pub scan: Scan,
+    pub tables: Tables,
+    pub start: usize,
+}
+
+pub fn first_scan(bytes: &[u8]) -> Option<FirstScan> {
+    let mut walker = Walker::new(bytes, Depth::Header);
+    let scan = walker.run().ok()??;
+    Some(FirstScan { frame: walker.frame?, scan, tables: walker.tables, start: walker.at })
+}
+
 pub fn walk(bytes: &[u8], depth: Depth) -> Walk {
-    let mut walker = Walker {
-        bytes,
-        at: 2,
-        depth,
-        stage: Stage::Header,
-        rows_end: 0,
-        frame: None,
-        tables: Tables::default(),
-        coefficients: Coefficients::default(),
-        has_jfif: false,
-        adobe_transform: None,
-        suspect: false,
-        found: Walk { jpeg: Jpeg::default(), corrupt: false, unsupported: false },
-    };
+    let mut walker = Walker::new(bytes, depth);
     if let Err(message) = walker.run() {
         walker.found.jpeg.error = Some((walker.stage_now(), message));
     }
@@ -59,7 +60,24 @@ struct Walker<'a> {
     found: Walk,
 }
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
+    fn new(bytes: &'a [u8], depth: Depth) -> Self {
+        Walker {
+            bytes,
+            at: 2,
+            depth,
+            stage: Stage::Header,
+            rows_end: 0,
+            frame: None,
+            tables: Tables::default(),
+            coefficients: Coefficients::default(),
+            has_jfif: false,
+            adobe_transform: None,
+            suspect: false,
+            found: Walk { jpeg: Jpeg::default(), corrupt: false, unsupported: false },
+        }
+    }
+
     fn stage_now(&self) -> Stage {
         let in_later_read = (self.at - 1) / READ_SIZE > self.rows_end / READ_SIZE;
         if self.stage == Stage::Trailer && in_later_read { Stage::LateTrailer } else { self.stage }
@@ -99,11 +117,12 @@ impl Walker<'_> {
         }
     }
 
-    fn run(&mut self) -> Checked {
+    /// At `Depth::Header`, stops at the first scan and gives it.
+    fn run(&mut self) -> Checked<Option<Scan>> {
         loop {
             match self.next_marker() {
                 0xD8 => return Err("Invalid JPEG file structure: two SOI markers".into()),
-                END_OF_IMAGE => return self.finish(),
+                END_OF_IMAGE => return self.finish().map(|()| None),
                 marker @ (0xC0..=0xC3 | 0xC9..=0xCB) => self.read_frame(marker)?,
                 marker @ (0xC5..=0xC8 | 0xCD..=0xCF) => {
                     self.found.unsupported = self.frame.is_none();
@@ -115,7 +134,7 @@ impl Walker<'_> {
                     let scan = self.read_scan()?;
                     self.start_scan(&scan)?;
                     if self.depth == Depth::Header {
-                        return Ok(());
+                        return Ok(Some(scan));
                     }
                     self.pass_over_data(&scan);
                 }
@@ -197,10 +216,11 @@ impl Walker<'_> {
         while length > 0 {
             let index = self.byte();
             let slot = usize::from(index & 15);
-            *self.tables.quantization.get_mut(slot).ok_or_else(|| format!("Bogus DQT index {slot}"))? = true;
+            require(slot < self.tables.quantization.len(), || format!("Bogus DQT index {slot}"))?;
             let size = if index >> 4 == 0 { 64 } else { 128 };
-            self.at += size - 1;
-            self.byte();
+            let step = |_| if size == 64 { self.byte().into() } else { self.word() as u16 };
+            let steps = std::array::from_fn(step);
+            self.tables.quantization[slot] = Some(steps);
             length -= 1 + size as isize;
         }
         require(length == 0, || BAD_LENGTH.into())

@@ -6,6 +6,7 @@ mod decode;
 mod entropy;
 mod header;
 mod markers;
+pub mod reduced;
 mod tables;
 
 pub(super) use decode::decode;

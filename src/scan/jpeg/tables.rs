@@ -58,7 +58,7 @@ pub struct HuffmanTable {
 pub struct Tables {
     pub dc: [Option<HuffmanTable>; 4],
     pub ac: [Option<HuffmanTable>; 4],
-    pub quantization: [bool; 4],
+    pub quantization: [Option<[u16; 64]>; 4],
     pub restart_interval: usize,
 }
 
@@ -117,7 +117,7 @@ impl Frame {
         })?;
         for part in scan.components.iter().filter(|_| self.process != Process::Lossless) {
             let slot = self.components[part.index].quantization;
-            let defined = tables.quantization.get(usize::from(slot)) == Some(&true);
+            let defined = tables.quantization.get(usize::from(slot)).is_some_and(Option::is_some);
             require(defined, || format!("Quantization table 0x{slot:02x} was not defined"))?;
         }
         self.check_progression(scan)?;
