@@ -1,8 +1,9 @@
-// The benchmark's data sets, made once and kept in the cache.
+// The benchmark's data sets, made once and kept in the temporary folder.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ensurePythonPackages } from "../scripts/setup.mjs";
-import { cache, run } from "../scripts/tools.mjs";
+import { run } from "../scripts/tools.mjs";
 
 /** The Python that has the real libraries. */
 export function python() {
@@ -14,7 +15,7 @@ export function python() {
  * @param {number} count
  */
 export function dataSet(kind, count) {
-  const folder = join(cache, "bench", `${kind}-${count}`);
+  const folder = join(tmpdir(), "batchlens-bench", `${kind}-${count}`);
   if (existsSync(folder)) return folder;
   console.error(`Making ${folder}`);
   const partial = `${folder}.partial`;

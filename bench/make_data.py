@@ -7,6 +7,7 @@ It imports cut_photos, so oracle/ must be on PYTHONPATH.
 
 import io
 import itertools
+import os
 import random
 import struct
 import sys
@@ -15,11 +16,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import cut_photos
+
 from PIL import Image
 
 CLASSES = 20
 JPEG_MEAN_BYTES = 105_000
 SMALL_SIDE = 32
+FILES_A_FLUSH = 5000
 
 
 def encode(picture: Image.Image, image_format: str, **options: object) -> bytes:
@@ -107,6 +110,9 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
     for number, file in enumerate(itertools.islice(files(), count)):
         (folders[number % CLASSES] / f"{number:07}.{suffix}").write_bytes(file)
+        # A million unflushed writes can stall a small machine.
+        if number % FILES_A_FLUSH == 0:
+            os.sync()
 
 
 if __name__ == "__main__":
