@@ -93,8 +93,15 @@ export class LiveAudit implements Audit {
   #dryRun: DryRun | undefined;
   #scanned = false;
 
-  /** `open` gives the engine its files. It is called before anything is awaited. */
-  static async start(options: AuditOptions, open: (engine: Engine) => Promise<void>): Promise<LiveAudit> {
+  /**
+   * `open` gives the engine its files. It is called before anything is awaited.
+   * Without `fetchesReport`, making the last report is left to the caller.
+   */
+  static async start(
+    options: AuditOptions,
+    open: (engine: Engine) => Promise<void>,
+    { fetchesReport = true } = {},
+  ): Promise<LiveAudit> {
     const { signal } = options;
     signal?.throwIfAborted();
     const live = new LiveAudit(options);
@@ -104,6 +111,7 @@ export class LiveAudit implements Audit {
       live.#dryRun = options.code && new DryRun(options.code);
       await Promise.all([live.#configure(options), open(live.engine)]);
       await live.#scan();
+      if (fetchesReport) await live.#publish();
       signal?.throwIfAborted();
       return live;
     } catch (error) {
@@ -195,7 +203,6 @@ export class LiveAudit implements Audit {
       this.#scanned = true;
       return this.#runScript();
     });
-    await this.#publish();
   }
 
   async #runScript(signal?: AbortSignal): Promise<void> {

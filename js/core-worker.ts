@@ -1,14 +1,14 @@
 import { platform } from "#platform";
 import type * as core from "./generated/core.js";
 import { type Arguments, type MethodName, Remote, type Result } from "./rpc.ts";
-import type { CoreWorkerApi } from "./worker/main.ts";
+import type { CoreWorkerApi, CoreWorkerEvent } from "./worker/main.ts";
 
 export type Core = typeof core;
-export type CoreWorker = Remote<CoreWorkerApi>;
+export type CoreWorker = Remote<CoreWorkerApi, CoreWorkerEvent>;
 
 /** Resolves once the worker can take calls, so that a failure to start is never blamed on a file. */
-export async function startCoreWorker(onBloated?: () => void): Promise<CoreWorker> {
-  const worker: CoreWorker = new Remote(platform.startWorker("core"), onBloated);
+export async function startCoreWorker(onEvent?: (event: CoreWorkerEvent) => void): Promise<CoreWorker> {
+  const worker: CoreWorker = new Remote(platform.startWorker("core"), onEvent);
   try {
     await worker.call("start", await platform.core());
     return worker;

@@ -103,7 +103,7 @@ export class Pool {
     this.signal.throwIfAborted();
     const idle = this.#idle.pop();
     if (idle && !idle.closed) return idle;
-    const worker: CoreWorker = await startCoreWorker(() => this.#bloated.add(worker));
+    const worker: CoreWorker = await startCoreWorker((event) => event === "bloated" && this.#bloated.add(worker));
     this.#workers.add(worker);
     if (this.signal.aborted) worker.close(this.signal.reason);
     return worker;

@@ -1,4 +1,4 @@
-"""Record Pillow's pixels for resizes and conversions, torchvision's for previews, and CleanVision's scores."""
+"""Record Pillow's and torchvision's pixels, CleanVision's scores and PyTorch's channel statistics."""
 
 import base64
 import io

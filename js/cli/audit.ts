@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { EXPORT_TYPES, LiveAudit, type Simulation } from "../audit.ts";
 import type { Engine } from "../engine.ts";
 import { InputError } from "../errors.ts";
-import type { ExportKind, Layout, LayoutOptions, Report, Verdict } from "../generated/core.js";
+import type { Conclusion, ExportKind, Layout, LayoutOptions, Verdict } from "../generated/core.js";
 import type { Code } from "../python/code.ts";
 import { readCode } from "../python/node.ts";
 import { nameSavedFacts } from "../saved-facts.ts";
@@ -20,7 +20,16 @@ import {
   type Values,
 } from "./arguments.ts";
 import { checkWritable, readText, writeAtomically } from "./files.ts";
-import { print, printable, printableJson, printableWithColours, showProgress, tell, wantsColour } from "./terminal.ts";
+import {
+  print,
+  printable,
+  printableJson,
+  printableWithColours,
+  showProgress,
+  tell,
+  wantsColour,
+  write,
+} from "./terminal.ts";
 
 const OPTIONS = {
   ...SCAN_OPTIONS,
@@ -92,13 +101,14 @@ Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 
       code: code(values, scriptArgs),
       onProgress: showProgress,
     };
-    const live = await LiveAudit.start(options, (engine) => open(engine, path, values.facts));
-    await print(await (values.json ? asJson : asText)(live, traceback));
+    const live = await LiveAudit.start(options, (engine) => open(engine, path, values.facts), { fetchesReport: false });
+    const conclusion = await live.engine.session.call("conclude");
+    await (values.json ? printJson : printText)(live, traceback);
     for (const { kind, file } of exports) {
       await writeAtomically(file, new Uint8Array(await (await live.export(kind)).arrayBuffer()));
       tell(`Wrote ${file}.`);
     }
-    return exitStatus(live.report, failOn);
+    return exitStatus(conclusion, failOn);
   },
 };
 
@@ -143,19 +153,21 @@ async function open(engine: Engine, path: string | undefined, facts: string[] | 
   tell(`${location} is not on this machine, so the saved facts are used as they are.`);
 }
 
-async function asJson(live: LiveAudit, traceback: string | undefined): Promise<string> {
+async function printJson(live: LiveAudit, traceback: string | undefined): Promise<void> {
   const trace = traceback === undefined ? undefined : await live.trace(traceback);
-  return printableJson(JSON.stringify({ ...live.report, trace }, null, 2));
+  let printed: Promise<void> | undefined;
+  await live.engine.session.writeJson(trace, (text) => (printed = write(printableJson(text))));
+  await printed;
 }
 
-async function asText({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<string> {
+async function printText({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<void> {
   const colour = wantsColour();
   const parts = [await session.call("text", colour)];
   if (traceback !== undefined) parts.push(await session.call("traceText", traceback, colour));
-  return (colour ? printableWithColours : printable)(parts.join("\n"));
+  await print((colour ? printableWithColours : printable)(parts.join("\n")));
 }
 
-function exitStatus(report: Report, failOn: (typeof SEVERITIES)[number]): number {
+function exitStatus({ verdict, severities }: Conclusion, failOn: (typeof SEVERITIES)[number]): number {
   const failing: string[] = SEVERITIES.slice(1, SEVERITIES.indexOf(failOn) + 1);
-  return report.findings.some((finding) => failing.includes(finding.severity)) ? 1 : EXIT_STATUS[report.verdict];
+  return severities.some((severity) => failing.includes(severity)) ? 1 : EXIT_STATUS[verdict];
 }

@@ -50,9 +50,14 @@ export function wantsColour(): boolean {
 }
 
 /** Resolves once the text has left, so that a slow pipe holds us back. */
-export function print(text: string): Promise<void> {
+export function write(text: string): Promise<void> {
   clearProgress();
-  return new Promise((resolve) => process.stdout.write(text.endsWith("\n") ? text : `${text}\n`, () => resolve()));
+  return new Promise((resolve) => process.stdout.write(text, () => resolve()));
+}
+
+/** Writes whole lines. */
+export function print(text: string): Promise<void> {
+  return write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
 export function tell(message: string): void {

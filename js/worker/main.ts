@@ -48,6 +48,12 @@ const api = {
     return new Blob([session!.export(kind)]);
   },
 
+  /** Sends the pieces as events. */
+  writeJson(trace: string | undefined): void {
+    const decoder = new TextDecoder();
+    session!.writeJson(trace, (bytes: Uint8Array) => emit({ text: decoder.decode(bytes, { stream: true }) }));
+  },
+
   callCore(name: string, args: unknown[]): unknown {
     return invoke(core, name, args);
   },
@@ -58,6 +64,7 @@ const api = {
 };
 
 export type CoreWorkerApi = typeof api;
+export type CoreWorkerEvent = "bloated" | { text: string };
 
 serve(api, () => {
   if (memory?.buffer.byteLength > BLOATED_BYTES) emit("bloated");

@@ -1,6 +1,7 @@
 //! The only module that talks to JavaScript.
 
 mod archive;
+mod conclusion;
 mod convert;
 mod facts_file;
 mod pictures;

@@ -96,11 +96,9 @@ impl Session {
         layout: Option<String>,
         thresholds: Option<String>,
     ) -> Result<(), JsValue> {
-        let mut pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
+        let pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
         let thresholds = parse("thresholds", thresholds)?;
-        if let Some(layout) = parse("layout", layout)? {
-            pipeline.get_or_insert_with(Pipeline::usual).dataset = layout;
-        }
+        self.audit.layout = parse("layout", layout)?;
         self.audit.pipeline = pipeline;
         self.audit.thresholds = thresholds.unwrap_or_default();
         self.audit.script = None;

@@ -1,0 +1,63 @@
+//! A report for the command line, which never holds it whole: it can name millions of files.
+
+use super::convert::{input_error, to_js};
+use super::session::Session;
+use crate::checks::Severity;
+use crate::report::{Report, Verdict};
+use js_sys::{Function, Uint8Array};
+use serde::Serialize;
+use std::io::{self, BufWriter, Write};
+use wasm_bindgen::prelude::*;
+
+const PIECE_BYTES: usize = 1 << 20;
+
+/// What decides the exit status.
+#[derive(Serialize, tsify::Tsify)]
+pub struct Conclusion {
+    verdict: Verdict,
+    /// One for each finding.
+    severities: Vec<Severity>,
+}
+
+#[derive(Serialize)]
+struct TracedReport<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<serde_json::Value>,
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// Makes a report as `report` does, but keeps it here.
+    #[wasm_bindgen(unchecked_return_type = "Conclusion")]
+    pub fn conclude(&mut self) -> Result<JsValue, JsValue> {
+        let report = self.audit.report().map_err(input_error)?;
+        let severities = report.findings.iter().map(|finding| finding.severity).collect();
+        to_js(&Conclusion { verdict: report.verdict, severities })
+    }
+
+    /// Hands `take` the latest report as JSON in UTF-8, a piece at a time. `trace` is JSON to add to it.
+    #[wasm_bindgen(js_name = writeJson)]
+    pub fn write_json(&self, trace: Option<String>, take: &Function) -> Result<(), JsError> {
+        let report = self.audit.latest_report().map_err(|message| JsError::new(&message))?;
+        let trace = trace.as_deref().map(serde_json::from_str).transpose()?;
+        let mut pieces = BufWriter::with_capacity(PIECE_BYTES, Pieces(take));
+        serde_json::to_writer_pretty(&mut pieces, &TracedReport { report, trace })?;
+        writeln!(pieces)?;
+        Ok(pieces.flush()?)
+    }
+}
+
+struct Pieces<'a>(&'a Function);
+
+impl Write for Pieces<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let taken = self.0.call1(&JsValue::NULL, &Uint8Array::from(bytes));
+        taken.map(|_| bytes.len()).map_err(|error| io::Error::other(format!("{error:?}")))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
