@@ -6,6 +6,7 @@ mod imaging;
 pub mod nn;
 pub mod opencv;
 pub mod pil;
+mod skimage;
 pub mod torchvision;
 mod yaml;
 
@@ -31,10 +32,15 @@ pub fn evaluate(call: &Call) -> Outcomes {
     match call.name.split('.').next() {
         Some("PIL") => pil::evaluate(call),
         Some("torchvision") => torchvision::evaluate(call),
-        Some("cv2" | "skimage") => opencv::evaluate(call),
+        Some("cv2") => opencv::evaluate(call),
+        Some("skimage") => skimage::evaluate(call),
         Some("albumentations") => albumentations::evaluate(call),
         Some("nn") => nn::evaluate(call),
         Some("yaml") => yaml::parse(call).into(),
+        // The stand-ins make a function of each name.
+        _ if call.name == "array.operations" => {
+            Ok(Value::List(array::names().chain(nn::names()).map(Value::Str).collect())).into()
+        }
         _ => array::evaluate(call),
     }
 }

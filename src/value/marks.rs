@@ -26,5 +26,7 @@ bitflags::bitflags! {
         const SCALED_THEN_TRUNCATED = 1 << 10;
         /// The contents follow one of many random draws, such as a crop's position.
         const DRAWN = 1 << 11;
+        /// The levels were worked out from several arrays, so some may not occur under any draw.
+        const LOOSE_LEVELS = 1 << 12;
     }
 }

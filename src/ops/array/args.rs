@@ -39,7 +39,7 @@ impl<'a> Args<'a> {
     /// Nor is an exception that an unknown number led to: it may stand for the output of an unknown model.
     pub fn vouch_for(&self, result: Evaluated) -> Evaluated {
         let given = || self.call.args.iter().chain(self.call.kwargs.iter().map(|(_, value)| value));
-                let raises = matches!(result, Err(Stop::Raises(_)));
+        let raises = matches!(result, Err(Stop::Raises(_)));
         if raises && given().flat_map(Value::leaves).any(|leaf| matches!(leaf, Value::Number(_)))
             || given().any(|value| *value == Value::Number(NumberKind::Bool))
         {
@@ -55,6 +55,13 @@ impl<'a> Args<'a> {
                 Err(Stop::Unknown(format!("{} with {name}=", self.call.name)))
             }
             _ => result,
+        }
+    }
+
+    /// Takes notice of keywords that change neither a shape nor an exception.
+    pub fn ignore(&self, names: &str) {
+        for name in names.split(' ') {
+            self.given(KEYWORD, name);
         }
     }
 

@@ -81,7 +81,7 @@ pub fn assign(target: &Array, key: &[Value], value: &Value) -> Evaluated<Array> 
         None if target.contents == Contents::Opaque => Contents::Opaque,
         None => numbers::mixture(&[target, &source], false),
     };
-    Ok(Array { contents, marks: target.marks | source.marks, ..target.clone() })
+    Ok(numbers::loosely(Array { contents, marks: target.marks | source.marks, ..target.clone() }))
 }
 
 fn refuse(selection: &Selection, target: &Array, source: &Array, shape: &[u64]) -> Evaluated<Array> {

@@ -62,7 +62,7 @@ fn arrays(args: &Args) -> Evaluated<Vec<Array>> {
     if args.is_torch() { tensors(&items) } else { items.iter().map(|item| as_numpy(item, None)).collect() }
 }
 
-fn tensors(items: &[Value]) -> Evaluated<Vec<Array>> {
+pub fn tensors(items: &[Value]) -> Evaluated<Vec<Array>> {
     let tensor = |(at, item): (usize, &Value)| match item {
         Value::Array(array) if array.is_tensor() => Ok(array.clone()),
         Value::Unknown(what) => Err(Stop::Unknown(what.clone())),

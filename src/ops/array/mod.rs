@@ -8,11 +8,12 @@ pub(super) mod assign;
 mod binary;
 mod convert;
 mod create;
+mod einops;
 mod extract;
 pub(super) mod gather;
 mod index;
 mod join;
-mod lanes;
+pub(super) mod lanes;
 pub(super) mod library;
 mod nested;
 pub(super) mod numbers;
@@ -29,11 +30,12 @@ pub(super) mod view;
 pub use convert::{as_numpy, as_tensor, cast, from_numpy};
 pub use index::index;
 pub use join::stack;
+pub(super) use join::tensors;
 pub use reshape::{flip, permute, reshape, squeeze, unsqueeze};
 pub use tensordict::tensordict;
 
 use super::Call;
-use crate::value::{Evaluated, Outcomes, Value};
+use crate::value::{Evaluated, Outcomes};
 use args::Args;
 use library::Library;
 use rustc_hash::FxHashMap;
@@ -50,6 +52,7 @@ static OPERATIONS: LazyLock<FxHashMap<String, Operation>> = LazyLock::new(|| {
         binary::OPERATIONS,
         convert::OPERATIONS,
         create::OPERATIONS,
+        einops::OPERATIONS,
         extract::OPERATIONS,
         gather::OPERATIONS,
         index::OPERATIONS,
@@ -82,9 +85,6 @@ pub fn evaluate(call: &Call) -> Outcomes {
 }
 
 fn run(call: &Call) -> Evaluated {
-    if call.name == "array.operations" {
-        return Ok(Value::List(operation_names().into_iter().map(|name| Value::Str(name.to_owned())).collect()));
-    }
     // `add_` is `add`, written back into its first argument.
     let in_place = !OPERATIONS.contains_key(&call.name) && call.name.ends_with('_');
     let name = &call.name[..call.name.len() - usize::from(in_place)];
@@ -96,9 +96,7 @@ fn run(call: &Call) -> Evaluated {
     if in_place { assign::write_back(&args, result) } else { result }
 }
 
-/// The name of every call that is modelled here, in alphabetical order.
-fn operation_names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = OPERATIONS.keys().map(String::as_str).collect();
-    names.sort_unstable();
-    names
+/// The name of every call that is modelled here.
+pub(super) fn names() -> impl Iterator<Item = String> {
+    OPERATIONS.keys().cloned()
 }

@@ -2,7 +2,7 @@
 
 use super::library::Library;
 use super::view::broadcast_positions;
-use crate::value::{Array, Contents, DType, Data, Evaluated, Stop, Value};
+use crate::value::{Array, Contents, DType, Data, Evaluated, Marks, Stop, Value};
 
 /// Arrays of up to this many elements always keep their numbers.
 const SMALL: u64 = 4096;
@@ -130,6 +130,14 @@ pub fn mixture(parts: &[&Array], keeps_all: bool) -> Contents {
     Contents::levels(levels, exact)
 }
 
+/// Notes that inexact levels are no more than a bound.
+pub fn loosely(mut array: Array) -> Array {
+    if matches!(array.contents, Contents::Levels { exact: false, .. }) {
+        array.marks |= Marks::LOOSE_LEVELS;
+    }
+    array
+}
+
 /// The elements of `source` at the positions, which are only worked out if they are needed.
 pub fn rearranged(
     source: &Array,
@@ -169,10 +177,10 @@ fn combine_levels<const N: usize>(
     inputs: [&Array; N],
     function: impl Fn([f64; N]) -> f64,
 ) -> Option<Contents> {
-    if inputs.iter().any(|input| input.contents == Contents::Opaque) {
+    if inputs.iter().any(|input| input.contents == Contents::Opaque && input.dtype != DType::Bool) {
         return None;
     }
-    let levels: Vec<_> = inputs.iter().map(|input| input.contents.distinct()).collect::<Option<_>>()?;
+    let levels = inputs.map(|input| input.contents.distinct().unwrap_or((vec![0.0, 1.0], false)));
     let combinations =
         levels.iter().try_fold(1usize, |count, (values, _)| count.checked_mul(values.len()))?;
     let varying = levels.iter().filter(|(values, _)| values.len() > 1).count();
@@ -207,5 +215,13 @@ pub fn first_outside(array: &Array, allowed: impl Fn(f64) -> bool) -> Evaluated<
         [] => Ok(None),
         [only] if exact => Ok(Some(only)),
         _ => Err(Stop::NeedsContents),
+    }
+}
+
+/// As `first_outside`, for an exception that does not name the element, so that several levels settle it too.
+pub fn any_outside(array: &Array, allowed: impl Fn(f64) -> bool) -> Evaluated<bool> {
+    match array.contents.distinct() {
+        Some((levels, true)) if array.numel() > 0 => Ok(!levels.into_iter().all(allowed)),
+        _ => Ok(first_outside(array, allowed)?.is_some()),
     }
 }

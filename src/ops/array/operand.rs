@@ -84,6 +84,8 @@ pub fn apply<const N: usize>(
         contents: numbers::combine(arrays, dtype, &shape, function),
         ..library.array(dtype, &shape)
     };
+    let is_mixed = arrays.iter().filter(|array| array.numel() > 1).count() > 1;
+    let result = if is_mixed { numbers::loosely(result) } else { result };
     Ok(unwrap_scalar(match arrays.iter().find(|array| array.shape == shape) {
         Some(model) => laid_out_like(result, model),
         None => result,

@@ -1,9 +1,15 @@
 //! Losses whose target names a class.
 
+use super::dtypes_agree;
+use crate::ops::array::Operations;
 use crate::ops::array::args::{Args, tensor_argument};
-use crate::ops::array::library::{Because, Library, index_error, no_kernel, runtime_error, value_error};
+use crate::ops::array::library::{
+    Because, Library, derived, index_error, no_kernel, runtime_error, value_error,
+};
 use crate::ops::array::numbers;
-use crate::value::{Array, Cause, DType, Evaluated, Value};
+use crate::value::{Array, Cause, Contents, DType, Evaluated, Stop, Value};
+
+pub const OPERATIONS: Operations = &[("cross_entropy nll_loss", class_loss), ("one_hot", one_hot)];
 
 const DEFAULT_IGNORE_INDEX: i64 = -100;
 
@@ -26,7 +32,7 @@ pub fn cross_entropy(input: &Value, target: &Value) -> Evaluated {
 }
 
 /// `F.cross_entropy` and `F.nll_loss`.
-pub fn class_loss(args: &Args) -> Evaluated {
+fn class_loss(args: &Args) -> Evaluated {
     let function = if args.name == "nll_loss" { "nll_loss_nd" } else { "cross_entropy_loss" };
     let loss = Loss {
         input: tensor_argument(args.value(0, "input")?, function, "input", 0)?,
@@ -37,7 +43,7 @@ pub fn class_loss(args: &Args) -> Evaluated {
             .transpose()?,
         ignore_index: args.int_or(4, "ignore_index", DEFAULT_IGNORE_INDEX)?,
     };
-    args.get(7, "label_smoothing");
+    args.ignore("label_smoothing");
     let each = if args.name == "nll_loss" { loss.nll()? } else { loss.cross_entropy()? };
     reduced(args, each, [3, 5, 6])
 }
@@ -53,6 +59,35 @@ pub fn reduced(args: &Args, each: Array, [size_average, reduce, reduction]: [usi
         other => return value_error(format!("{other} is not a valid value for reduction")),
     };
     Ok(if reduces { Array::tensor(each.dtype, &[]) } else { each }.into())
+}
+
+fn one_hot(args: &Args) -> Evaluated {
+    let indices = args.array(0, "input tensor")?;
+    if indices.dtype != DType::I64 {
+        return runtime_error("one_hot is only applicable to index tensor of type LongTensor.")
+            .because(Cause::WrongDType);
+    }
+    if numbers::any_outside(&indices, |class| class >= 0.0)? {
+        return runtime_error("Class values must be non-negative.").because(Cause::TargetOutOfRange);
+    }
+    let classes = match (args.int_or(1, "num_classes", -1)?, indices.contents.distinct()) {
+        (given @ 1.., _) => given as u64,
+        (_, Some((levels, true))) => *levels.last().ok_or_else(|| args.unknown())? as u64 + 1,
+        _ => return Err(Stop::NeedsContents),
+    };
+    if numbers::any_outside(&indices, |class| class < classes as f64)? {
+        return runtime_error("Class values must be smaller than num_classes.")
+            .because(Cause::TargetOutOfRange);
+    }
+    let mut rows = derived(&indices, DType::I64, &[&indices.shape[..], &[classes]].concat());
+    rows.contents = match numbers::all_known(&[&indices], &rows.shape) {
+        Some(data) => {
+            let row = |class: f64| (0..classes).map(move |column| f64::from(column as f64 == class));
+            numbers::stored(DType::I64, data[0].iter().flat_map(row))
+        }
+        None => Contents::levels([0.0, 1.0], classes > 1),
+    };
+    Ok(rows.into())
 }
 
 impl Loss {
@@ -110,7 +145,9 @@ impl Loss {
             .because(Cause::WrongDType)
         };
         match &self.weight {
-            Some(weight) if weight.dtype != input.dtype => return wrong_type(input.dtype, weight.dtype),
+            Some(weight) if !dtypes_agree(input.dtype, weight.dtype) => {
+                return wrong_type(input.dtype, weight.dtype);
+            }
             _ if input.ndim() > 2 && target.dtype == DType::U8 => return wrong_type(DType::I64, DType::U8),
             _ => {}
         }

@@ -1,0 +1,119 @@
+//! Layers that work along the last axis: linear maps, embeddings, attention and recurrence.
+
+use super::dtypes_agree;
+use crate::ops::array::Operations;
+use crate::ops::array::args::{Args, tensor_argument};
+use crate::ops::array::library::{Because, index_error, legacy_type, runtime_error};
+use crate::ops::array::numbers::{self, count};
+use crate::ops::array::product::matmul;
+use crate::value::{Array, Cause, DType, Evaluated, PyError, Stop, Value};
+
+pub const OPERATIONS: Operations = &[
+    ("learnt", |args| Ok(blank_like(&args.input()?))),
+    ("activation", |args| {
+        Ok(blank_like(&tensor_argument(args.value(0, "input")?, args.text_or(1, "name", "")?, "input", 0)?))
+    }),
+    ("linear", linear),
+    ("embedding", embedding),
+    ("scaled_dot_product_attention", |args| {
+        args.ignore("attn_mask dropout_p is_causal scale");
+        let (query, value) = (args.array(0, "query")?, args.array(2, "value")?);
+        Ok(with_features(&query, *value.shape.last().ok_or_else(|| args.unknown())?).into())
+    }),
+    ("attention", attention),
+    ("recurrent", recurrent),
+];
+
+fn blank_like(array: &Array) -> Value {
+    Array { strides: array.strides.clone(), ..Array::tensor(array.dtype, &array.shape) }.into()
+}
+
+fn with_features(input: &Array, features: u64) -> Array {
+    Array::tensor(input.dtype, &[&input.shape[..input.ndim().saturating_sub(1)], &[features]].concat())
+}
+
+fn linear(args: &Args) -> Evaluated {
+    let (input, weight) = (args.input()?, args.array(1, "weight")?);
+    let [outputs, inputs] = weight.shape[..] else { return Err(args.unknown()) };
+    let Some((&given, leading)) = input.shape.split_last() else {
+        return runtime_error("both arguments to linear need to be at least 1D, but they are 0D and 2D");
+    };
+    let (rows, agrees) = (count(leading), dtypes_agree(input.dtype, weight.dtype));
+    if args.get(2, "bias").is_none() {
+        let matrix = Array::tensor(if agrees { input.dtype } else { weight.dtype }, &[inputs, outputs]);
+        matmul(&Array::tensor(input.dtype, &[rows, given]), &matrix)?;
+    } else if !agrees {
+        return runtime_error(format!(
+            "mat1 and mat2 must have the same dtype, but got {} and {}",
+            input.dtype.aten_name(),
+            weight.dtype.aten_name()
+        ))
+        .because(Cause::WrongDType);
+    } else if given != inputs {
+        return runtime_error(format!(
+            "addmm: mat1 and mat2 shapes cannot be multiplied ({rows}x{given} and {inputs}x{outputs})"
+        ));
+    }
+    Ok(with_features(&input, outputs).into())
+}
+
+fn embedding(args: &Args) -> Evaluated {
+    args.ignore("padding_idx max_norm norm_type scale_grad_by_freq sparse");
+    let indices = tensor_argument(args.value(0, "input")?, "embedding", "indices", 1)?;
+    let weight = args.array(1, "weight")?;
+    let [rows, features] = weight.shape[..] else { return Err(args.unknown()) };
+    if !matches!(indices.dtype, DType::I32 | DType::I64) {
+        return runtime_error(format!(
+            "Expected tensor for argument #1 'indices' to have one of the following scalar types: Long, Int; but \
+             got {} instead (while checking arguments for embedding)",
+            legacy_type(indices.dtype)
+        ))
+        .because(Cause::WrongDType);
+    }
+    // Indices that are not known are a model's own or random draws, and the shape does not depend on them.
+    match numbers::first_outside(&indices, |row| (0.0..rows as f64).contains(&row)) {
+        Ok(Some(_)) => index_error("index out of range in self").because(Cause::TargetOutOfRange),
+        _ => Ok(Array::tensor(weight.dtype, &[&indices.shape[..], &[features]].concat()).into()),
+    }
+}
+
+/// The batch axis, if there is one, the length of the sequence and the features.
+fn sequence(args: &Args, input: &Array, batch_first: bool) -> Evaluated<(Option<u64>, u64, u64)> {
+    match input.shape[..] {
+        [length, features] => Ok((None, length, features)),
+        [batch, length, features] if batch_first => Ok((Some(batch), length, features)),
+        [length, batch, features] => Ok((Some(batch), length, features)),
+        _ => Err(args.unknown()),
+    }
+}
+
+/// `nn.MultiheadAttention`: its output, and its weights for each of `heads` or else their mean.
+fn attention(args: &Args) -> Evaluated {
+    let (query, key) = (args.array(0, "query")?, args.array(1, "key")?);
+    let (expected, batch_first) = (args.count(2, "embed_dim")?, args.flag(3, "batch_first")?);
+    let (batch, length, features) = sequence(args, &query, batch_first)?;
+    if features != expected {
+        let message = format!("was expecting embedding dimension of {expected}, but got {features}");
+        return Err(Stop::Raises(PyError::new("AssertionError", message)));
+    }
+    let heads = args.optional_int(4, "heads")?.map(|heads| heads as u64);
+    let shares: Vec<u64> =
+        batch.into_iter().chain(heads).chain([length, sequence(args, &key, batch_first)?.1]).collect();
+    Ok(Value::Tuple(vec![with_features(&query, features).into(), Array::tensor(query.dtype, &shares).into()]))
+}
+
+/// `nn.RNN`, `nn.GRU` and `nn.LSTM`: the output and one final state.
+fn recurrent(args: &Args) -> Evaluated {
+    let (input, expected, hidden) =
+        (args.input()?, args.count(1, "input_size")?, args.count(2, "hidden_size")?);
+    let (layers, directions) = (args.count(3, "num_layers")?, 1 + u64::from(args.flag(4, "bidirectional")?));
+    let (batch, _, features) = sequence(args, &input, args.flag(5, "batch_first")?)?;
+    if features != expected {
+        return runtime_error(format!(
+            "input.size(-1) must be equal to input_size. Expected {expected}, got {features}"
+        ));
+    }
+    let state: Vec<u64> = [layers * directions].into_iter().chain(batch).chain([hidden]).collect();
+    let output = with_features(&input, hidden * directions);
+    Ok(Value::Tuple(vec![output.into(), Array::tensor(input.dtype, &state).into()]))
+}
