@@ -81,3 +81,8 @@ def caller_insists() -> bool:
 
 def caller_makes_folder() -> bool:
     return re.search(r"makedirs|mkdir", calling_lines(2)) is not None
+
+
+def caller_downloads() -> bool:
+    """Whether the script is about to download the file that it asks about, should it not exist."""
+    return re.match(r"(?is)\s*if not .*(download|urlretrieve|wget|urlopen)", calling_lines(4)) is not None

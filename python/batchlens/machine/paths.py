@@ -103,13 +103,11 @@ def _not_found(written: str) -> bool:
         if state.tape is not None and clues.is_picture(written):
             state.touched.append(files.Missing(written))
         return False
-    if not clues.caller_insists():
-        return False
-    if clues.is_checkpoint(written):
+    if clues.is_checkpoint(written) and (clues.caller_insists() or clues.caller_downloads()):
         assume_checkpoint(written)
         make_empty(written)
         return True
-    if not _is_visible(written) and (frame := notes.user_frame()):
+    if clues.caller_insists() and not _is_visible(written) and (frame := notes.user_frame()):
         gap = gap_here(f"{written}, which is outside the dataset and the project and so was not visible")
         gap.report()
         state.guesses[frame.f_code.co_filename, frame.f_lineno] = (frame.f_code, gap)

@@ -8,6 +8,7 @@ from _framework import ignore, seed_all
 from _submodules import submodule
 from batchlens import bridge
 
+from .cli import LightningCLI
 from .fabric import Fabric
 from .modules import AttributeDict, LightningDataModule, LightningModule
 from .trainer import Trainer
@@ -36,12 +37,13 @@ FABRIC_NAMES = {"Fabric": Fabric, "seed_everything": seed_everything}
 def _retired(module: str, release: str, **members: object) -> None:
     """A module whose every name was removed."""
     gone = {name: (member, release) for name, member in members.items()}
-    vars(submodule(module))["__getattr__"] = bridge.fallback(module, removed=gone)
+    vars(submodule(module)).update(__getattr__=bridge.fallback(module, removed=gone))
 
 
 def add_submodules(package: str) -> None:
     printers = dict.fromkeys(("rank_zero_info", "rank_zero_warn", "rank_zero_debug"), ignore)
     rank_zero = {"rank_zero_only": rank_zero_only, **printers}
+    submodule(f"{package}.cli", LightningCLI=LightningCLI)
     submodule(f"{package}.trainer", Trainer=Trainer, seed_everything=seed_everything)
     submodule(f"{package}.trainer.trainer", Trainer=Trainer)
     submodule(f"{package}.core", LightningModule=LightningModule, LightningDataModule=LightningDataModule)

@@ -121,6 +121,7 @@ class Trainer(PartlyModelled):
             self._evaluate("validation", steps)
             self.sanity_checking = False
         self._loader("train")
+        self._loaders_to_evaluate("validation")
         call(model, "on_train_start")
         has_end = type(self.max_epochs) is int and self.max_epochs >= 0
         steered(
@@ -209,22 +210,31 @@ class Trainer(PartlyModelled):
             return False
         call(model, "on_train_epoch_start")
         training = Pass(self, "train")
-        training.over(combined(loaders), self._options["limit_train_batches"])
+        training.over(combined(loaders), self._limit("train"))
         self.training = False
         self._evaluate("validation", None)
         training.end()
         self.current_epoch = epoch + 1
         return not self._has_done_its_steps()
 
-    def _evaluate(self, stage: str, limit: Any) -> list[Any]:
-        model, usual_limit = self.lightning_module, self._options[f"limit_{_SHORT_NAMES[stage]}_batches"]
+    def _limit(self, stage: str) -> Any:
+        return self._options[f"limit_{_SHORT_NAMES[stage]}_batches"]
+
+    def _loaders_to_evaluate(self, stage: str) -> list[Any]:
+        model = self.lightning_module
         has_step = (
             stage == "predict" or isinstance(model, bridge.Unknown) or overrides(model, f"{stage}_step")
         )
-        if not has_step or usual_limit == 0 or (loaders := self._loader(stage)) is None:
+        if not has_step or self._limit(stage) == 0 or (loaders := self._loader(stage)) is None:
             return []
-        loaders = list(loaders.values()) if isinstance(loaders, Mapping) else loaders
-        loaders = loaders if isinstance(loaders, list | tuple) else [loaders]
+        if isinstance(loaders, Mapping):
+            return list(loaders.values())
+        return list(loaders) if isinstance(loaders, list | tuple) else [loaders]
+
+    def _evaluate(self, stage: str, limit: Any) -> list[Any]:
+        model = self.lightning_module
+        if not (loaders := self._loaders_to_evaluate(stage)):
+            return []
         modes = [(module, module.training) for module in model.modules()]
         model.eval()
         self.validating, self.testing, self.predicting = (
@@ -234,7 +244,7 @@ class Trainer(PartlyModelled):
         call(model, f"on_{stage}_epoch_start")
         evaluation = Pass(self, stage)
         for position, loader in enumerate(loaders):
-            evaluation.over(loader, limit or usual_limit, position if len(loaders) > 1 else None)
+            evaluation.over(loader, limit or self._limit(stage), position if len(loaders) > 1 else None)
         evaluation.end()
         call(model, f"on_{stage}_end")
         self.validating = self.testing = self.predicting = False
