@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import dataclasses
 import difflib
+import re
 from collections.abc import Iterator, Mapping, MutableMapping, MutableSequence
 from typing import Any, Self
 
 from batchlens import bridge
+from batchlens.machine import clues
 
 from ._interpolation import ABSENT, expand, is_interpolation
 from .errors import (
@@ -143,6 +145,13 @@ class Container:
         return str(plain(self, resolve=resolve))
 
 
+def _is_tested_for_none(name: str) -> bool:
+    key = rf"\.{re.escape(name)}"
+    return (
+        re.search(rf"{key}\s+(or|is)\b|\bif (not )?[\w.]+{key}\s*(:|else)", clues.calling_lines()) is not None
+    )
+
+
 def _fields(schema: Any) -> dict[str, Any]:
     def default(field: dataclasses.Field[Any]) -> Any:
         factory = field.default_factory
@@ -181,9 +190,12 @@ class DictConfig(Container, MutableMapping[Any, Any]):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or name == "_content":
             raise AttributeError(name)
-        if name not in self._content:
+        if name in self._content:
+            return self._read_mandatory(name)
+        if self._is_closed() or not _is_tested_for_none(name):
             raise self._no_such_key(ConfigAttributeError, name)
-        return self._read_mandatory(name)
+        bridge.removed("None for a key that a config lacks", "OmegaConf 2.1", f'get("{name}")')
+        return None
 
     def _store(self, key: Any, value: Any, refusal: type[Exception]) -> None:
         if key not in self._content and self._is_closed():
