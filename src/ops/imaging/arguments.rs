@@ -147,6 +147,12 @@ impl Arguments {
     }
 }
 
+impl FromIterator<(&'static str, Value)> for Arguments {
+    fn from_iter<I: IntoIterator<Item = (&'static str, Value)>>(bound: I) -> Self {
+        Arguments(bound.into_iter().collect())
+    }
+}
+
 pub trait FromValue: Sized {
     /// Completes "expected ...".
     const EXPECTED: &'static str;

@@ -88,6 +88,15 @@ pub enum Turn {
     Transverse,
 }
 
+impl Turn {
+    /// The turn that an EXIF orientation asks for.
+    pub fn upright(orientation: i64) -> Option<Self> {
+        use Turn::{Half, LeftRight, Quarter, ThreeQuarters, TopBottom, Transpose, Transverse};
+        let turns = [LeftRight, Half, TopBottom, Transpose, ThreeQuarters, Transverse, Quarter];
+        turns.get(usize::try_from(orientation - 2).ok()?).copied()
+    }
+}
+
 impl Canvas {
     pub fn of_pil(image: &PilImage) -> Self {
         Canvas {

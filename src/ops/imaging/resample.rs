@@ -108,24 +108,32 @@ impl Canvas {
         border: Border,
         fill: &[f64],
     ) -> Self {
-        let fill = if border == Border::Constant { fill } else { &[] };
-        let mut canvas = if filter.is_nearest() { self } else { self.marked(Marks::INTERPOLATED) };
-        canvas.contents = match (&canvas.contents, affine) {
-            (Contents::Data(_), Some(_)) => canvas.contents.clone(),
-            _ if !filter.is_nearest() => Contents::Opaque,
-            (Contents::Data(_), None) => canvas.contents.inexact(),
-            (other, _) => other.clone(),
-        };
-        let Affine { degrees, scale } = affine.unwrap_or(Affine::rotation(0.0));
+        let Some(Affine { degrees, scale }) = affine else { return self.distort(size, filter, border, fill) };
         let (sin, cos) = degrees.to_radians().sin_cos();
-        let (height, width) = (canvas.height, canvas.width);
-        let source = |y: i64, x: i64| {
+        let (middle_row, middle_column) = (self.height as f64 / 2.0, self.width as f64 / 2.0);
+        self.project(size, filter, border, fill, |y, x| {
             let (y, x) = (y as f64 + 0.5 - size.0 as f64 / 2.0, x as f64 + 0.5 - size.1 as f64 / 2.0);
-            (
-                (sin * x + cos * y) / scale + height as f64 / 2.0,
-                (cos * x - sin * y) / scale + width as f64 / 2.0,
-            )
-        };
+            ((sin * x + cos * y) / scale + middle_row, (cos * x - sin * y) / scale + middle_column)
+        })
+    }
+
+    fn distort(self, size: (i64, i64), filter: Filter, border: Border, fill: &[f64]) -> Self {
+        let contents = self.contents.inexact();
+        Canvas { contents, ..self }.project(size, filter, border, fill, |_, _| (0.0, 0.0))
+    }
+
+    /// Samples each new pixel at the point that `source` gives, where a pixel's centre is at a half.
+    /// Any filter but the nearest is followed as a bilinear one.
+    pub fn project(
+        self,
+        size: (i64, i64),
+        filter: Filter,
+        border: Border,
+        fill: &[f64],
+        source: impl Fn(i64, i64) -> (f64, f64),
+    ) -> Self {
+        let fill = if border == Border::Constant { fill } else { &[] };
+        let (height, width) = (self.height, self.width);
         let shifted = |canvas: Canvas, down: f64, across: f64| {
             canvas.rearranged(size, fill, false, |y, x| {
                 let (y, x) = source(y, x);
@@ -133,11 +141,15 @@ impl Canvas {
                 border.source(y, height).zip(border.source(x, width))
             })
         };
-        if filter.is_nearest() || !matches!(canvas.contents, Contents::Data(_)) {
-            return shifted(canvas, 0.0, 0.0);
+        if filter.is_nearest() {
+            return shifted(self, 0.0, 0.0);
+        }
+        let canvas = self.marked(Marks::INTERPOLATED);
+        if !matches!(canvas.contents, Contents::Data(_)) {
+            return shifted(canvas.repainted(), 0.0, 0.0);
         }
         let corners = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
-        blended(corners.map(|(down, across)| shifted(canvas.clone(), down, across)), source)
+        blended(corners.map(|(down, across)| shifted(canvas.clone(), down, across)), &source)
     }
 }
 

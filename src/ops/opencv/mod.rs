@@ -1,8 +1,80 @@
-//! OpenCV's image operations.
+//! OpenCV's image operations. The texts of its errors are those of the Linux wheels.
+
+mod arithmetic;
+mod channels;
+pub(super) mod colour;
+mod drawing;
+mod error;
+mod files;
+mod filters;
+pub(super) mod geometry;
+mod levels;
+pub(super) mod mat;
 
 use super::Call;
-use crate::value::Outcomes;
+use super::imaging::{Arguments, parameters};
+use crate::value::{Array, Cause, DType, Evaluated, Outcomes, Stop, Value};
+use error::Site;
+use mat::Mat;
+
+/// What a function does with `None`, which is what `imread` gives for a file that it cannot read.
+#[derive(Clone, Copy)]
+enum OnEmpty {
+    Asserts(Site, &'static str),
+    GivesNone,
+    GivesEmpty,
+    Unmodelled,
+}
+
+/// A name, a signature that starts with an image, and what the function does without and with one.
+type ImageFunction = (&'static str, &'static str, OnEmpty, fn(Mat, &Arguments) -> Evaluated);
+type Function = (&'static str, &'static str, fn(&Arguments) -> Evaluated);
+
+const IMAGE_FUNCTIONS: [&[ImageFunction]; 8] = [
+    arithmetic::FUNCTIONS,
+    channels::FUNCTIONS,
+    colour::FUNCTIONS,
+    drawing::FUNCTIONS,
+    files::FUNCTIONS,
+    filters::FUNCTIONS,
+    geometry::FUNCTIONS,
+    levels::FUNCTIONS,
+];
+const OTHER_FUNCTIONS: [&[Function]; 4] =
+    [channels::JOINS, files::READING, filters::KERNELS, geometry::MATRICES];
 
 pub fn evaluate(call: &Call) -> Outcomes {
-    Err(call.unmodelled()).into()
+    match call.name.trim_start_matches("cv2.") {
+        "functions" => Ok(function_names()),
+        "colour_codes" => Ok(colour::codes()),
+        name => dispatch(name, call),
+    }
+    .into()
+}
+
+fn function_names() -> Value {
+    let of_images = IMAGE_FUNCTIONS.into_iter().flatten().map(|function| function.0);
+    let names = of_images.chain(OTHER_FUNCTIONS.into_iter().flatten().map(|function| function.0));
+    Value::List(names.map(|name| Value::Str(name.to_owned())).collect())
+}
+
+fn dispatch(name: &str, call: &Call) -> Evaluated {
+    if let Some((_, signature, function)) = OTHER_FUNCTIONS.into_iter().flatten().find(|row| row.0 == name) {
+        return function(&Arguments::of(call, signature)?);
+    }
+    let found = IMAGE_FUNCTIONS.into_iter().flatten().find(|row| row.0 == name);
+    let (_, signature, on_empty, function) = found.ok_or_else(|| call.unmodelled())?;
+    let arguments = Arguments::of(call, signature)?;
+    let parameter = parameters(signature).next().map_or("", |parameter| parameter.name);
+    match (Mat::read(name, parameter, arguments.value(parameter))?, on_empty) {
+        (Some(image), _) => function(image, &arguments),
+        (None, OnEmpty::Asserts(site, condition)) => {
+            let cause = if arguments.has(parameter) { Cause::TooSmall } else { Cause::Unreadable };
+            Err(site.assertion(cause, condition))
+        }
+        (None, OnEmpty::GivesNone) => Ok(Value::None),
+        (None, OnEmpty::GivesEmpty) if arguments.has(parameter) => Ok(arguments.value(parameter).clone()),
+        (None, OnEmpty::GivesEmpty) => Ok(Array::numpy(DType::U8, &[0, 0]).into()),
+        (None, OnEmpty::Unmodelled) => Err(Stop::Unknown(format!("cv2.{name} of an empty image"))),
+    }
 }

@@ -2,8 +2,8 @@
 
 use super::convert;
 use super::geometry::edit;
-use crate::ops::imaging::{Amounts, Canvas, FromValue, raise};
-use crate::value::{Cause, Contents, DType, Data, Evaluated, Mode, PilImage, Stop, Value};
+use crate::ops::imaging::{Amounts, Canvas, FromValue, map_levels, raise};
+use crate::value::{Cause, DType, Evaluated, Mode, PilImage, Stop, Value};
 
 pub fn repainted(image: &PilImage) -> PilImage {
     edit(image, Canvas::repainted)
@@ -11,20 +11,6 @@ pub fn repainted(image: &PilImage) -> PilImage {
 
 pub fn wrong_mode() -> Stop {
     raise("ValueError", Cause::Channels, "image has wrong mode")
-}
-
-/// Applies a function to every element, for a result of this dtype.
-pub fn map_levels(contents: &Contents, dtype: DType, function: impl Fn(f64) -> f64) -> Contents {
-    match contents {
-        Contents::Opaque => Contents::Opaque,
-        Contents::Levels { values, exact } => Contents::levels(values.iter().map(|x| function(x.0)), *exact),
-        Contents::Data(data) if matches!(dtype, DType::U8 | DType::Bool) => {
-            Contents::Data(Data::Bytes(data.iter().map(|x| function(x) as u8).collect()))
-        }
-        Contents::Data(data) => {
-            Contents::Data(Data::Numbers(data.iter().map(|x| function(x).into()).collect()))
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

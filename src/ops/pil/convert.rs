@@ -1,6 +1,6 @@
 //! Between modes, and between images and NumPy arrays.
 
-use crate::ops::imaging::{joined, raise};
+use crate::ops::imaging::{joined, raise, without_alpha};
 use crate::pixels::Raster;
 use crate::value::{Array, Cause, Contents, DType, Data, Evaluated, Marks, Mode, PilImage, Stop};
 
@@ -32,15 +32,6 @@ pub fn convert(image: &PilImage, mode: Mode) -> Evaluated<PilImage> {
         palette: None,
         ..copy
     })
-}
-
-/// Dropping alpha shows whatever colour was stored under transparent pixels.
-pub(in crate::ops) fn without_alpha(marks: Marks) -> Marks {
-    if marks.contains(Marks::TRANSPARENT) {
-        (marks - Marks::TRANSPARENT) | Marks::HIDDEN_COLOUR
-    } else {
-        marks
-    }
 }
 
 fn converted_contents(image: &PilImage, mode: Mode) -> Option<Contents> {

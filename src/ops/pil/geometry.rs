@@ -121,17 +121,7 @@ pub fn rotate(image: &PilImage, rotation: Rotation, filter: Filter, fill: &[f64]
 
 /// `ImageOps.exif_transpose`.
 pub fn exif_transpose(image: &PilImage) -> PilImage {
-    let turn = match image.orientation {
-        2 => Some(Turn::LeftRight),
-        3 => Some(Turn::Half),
-        4 => Some(Turn::TopBottom),
-        5 => Some(Turn::Transpose),
-        6 => Some(Turn::ThreeQuarters),
-        7 => Some(Turn::Transverse),
-        8 => Some(Turn::Quarter),
-        _ => None,
-    };
-    let Some(turn) = turn else { return PilImage { file_class: None, ..image.clone() } };
+    let Some(turn) = Turn::upright(image.orientation.into()) else { return PilImage { file_class: None, ..image.clone() } };
     let turned = edit(image, |canvas| canvas.turn(turn));
     PilImage { orientation: 1, marks: turned.marks - Marks::EXIF_IGNORED, ..turned }
 }

@@ -3,7 +3,7 @@
 use super::colour::{self, Enhancer, ink, inked, repainted, wrong_mode};
 use super::geometry::{self, Rotation, edit};
 use super::{Method, convert};
-use crate::ops::imaging::{Amounts, Arguments, Filter, Rect, Turn, raise, round};
+use crate::ops::imaging::{Amounts, Arguments, Filter, Rect, Turn, map_levels, raise, round};
 use crate::value::{Cause, Contents, DType, Evaluated, Marks, Mode, PilImage, Stop, Value};
 
 pub const METHODS: &[(&str, &str, Method)] = &[
@@ -174,7 +174,7 @@ fn point(image: &PilImage, arguments: &Arguments) -> Evaluated {
     }
     let is_shared = table.chunks(256).all(|band| band == &table[..256]);
     let contents = match mode.dtype() {
-        DType::U8 | DType::Bool if is_shared => colour::map_levels(&image.contents, DType::U8, |level| {
+        DType::U8 | DType::Bool if is_shared => map_levels(&image.contents, DType::U8, |level| {
             table[level as usize % 256].round_ties_even().clamp(0.0, 255.0)
         }),
         _ => Contents::Opaque,

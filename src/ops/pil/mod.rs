@@ -8,7 +8,6 @@ mod image_ops;
 pub(super) mod methods;
 mod reading;
 
-pub(super) use convert::without_alpha;
 pub use convert::{convert, from_array};
 pub use geometry::exif_transpose;
 

@@ -6,7 +6,7 @@ use super::colour::{self, Adjustment};
 use super::image::Image;
 use super::kernel::Kernel;
 use super::options::{Fill, Interpolation, member_name};
-use super::step::Plan;
+use super::draw::Plan;
 use super::{Version, conversion};
 use crate::ops::imaging::{Arguments, Invalid};
 use crate::ops::pil::colour::{Enhancer, Lookup};

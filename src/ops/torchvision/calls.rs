@@ -3,7 +3,7 @@
 use super::catalogue::{CLASSES, Class, Family};
 use super::image::{Image, Refusal};
 use super::options::{self, Interpolation, Size};
-use super::step::{Draw, typical_crop};
+use super::draw::{Draw, typical_crop};
 use super::transform::REMOVALS;
 use super::{Version, construct, functional, io};
 use crate::ops::Call;

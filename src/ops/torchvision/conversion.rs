@@ -3,8 +3,7 @@
 use super::Version;
 use super::image::wrong_type;
 use crate::ops::array;
-use crate::ops::imaging::{Canvas, joined, raise};
-use crate::ops::pil::colour::map_levels;
+use crate::ops::imaging::{Canvas, joined, map_levels, raise};
 use crate::value::{
     Array, ArrayClass, Cause, Contents, DType, Data, Evaluated, Marks, Mode, PilImage, Stop, Value,
 };

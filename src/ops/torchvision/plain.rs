@@ -1,6 +1,6 @@
 //! The steps of a Pipeline that are a line of Pillow, NumPy or torch.
 
-use crate::ops::imaging::{Arguments, Invalid, c_type_name, joined, no_attribute, raise};
+use crate::ops::imaging::{Arguments, Invalid, c_type_name, joined, no_attribute, raise, without_alpha};
 use crate::ops::{array, pil};
 use crate::value::{Array, Cause, Evaluated, Mode, Stop, Value};
 
@@ -48,7 +48,7 @@ impl Plain {
                     (array.shape.get(2), sliced.shape.get(2)),
                     (Some(4), Some(3)) | (Some(2), Some(1))
                 ) {
-                    sliced.marks = pil::without_alpha(sliced.marks);
+                    sliced.marks = without_alpha(sliced.marks);
                 }
                 sliced
             }

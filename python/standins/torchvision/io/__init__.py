@@ -1,12 +1,12 @@
 """`torchvision.io`."""
 
-import contextlib
 import os
 import sys
 from enum import Enum
 from typing import Any
 
 import torch
+from _pictures import orientation
 
 from batchlens import bridge
 
@@ -39,19 +39,13 @@ def read_file(path: Any) -> Any:
     return bridge.adopt(torch.empty(source.size, dtype=torch.uint8), source)
 
 
-def _orientation(source: bridge.Source) -> int:
-    with contextlib.suppress(OSError):
-        return getattr(bridge.load(source, "pil-open"), "_info", bridge.Info).orientation
-    return 1
-
-
 def decode_image(input: Any, mode: Any = ImageReadMode.UNCHANGED, apply_exif_orientation: bool = False) -> Any:
     source = _source(input)
     mode = ImageReadMode[mode.upper()] if isinstance(mode, str) else mode
     image = bridge.load(source, "torchvision" if mode is ImageReadMode.UNCHANGED else "torchvision-rgb")
-    orientation = _orientation(source) if apply_exif_orientation else 1
-    if mode in _PILLOW_MODES or orientation != 1:
-        return bridge.call("torchvision.io.finish_decoding", image, _PILLOW_MODES.get(mode), orientation)
+    turn = orientation(source) if apply_exif_orientation else 1
+    if mode in _PILLOW_MODES or turn != 1:
+        return bridge.call("torchvision.io.finish_decoding", image, _PILLOW_MODES.get(mode), turn)
     return image
 
 

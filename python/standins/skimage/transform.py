@@ -1,0 +1,20 @@
+"""`skimage.transform`."""
+
+from typing import Any
+
+from batchlens import bridge
+
+from ._functions import functions
+
+_FUNCTIONS = functions("transform")
+globals().update(_FUNCTIONS)
+
+
+def rescale(*args: Any, **kwargs: Any) -> Any:
+    if "multichannel" in kwargs:
+        bridge.removed("skimage.transform.rescale(multichannel=...)", "scikit-image 0.20", "channel_axis")
+        kwargs["channel_axis"] = -1 if kwargs.pop("multichannel") else None
+    return _FUNCTIONS["rescale"](*args, **kwargs)
+
+
+__getattr__ = bridge.fallback(__name__)

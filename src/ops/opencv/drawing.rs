@@ -1,0 +1,46 @@
+//! Drawing, which adds its colour to those that the image may hold. The stand-in writes the result back.
+
+use super::error::{Site, not_an_image};
+use super::mat::{Mat, scalar};
+use super::{ImageFunction, OnEmpty};
+use crate::ops::imaging::{Amounts, Arguments};
+use crate::value::{Array, Cause, Contents, DType, Evaluated, Value};
+
+pub(super) const FUNCTIONS: &[ImageFunction] =
+    &[("draw", "img, function, color, is_smooth, polygons", OnEmpty::Unmodelled, draw)];
+
+fn draw(image: Mat, arguments: &Arguments) -> Evaluated {
+    let Value::Array(given) = arguments.value("img") else { return Ok(Value::None) };
+    let function: String = arguments.get("function")?;
+    if !is_writable(given) {
+        let reason = "Layout of the output array img is incompatible with cv::Mat";
+        return Err(not_an_image(&function, "img", Cause::WrongType, reason));
+    }
+    let is_whole = |points: &&Value| match points {
+        Value::Array(points) => matches!(points.dtype, DType::I32 | DType::I64),
+        _ => true,
+    };
+    Site("imgproc/src/drawing.cpp:2122", "fillPoly").require(
+        arguments.value("polygons").leaves().iter().all(is_whole),
+        Cause::WrongDType,
+        "p.checkVector(2, CV_32S) > 0",
+    )?;
+    let colour = arguments.get::<Amounts>("color").ok().filter(|colour| !colour.0.iter().any(|part| part.is_nan()));
+    let contents = match colour {
+        Some(Amounts(colour)) if !arguments.get::<bool>("is_smooth")? => {
+            image.edit(|canvas| canvas.drawn_on(&scalar(&colour, &image))).into_array().contents
+        }
+        _ => Contents::Opaque,
+    };
+    Ok(Array { contents, ..given.clone() }.into())
+}
+
+/// Rows may lie apart, as in a crop, but the pixels of each must be packed and in order.
+fn is_writable(array: &Array) -> bool {
+    let is_packed = match (array.strides.as_deref(), &array.shape[..]) {
+        (Some(&[row, column]), _) => row > 0 && column == 1,
+        (Some(&[row, column, band]), &[_, _, bands]) => row > 0 && column == bands as i64 && (band == 1 || bands == 1),
+        _ => true,
+    };
+    is_packed && array.dtype != DType::I64
+}
