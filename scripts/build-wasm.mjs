@@ -28,6 +28,7 @@ const progress = process.stderr.isTTY ? [] : ["--quiet"];
 run("cargo", [
   "rustc",
   ...progress,
+  "--package=batchlens",
   "--lib",
   "--crate-type=cdylib",
   `--target=${WASM_TARGET}`,

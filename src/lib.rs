@@ -8,10 +8,9 @@ pub mod checks;
 pub mod dataset;
 pub mod loaders;
 pub mod ops;
-pub mod pixels;
 pub mod report;
 pub mod run;
-pub mod scan;
-pub mod value;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
+
+pub use batchlens_scanning::{pixels, scan, value};

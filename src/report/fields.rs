@@ -21,6 +21,7 @@ pub struct Report {
     /// The verdict in one plain sentence.
     pub summary: String,
     /// `structure` means that files which look sound were assumed to decode.
+    #[cfg_attr(test, schemars(with = "String", extend("enum" = ["structure", "pixels"])))]
     pub checked: Pass,
     /// The first exception.
     pub failure: Option<Failure>,

@@ -41,6 +41,11 @@ pub enum Cause {
 impl PyError {
     pub const PATH: &str = "<path>";
 
+    /// The last line of a traceback.
+    pub fn as_printed(&self) -> String {
+        if self.message.is_empty() { self.kind.clone() } else { format!("{}: {}", self.kind, self.message) }
+    }
+
     pub fn new(kind: &str, message: impl Into<String>) -> Self {
         PyError { kind: kind.to_owned(), message: message.into(), cause: Cause::Other }
     }

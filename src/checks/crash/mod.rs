@@ -11,7 +11,7 @@ use super::{Context, Finding, Severity};
 use crate::dataset::{FileRef, Inventory};
 use crate::run::{Fault, Field, LoaderRun, Outlook, Stage};
 use crate::scan::{Signature, Status};
-use crate::value::{PyError, wording};
+use crate::value::wording;
 use indexmap::IndexMap;
 use std::hash::Hash;
 
@@ -105,11 +105,4 @@ fn distinct(mut files: Vec<FileRef>) -> Vec<FileRef> {
     files.sort_unstable();
     files.dedup();
     files
-}
-
-impl PyError {
-    /// The last line of a traceback.
-    pub fn as_printed(&self) -> String {
-        if self.message.is_empty() { self.kind.clone() } else { format!("{}: {}", self.kind, self.message) }
-    }
 }

@@ -1,0 +1,4 @@
+//! The root of `batchlens-scanning`: the lowest three modules, which `lib.rs` passes on.
+pub mod pixels;
+pub mod scan;
+pub mod value;
