@@ -1,36 +1,26 @@
-// Compiles the core to js/generated/.
+// Compiles the two wasm modules to js/generated/. wasm-opt is not run: it takes a minute, and leaves them no
+// smaller once compressed.
 //
-//   --dev      builds in seconds and runs slowly
+//   --dev      builds quickly and runs slowly
 //   --names    keeps function names in an optimised build, for a profiler
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { ensureRust, ensureWasmBindgen, findWasmOpt, WASM_TARGET } from "./setup.mjs";
+import { ensureRust, ensureWasmBindgen, WASM_TARGET } from "./setup.mjs";
 import { output, run } from "./tools.mjs";
 
 const { dev, names } = parseArgs({ options: { dev: { type: "boolean" }, names: { type: "boolean" } } }).values;
 
 const OUT = "js/generated";
 const RECEIPT = `${OUT}/built-from.txt`;
-const FEATURES = [
-  "simd",
-  "bulk-memory",
-  "sign-ext",
-  "nontrapping-float-to-int",
-  "mutable-globals",
-  "multivalue",
-  "reference-types",
-];
+const MODULES = ["core", "python-core"];
 
 ensureRust();
 ensureWasmBindgen();
-const progress = process.stderr.isTTY ? [] : ["--quiet"];
 run("cargo", [
-  "rustc",
-  ...progress,
-  "--package=batchlens",
-  "--lib",
-  "--crate-type=cdylib",
+  "build",
+  ...(process.stderr.isTTY ? [] : ["--quiet"]),
+  ...MODULES.map((name) => `--package=batchlens-${name}`),
   `--target=${WASM_TARGET}`,
   ...(dev ? [] : ["--release"]),
 ]);
@@ -38,43 +28,27 @@ run("cargo", [
 const targetFolder = JSON.parse(
   output("cargo", ["metadata", "--no-deps", "--format-version=1"]) ?? "{}",
 ).target_directory;
-const compiled = `${targetFolder}/${WASM_TARGET}/${dev ? "debug" : "release"}/batchlens.wasm`;
-const wasmOpt = dev ? undefined : findWasmOpt();
-const receipt = createHash("sha256")
-  .update(readFileSync(compiled))
-  .update(readFileSync(new URL(import.meta.url)))
-  .update(`${names} ${wasmOpt}`)
+const compiled = (/** @type {string} */ name) =>
+  `${targetFolder}/${WASM_TARGET}/${dev ? "debug" : "release"}/batchlens_${name.replace("-", "_")}.wasm`;
+const receipt = [...MODULES.map(compiled), new URL(import.meta.url)]
+  .reduce((hash, file) => hash.update(readFileSync(file)), createHash("sha256").update(`${names}`))
   .digest("hex");
 
 if (!existsSync(RECEIPT) || readFileSync(RECEIPT, "utf8") !== receipt) {
   rmSync(RECEIPT, { force: true });
-  bind();
-  if (wasmOpt) optimise(wasmOpt);
-  else if (!dev) console.error("wasm-opt (from binaryen) was not found, so the core is larger than it could be.");
+  MODULES.forEach(bind);
   writeFileSync(RECEIPT, receipt);
 }
 
-function bind() {
+/** @param {string} name */
+function bind(name) {
   const strip = dev || names ? [] : ["--remove-name-section", "--remove-producers-section"];
   run("wasm-bindgen", [
-    compiled,
+    compiled(name),
     "--target=web",
     "--omit-default-module-path",
     `--out-dir=${OUT}`,
-    "--out-name=core",
+    `--out-name=${name}`,
     ...strip,
-  ]);
-}
-
-/** @param {string} command */
-function optimise(command) {
-  const core = `${OUT}/core_bg.wasm`;
-  run(command, [
-    core,
-    "-O2",
-    ...FEATURES.map((name) => `--enable-${name}`),
-    ...(names ? ["--debuginfo"] : []),
-    "-o",
-    core,
   ]);
 }

@@ -16,7 +16,7 @@ const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "py
 ensureNodeModules();
 if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]);
 mkdirSync("dist/pyodide", { recursive: true });
-copyFileSync("js/generated/core_bg.wasm", "dist/core.wasm");
+for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
 if (existsSync("scripts/build-python.mjs")) run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();

@@ -25,10 +25,10 @@ const outsidePython = [
 
 /** @type {Record<string, string[][]>} */
 const CHECKS = {
-  rustfmt: [["cargo", "fmt", "--check"]],
+  rustfmt: [["cargo", "fmt", "--all", "--check"]],
   clippy: [
     [...clippy, "--all-targets", ...denyWarnings],
-    [...clippy, "--target", WASM_TARGET, ...denyWarnings],
+    [...clippy, "--workspace", "--target", WASM_TARGET, ...denyWarnings],
   ],
   prettier: [[node, packageBin("prettier"), "--check", "--log-level=warn", "."]],
   oxlint: [[node, packageBin("oxlint"), "--deny-warnings"]],
@@ -43,7 +43,7 @@ const CHECKS = {
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CHECKS);
 const stray = asked.find((name) => !Object.hasOwn(CHECKS, name));
 if (stray) stop(`There is no check "${stray}". There are: ${Object.keys(CHECKS).join(", ")}.`);
-if (asked.includes("tsc") && !existsSync("js/generated/core.d.ts")) run(node, ["scripts/build-wasm.mjs", "--dev"]);
+if (asked.includes("tsc") && !existsSync("js/generated/core.d.ts")) run(node, ["scripts/build-wasm.mjs"]);
 
 const failed = asked.filter((name) => {
   console.log(`== ${name}`);

@@ -6,8 +6,6 @@ import { attempt, cache, output, packageBin, prependPath, stop } from "./tools.m
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
 const CONDA_RUST = "1.96.0";
-const CONDA_BINARYEN = "binaryen=121";
-const OLDEST_BINARYEN = 121;
 const WINDOWS = process.platform === "win32";
 
 /**
@@ -70,7 +68,7 @@ export function ensureRust() {
   if (!buildsWasm(join(condaBin(prefix), "rustc"))) {
     const canAdd = isRecent("rustc") && output("rustup", ["target", "add", WASM_TARGET]) !== undefined;
     if (canAdd && buildsWasm("rustc")) return;
-    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`, CONDA_BINARYEN];
+    const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`];
     if (!installFromCondaForge(prefix, packages)) {
       stop(
         `batchlens needs Rust ${fromCargoToml('rust-version = "(.*)"')} or later, with the ${WASM_TARGET} target.\n` +
@@ -105,16 +103,6 @@ export function ensureWasmBindgen() {
     root,
   ];
   if (!attempt("cargo", args, { env })) stop(`Could not install wasm-bindgen-cli ${version}.`);
-}
-
-/** The path of wasm-opt, or undefined where it cannot be had. The build works without it. */
-export function findWasmOpt() {
-  const prefix = join(cache, "binaryen");
-  const own = join(condaBin(prefix), "wasm-opt");
-  const isUsable = (/** @type {string} */ command) =>
-    Number(/version (\d+)/.exec(output(command, ["--version"]) ?? "")?.[1]) >= OLDEST_BINARYEN;
-  const found = ["wasm-opt", join(condaBin(join(cache, "rust")), "wasm-opt"), own].find(isUsable);
-  return found ?? (installFromCondaForge(prefix, [CONDA_BINARYEN]) ? own : undefined);
 }
 
 /** @param {string} name */

@@ -1,7 +1,7 @@
 //! Predicts whether a folder of images will get through a PyTorch data pipeline.
 //!
 //! Modules are layered in the order of `docs/architecture.md`: value, pixels, scan, dataset,
-//! loaders, ops, batch, run, checks, report, wasm. Each uses only those before it.
+//! loaders, ops, batch, run, checks, report. Each uses only those before it.
 
 pub mod batch;
 pub mod checks;
@@ -10,7 +10,5 @@ pub mod loaders;
 pub mod ops;
 pub mod report;
 pub mod run;
-#[cfg(target_arch = "wasm32")]
-mod wasm;
 
 pub use batchlens_scanning::{pixels, scan, value};

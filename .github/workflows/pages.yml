@@ -21,8 +21,6 @@ jobs:
         with:
           node-version: 22
           cache: npm
-      # The build uses it to install wasm-opt.
-      - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:
           path: |

@@ -11,6 +11,7 @@ import type { Dataset, Job, PythonWorkerApi, WorkerEvent } from "./worker.ts";
 export type { Code };
 
 // Bundlers find these files by this exact form, so each must be spelt out.
+const CORE = new URL("./python-core.wasm", import.meta.url);
 const LIBRARY = new URL("./python.bin", import.meta.url);
 const ASSETS = {
   "pyodide.mjs": new URL("./pyodide/pyodide.mjs", import.meta.url).href,
@@ -49,7 +50,7 @@ export class DryRun {
       this.#lastSign = performance.now();
       if (event !== null) this.#events.push(event);
     });
-    this.#started = Promise.all([platform.core(), platform.asset(LIBRARY)]).then(([core, library]) =>
+    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY)]).then(([core, library]) =>
       this.#worker.call("start", core, ASSETS, library),
     );
     // A failure to start reaches whoever runs it.

@@ -3,7 +3,7 @@
 import type { PyodideAPI } from "pyodide";
 import { runtime } from "#python-runtime";
 import { InputError } from "../errors.ts";
-import { initSync, PythonBridge } from "../generated/core.js";
+import { initSync, PythonBridge } from "../generated/python-core.js";
 import { open, readSync } from "../read.ts";
 import type { Location } from "../source.ts";
 import { emit, serve } from "../worker/serve.ts";
@@ -118,7 +118,7 @@ function fileReader(dataset: Dataset, paths: () => string[]): (file: number) => 
 }
 
 const api = {
-  async start(core: WebAssembly.Module, assets: Assets, library: Uint8Array): Promise<void> {
+  async start(core: Uint8Array, assets: Assets, library: Uint8Array): Promise<void> {
     initSync({ module: core });
     limitMemory();
     const quiet = { stdin: () => null, stdout() {}, stderr() {} };

@@ -3,7 +3,9 @@
 use super::{Colour, Damage, Decoding, Depth, Details, Format, Picture, Samples, Stored};
 use super::{bmp, gif, inspect, jpeg, limits, png, pnm, tiff};
 use crate::pixels::{PixelStats, Raster};
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::codecs::webp::WebPDecoder;
+use image::{ColorType, ImageDecoder, ImageResult};
+use std::io::Cursor;
 
 #[derive(Default)]
 pub(super) struct Measured {
@@ -57,26 +59,30 @@ fn read(bytes: &[u8], picture: &Picture, reduction: u8, tolerance: Tolerance) ->
         Details::Gif(_) => gif::decode(bytes, picture),
         Details::Bmp(_) => bmp::decode(bytes, picture),
         Details::Tiff(_) => tiff::decode(bytes, picture, tolerance),
-        Details::WebP(_) => with_image_crate(bytes, ImageFormat::WebP),
+        Details::WebP(_) => with_image_crate(WebPDecoder::new(Cursor::new(bytes))),
         Details::Pnm(_) => pnm::decode(bytes),
         Details::Heif(_) | Details::Jpeg2000(_) => Err("this format is not decoded".into()),
     }
 }
 
-/// For eight-bit pictures with no palette.
-pub(super) fn with_image_crate(bytes: &[u8], format: ImageFormat) -> Result<Stored, String> {
+/// For eight-bit pictures with no palette. It takes a decoder, as naming a format would link them all.
+pub(super) fn with_image_crate(decoder: ImageResult<impl ImageDecoder>) -> Result<Stored, String> {
+    let mut decoder = decoder.map_err(|error| error.to_string())?;
     let mut limits = image::Limits::no_limits();
     limits.max_alloc = Some(limits::MAX_DECODED_BYTES);
-    let mut reader = ImageReader::with_format(std::io::Cursor::new(bytes), format);
-    reader.limits(limits);
-    let image = reader.decode().map_err(|error| error.to_string())?;
-    let (width, height) = (image.width(), image.height());
-    let (colour, samples) = match image {
-        DynamicImage::ImageLuma8(gray) => (Colour::Gray, gray.into_raw()),
-        DynamicImage::ImageRgb8(rgb) => (Colour::Rgb, rgb.into_raw()),
-        DynamicImage::ImageRgba8(rgba) => (Colour::Rgba, rgba.into_raw()),
+    limits
+        .reserve(decoder.total_bytes())
+        .and_then(|()| decoder.set_limits(limits))
+        .map_err(|error| error.to_string())?;
+    let (width, height) = decoder.dimensions();
+    let colour = match decoder.color_type() {
+        ColorType::L8 => Colour::Gray,
+        ColorType::Rgb8 => Colour::Rgb,
+        ColorType::Rgba8 => Colour::Rgba,
         _ => return Err("this kind of sample is not decoded".into()),
     };
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut samples).map_err(|error| error.to_string())?;
     Ok(Stored::new(width, height, colour, Samples::U8(samples)))
 }
 

@@ -1,7 +1,7 @@
 //! Archives, read through a JavaScript function that gives a range of their bytes.
 
 use super::convert::{input_error, to_js};
-use crate::dataset::archive::{self, ArchiveMember, Reader, Store};
+use batchlens::dataset::archive::{self, ArchiveMember, Reader, Store};
 use js_sys::{Function, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
-use crate::checks::Severity;
-use crate::report::{Report, Verdict};
+use batchlens::checks::Severity;
+use batchlens::report::{Report, Verdict};
 use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};

@@ -2,7 +2,7 @@
 
 use super::convert::input_error;
 use super::session::Session;
-use crate::report::facts_file::{self, Shard};
+use batchlens::report::facts_file::{self, Shard};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;

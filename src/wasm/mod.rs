@@ -1,4 +1,5 @@
-//! The only module that talks to JavaScript.
+//! The root of `batchlens-core`: what JavaScript calls to scan, simulate and report.
+#![cfg(target_arch = "wasm32")]
 
 mod archive;
 mod conclusion;

@@ -2,8 +2,8 @@
 
 use super::convert::input_error;
 use super::session::Session;
-use crate::pixels::Raster;
-use crate::report::pictures::{self, PreviewPlan};
+use batchlens::pixels::Raster;
+use batchlens::report::pictures::{self, PreviewPlan};
 use serde::{Serialize, Serializer};
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;

@@ -2,13 +2,13 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
-use crate::report::export::ExportKind;
-use crate::report::traceback::{self, Trace};
+use batchlens::report::export::ExportKind;
+use batchlens::report::traceback::{self, Trace};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(unchecked_return_type = "Preset[]")]
 pub fn presets() -> Result<JsValue, JsValue> {
-    to_js(&crate::run::presets())
+    to_js(&batchlens::run::presets())
 }
 
 #[wasm_bindgen]

@@ -1,8 +1,8 @@
 //! What a pool worker runs on each file. Its answers are records for `Session::absorb`.
 
-use crate::dataset::is_sidecar;
-use crate::report::facts_file::{Reading, append};
-use crate::scan::{self, FileFacts, Pass};
+use batchlens::dataset::is_sidecar;
+use batchlens::report::facts_file::{Reading, append};
+use batchlens::scan::{self, FileFacts, Pass};
 use std::borrow::Cow;
 use wasm_bindgen::prelude::*;
 

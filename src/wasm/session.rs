@@ -3,11 +3,11 @@
 //! JavaScript names a file by its index in the listing, which need not be sorted.
 
 use super::convert::{input_error, to_js};
-use crate::dataset::{FileId, Inventory};
-use crate::report::facts_file::{Origin, Reading, sorted_set};
-use crate::report::{Audit, probe};
-use crate::run::Pipeline;
-use crate::scan::{FileFacts, Pass};
+use batchlens::dataset::{FileId, Inventory};
+use batchlens::report::facts_file::{Origin, Reading, sorted_set};
+use batchlens::report::{Audit, probe};
+use batchlens::run::Pipeline;
+use batchlens::scan::{FileFacts, Pass};
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 

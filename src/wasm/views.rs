@@ -2,7 +2,7 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
-use crate::report::views::ViewQuery;
+use batchlens::report::views::ViewQuery;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]

@@ -5,13 +5,13 @@ import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
-import { PythonBridge, initSync } from "../../js/generated/core.js";
+import { PythonBridge, initSync } from "../../js/generated/python-core.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const MOST_SHOWN = 60;
 
 async function startPython() {
-  initSync({ module: readFileSync(`${root}js/generated/core_bg.wasm`) });
+  initSync({ module: readFileSync(`${root}js/generated/python-core_bg.wasm`) });
   const bridge = PythonBridge.empty();
   const pyodide = await loadPyodide();
   pyodide.mountNodeFS("/batchlens", `${root}python`);

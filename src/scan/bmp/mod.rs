@@ -155,7 +155,9 @@ pub(super) fn decode(bytes: &[u8], picture: &Picture) -> Result<Stored, String> 
     let mut bmp = Bmp::default();
     let layout = bmp.read(bytes).ok_or("the header is cut short")?;
     if bmp.bits > 8 {
-        return super::decode::with_image_crate(bytes, image::ImageFormat::Bmp);
+        return super::decode::with_image_crate(image::codecs::bmp::BmpDecoder::new(std::io::Cursor::new(
+            bytes,
+        )));
     }
     // The image crate would look the palette up, and a mask needs its indices.
     let (width, pixels) = (layout.width as usize, picture.pixels() as usize);

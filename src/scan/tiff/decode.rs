@@ -201,7 +201,7 @@ pub fn decode(bytes: &[u8], picture: &Picture, tolerance: Tolerance) -> Result<S
     if super::page::fault(&directory, &page.layout).is_some() {
         return Err("the directory is damaged".into());
     } else if page.layout.compression == compression::FAX4 {
-        return with_image_crate(bytes, image::ImageFormat::Tiff);
+        return with_image_crate(image::codecs::tiff::TiffDecoder::new(std::io::Cursor::new(bytes)));
     }
     let assembly = Assembly { bytes, page: &page, big_endian: reader.big_endian, tolerance };
     let (pixel, bits) = (&page.layout.pixel, picture.bits);
