@@ -38,7 +38,12 @@ def is_checkpoint(name: str) -> bool:
 
 
 def is_file_name(name: str) -> bool:
-    return re.search(r"\.[a-zA-Z]\w{1,10}$", name) is not None
+    return re.search(r"\.[a-zA-Z]\w{1,10}$|(^|/)\.[\w-]+$", name) is not None
+
+
+def is_mount(path: str) -> bool:
+    """Whether a folder is where a notebook service puts all of a user's datasets and files."""
+    return re.search(r"/(input|content|g?drive|My ?Drive|kaggle)$", path) is not None
 
 
 def speaks_of_data(text: str) -> bool:

@@ -19,6 +19,8 @@ _DEEPEST_FOLDER = 3
 links: dict[str, str] = {}
 # Whether the script has found the dataset, by any path at all.
 reached = False
+# The folders that the script has made.
+made: set[str] = set()
 
 
 class Use(enum.Enum):
@@ -47,11 +49,16 @@ class Match(NamedTuple):
 
     def link(self) -> None:
         global reached
-        reached |= f"{self.target}/".startswith(f"{files.catalogue().root}/")
+        root = files.catalogue().root
+        # A notebook that prints every path under its mount has not yet taken its data.
+        is_browsing = clues.is_mount(os.path.dirname(self.start)) and not state.data_depth
+        reached |= self.target == root or self.target.startswith(f"{root}/") and not is_browsing
         links[self.start] = self.target
         if _mode(self.start):
             posix.rename(self.start, os.path.join(os.path.dirname(self.start), f".replaced-{len(links)}"))
+        own = set(made)
         os.makedirs(os.path.dirname(self.start), exist_ok=True)
+        made.intersection_update(own)
         posix.symlink(self.target, self.start)
         files.catalogue().folders.clear()
         self.state()
@@ -97,7 +104,7 @@ def _could_be(name: str, target: str) -> bool:
     return not any(clues.disagree(name, os.path.basename(alias)) for alias in aliases)
 
 
-def _by_names(parts: list[str]) -> tuple[int, str] | None:
+def _by_names(parent: str, parts: list[str]) -> tuple[int, str] | None:
     """How many leading parts stand for which folder of the dataset, if the names after them show it."""
     root = files.catalogue().root
     # A sample that is missing must not keep its folder from being found.
@@ -105,7 +112,7 @@ def _by_names(parts: list[str]) -> tuple[int, str] | None:
         for count, name in enumerate(known):
             holders = dict.fromkeys([root, *_holders().get(name, ())])
             fitting = [holder for holder in holders if _mode("/".join([holder, *known[count:]]))]
-            fitting = [holder for holder in fitting if count == 0 or _could_be(known[count - 1], holder)]
+            fitting = [holder for holder in fitting if _could_be([parent, *known][count], holder)]
             for_training = [holder for holder in fitting if "train" in clues.kinds(os.path.basename(holder))]
             if len(fitting) == 1 or root in fitting:
                 return count, fitting[0]
@@ -140,8 +147,8 @@ def _is_first_data_folder(parts: list[str], use: Use) -> bool:
     return clues.speaks_of_data("/".join(parts) + line) and not clues.caller_makes_folder()
 
 
-def _in_dataset(parts: list[str], use: Use) -> tuple[int, str] | None:
-    found = _by_names(parts)
+def _in_dataset(parent: str, parts: list[str], use: Use) -> tuple[int, str] | None:
+    found = _by_names(os.path.basename(parent), parts)
     if found is None:
         is_sample = clues.is_picture(parts[-1])
         folder = parts[:-1] if is_sample else parts
@@ -177,11 +184,18 @@ def find(written: str, use: Use) -> Match | None:
     # What the audited folder lacks is missing.
     if not parts or not stat.S_ISDIR(_mode(parent)) or files.catalogue().relative(f"{parent}/") is not None:
         return None
+    # A folder that the script made awaits a download at most until the data is found, and is otherwise its own.
+    is_own = not made.isdisjoint((parent, os.path.join(parent, parts[0])))
+    if is_own and (
+        use is Use.ASKS and state.tape is None or reached and parent not in map(os.path.dirname, links)
+    ):
+        return None
     if beside_script := _in_project(written):
         return beside_script
-    if (found := _in_dataset(parts, use)) is None:
+    if (found := _in_dataset(parent, parts, use)) is None:
         return None
     count, target = found
-    if count == 0:
-        count, target = 1, f"{target}/{parts[0]}"
+    # A mount holds other things too, so only what is asked of it is matched.
+    if count == 0 or count < len(parts) and clues.is_mount(os.path.join(parent, *parts[:count])):
+        count, target = count + 1, f"{target}/{parts[count]}"
     return Match(os.path.join(parent, *parts[:count]), target, is_relative=not written.startswith("/"))

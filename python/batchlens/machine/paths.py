@@ -89,8 +89,10 @@ def _stand_in_for(written: str, use: Use) -> str | None:
     if match is None:
         return None
     # Merely asking about a folder makes no link, as the script may yet mean to write there.
-    if use is Use.ASKS and not clues.is_file_name(written):
-        match.state()
+    is_browsing = use is Use.LISTS and clues.is_mount(match.start) and not state.data_depth
+    if is_browsing or use is Use.ASKS and not clues.is_file_name(written):
+        if not is_browsing:
+            match.state()
         _said_to_exist.add(match.start)
         return match.target + os.path.abspath(written).removeprefix(match.start)
     match.link()
@@ -130,7 +132,7 @@ def _matching(function: Callable[..., Any], use: Use) -> Any:
         if not isinstance(written, str):
             return function(path, *args, **kwargs)
         if use is Use.LISTS and matching.is_vacant(written):
-            _stand_in_for(written, use)
+            path = _stand_in_for(written, use) or path
         try:
             result = function(path, *args, **kwargs)
         except FileNotFoundError:
@@ -138,7 +140,8 @@ def _matching(function: Callable[..., Any], use: Use) -> Any:
             if instead is None and not (use is Use.ASKS and _not_found(written)):
                 raise
             if instead not in (None, written):
-                return attempt(instead, *args, **kwargs)
+                is_matched = "\\" not in written
+                return (function if is_matched else attempt)(instead, *args, **kwargs)
             result = function(path, *args, **kwargs)
         if use is Use.LISTS:
             _note_listing(written)
@@ -150,7 +153,7 @@ def _matching(function: Callable[..., Any], use: Use) -> Any:
 def _note_listing(folder: str) -> None:
     if files.catalogue().relative(folder.rstrip("/") + "/") is None:
         return
-    matching.reached = True
+    matching.reached |= not matching.links
     if _on_disk and not matching.links or state.unordered_listing:
         return
     frame: FrameType | None = sys._getframe(2)
@@ -222,6 +225,7 @@ def _mkdir(path: Any, *args: Any, **kwargs: Any) -> None:
         if not _make_room(os.fspath(path).rstrip("/")):
             raise
         posix.mkdir(path, *args, **kwargs)
+    matching.made.add(os.path.abspath(path))
 
 
 def _chdir(path: Any) -> None:
