@@ -103,7 +103,9 @@ def stay_on_cpu(torch: Any) -> None:
 def script_of(notebook: Path) -> Path:
     """The code cells one after another, without their shell and magic lines."""
     cells = json.loads(notebook.read_text())["cells"]
-    text = "".join("".join(cell["source"]).rstrip("\n") + "\n" for cell in cells if cell["cell_type"] == "code")
+    text = "".join(
+        "".join(cell["source"]).rstrip("\n") + "\n" for cell in cells if cell["cell_type"] == "code"
+    )
     notebook.write_text(re.sub(r"(?m)^([ \t]*)[!%].*", r"\1pass", text))
     return notebook
 

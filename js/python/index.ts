@@ -31,6 +31,15 @@ const MOST_FIXES_TRIED = 3;
 
 class OverLimit extends Error {}
 
+/** While this lives, Node gives each new worker the machine code that earlier ones compiled for Python. */
+let interpreter: Promise<WebAssembly.Module> | undefined;
+
+function keepInterpreter(): Promise<WebAssembly.Module> | undefined {
+  const url = new URL(ASSETS["pyodide.asm.wasm"]);
+  if (url.protocol === "file:") interpreter ??= platform.asset(url).then((bytes) => WebAssembly.compile(bytes as BufferSource));
+  return interpreter;
+}
+
 /** One run of one script. Making it starts Python, so make it before the scan. */
 export class DryRun {
   readonly #code: Code;
@@ -50,7 +59,7 @@ export class DryRun {
       this.#lastSign = performance.now();
       if (event !== null) this.#events.push(event);
     });
-    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY)]).then(([core, library]) =>
+    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY), keepInterpreter()]).then(([core, library]) =>
       this.#worker.call("start", core, ASSETS, library),
     );
     // A failure to start reaches whoever runs it.
