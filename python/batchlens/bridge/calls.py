@@ -68,7 +68,11 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> 
     _, kind, payload = draw(outcomes)
     origin = _origin(request[0], inputs)
     is_loss = origin is _SEALED and _seals(request[0])
-    replayed = kind == "needs-contents" and (is_loss or origin is not _SEALED) and replay.is_possible(inputs)
+    replayed = (
+        kind == "needs-contents"
+        and (is_loss or origin is not _SEALED)
+        and replay.is_possible(inputs, is_loss=is_loss)
+    )
     if replayed:
         _, kind, payload = draw(results.parse(replay.evaluate(request, inputs), request))
     if kind == "value":

@@ -16,6 +16,8 @@ from . import notes
 from .unknowns import unknown
 
 STANDINS = notes.OUR_ROOT + "standins"
+# The lines of each `try` block whose handler imports something else, which we may well model.
+lines_with_fallback: set[notes.Place] = set()
 
 
 class Version(str):
@@ -119,7 +121,8 @@ def _imported_by_user() -> bool:
     frame = sys._getframe(2)
     while frame.f_back and "importlib" in frame.f_code.co_filename:
         frame = frame.f_back
-    return notes.is_users(frame.f_code.co_filename)
+    filename = frame.f_code.co_filename
+    return notes.is_users(filename) and (filename, frame.f_lineno) not in lines_with_fallback
 
 
 def install() -> None:

@@ -4,13 +4,26 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import core
+from . import core, state
 from .results import Made
-from .values import Node, Origin
+from .values import Node, Origin, sources_of
+
+# More files than this make a statistic of the whole dataset, which is not worth decoding it for.
+_MOST_FILES = 1024
+# Outside data code and losses the numbers are mostly printed, so only the first few are worked out.
+_MOST_FOR_SHOW = 50
+_for_show = 0
 
 
-def is_possible(inputs: tuple[Node, ...]) -> bool:
-    return any(node[1] is not None and node[1] is not Origin.SEALED for node in inputs)
+def is_possible(inputs: tuple[Node, ...], *, is_loss: bool = False) -> bool:
+    global _for_show
+    if all(node[1] is None or node[1] is Origin.SEALED for node in inputs):
+        return False
+    if not is_loss and not state.data_depth:
+        _for_show += 1
+        if _for_show > _MOST_FOR_SHOW:
+            return False
+    return len(sources_of(*inputs)) <= _MOST_FILES
 
 
 class _Program:

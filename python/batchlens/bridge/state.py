@@ -22,6 +22,8 @@ table: Source | None = None
 tables: set[int] = set()
 # Each line where an unknown value had to be guessed, with its function and what was unknown.
 guesses: dict[tuple[str, int], tuple[CodeType, Gap]] = {}
+# Those of them where only a float was needed, as to print it, which leaves no mark on later lines.
+formatted: set[tuple[str, int]] = set()
 # Set once a size or an index has been made up, after which shapes outside data code may be wrong.
 guessed_size: Gap | None = None
 # Counts guesses in data code, so that a sample can tell whether it made one.

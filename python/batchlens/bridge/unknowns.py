@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import opcode
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -131,6 +132,8 @@ class Unknown:
         return 1
 
     def __float__(self) -> float:
+        if (place := notes.user_place()) and place not in state.guesses:
+            state.formatted.add(place)
         self._gap.guessed("")
         return 1.0
 
@@ -194,7 +197,11 @@ for _operator in ("add", "sub", "mul", "floordiv", "mod", "pow", "and", "or", "x
     _define(Unknown._computed, f"{_operator} r{_operator}")
 
 
-class _InheritsUnknown(type):
+# The names of Unknown, and of the classes that derive from one.
+heirs = {Unknown.__name__}
+
+
+class _InheritsUnknown(abc.ABCMeta):
     _gap: Gap
 
     def __getattr__(cls, name: str) -> Any:
@@ -212,7 +219,7 @@ class UnknownBase(metaclass=_InheritsUnknown):
         pass
 
     def __init_subclass__(cls, **_kwargs: object) -> None:
-        pass
+        heirs.add(cls.__name__)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") or name in ("_as_value", "_fields"):

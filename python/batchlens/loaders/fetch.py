@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import functools
 import itertools
 from collections.abc import Iterator
@@ -13,8 +14,12 @@ from ..bridge import files, state
 from ..bridge.unknowns import Unknown
 from ..runner import failures, loops
 from . import registry
-from .attempts import Attempt
+from .attempts import Attempt, vary
 from .record import Record
+from .survey import duplicate
+
+# So many batches of a collate function that draws at random are made again with other draws.
+_BATCHES_VARIED = 3
 
 
 class Batch(NamedTuple):
@@ -74,10 +79,30 @@ def _assemble(record: Record, taken: list[tuple[int, Attempt]], **where: object)
         if not known:
             return Batch(samples, values[0], guessed=True)
         values = list(itertools.islice(itertools.cycle(known), len(values)))
+    draws = state.unseeded_draws
     value, error = collate(record.loader, values, guessed=guessed)
+    drew, state.unseeded_draws = state.unseeded_draws != draws, draws
+    others = _other_collations(record, values, failed=error is not None) if drew and not guessed else []
     if error is not None:
-        record.report(error, "Collate", samples, by_chance=record.could_agree(samples), **where)
+        by_chance = record.could_agree(samples) or any(other.error is None for other in others)
+        record.report(error, "Collate", samples, by_chance=by_chance, **where)
+    elif unlucky := next((other.error for other in others if other.error), None):
+        record.report(unlucky, "Collate", samples, by_chance=True)
     return Batch(samples, value, error, guessed or has_gap)
+
+
+def _other_collations(record: Record, values: list[Any], *, failed: bool) -> list[Attempt]:
+    """What else a collate function could make of these samples, with other random draws."""
+    loader = record.loader
+    record.batches_varied += 1
+    if loader.batch_sampler is None or record.batches_varied > _BATCHES_VARIED and not failed:
+        return []
+
+    def rerun(forced: Any = ()) -> Attempt:
+        return Attempt(loader.collate_fn, duplicate(values), None, forced)
+
+    base = rerun()
+    return [base, *(attempt for _, attempt in vary(rerun, base)[0])]
 
 
 def by_keys(record: Record, keys: list[Any], number: int, **where: object) -> Batch:
@@ -85,6 +110,8 @@ def by_keys(record: Record, keys: list[Any], number: int, **where: object) -> Ba
     make, take = getter(record.loader.dataset), record.survey.take
     registry.worker = as_worker(record.loader, number)
     try:
+        if number == 0 and registry.worker and record.loader.worker_init_fn:
+            Attempt(record.loader.worker_init_fn, 0, None)
         return _assemble(record, [take(make, key) for key in keys], **where)
     finally:
         registry.worker = None
@@ -110,8 +137,18 @@ class Stream:
     def _next_sample(self, worker: int, _key: object) -> Any:
         iterator = self._iterators[worker]
         if iterator is None:
-            iterator = self._iterators[worker] = iter(self._record.loader.dataset)
+            iterator = self._iterators[worker] = iter(self._start_worker())
         return next(iterator)
+
+    def _start_worker(self) -> Any:
+        """The Dataset as this worker has it: its own copy, which `worker_init_fn` may narrow to a share."""
+        loader, info = self._record.loader, registry.worker
+        if info is None:
+            return loader.dataset
+        info.dataset = copy.copy(loader.dataset)
+        if loader.worker_init_fn:
+            loader.worker_init_fn(info.id)
+        return info.dataset
 
     def _take(self, worker: int) -> list[tuple[int, Attempt]]:
         taken = []

@@ -1,4 +1,4 @@
-"""After the script: runs the loaders that it did not, and looks for faults that its order and draws missed."""
+"""After the script: runs the loaders that it did not, and looks for faults that its draws missed."""
 
 from __future__ import annotations
 
@@ -215,7 +215,7 @@ def finish(crash: BaseException | None, *, completed: bool, batch_size: int) -> 
         for record in registry.records:
             if not isinstance(record.loader.dataset, Unknown):
                 _guarded(functools.partial(stage, record), record.place)
-    fatal = list(failures.chain(crash))
+    fatal = [link for error in (crash, *failures.outlived) for link in failures.chain(error)]
     for record in registry.records:
         if record.raised and not any(error is link for error in record.raised for link in fatal):
             core.emit("caught", record.id)

@@ -61,7 +61,7 @@ class Record:
         if self.listing_is_drawn is None or isinstance(self.listing_is_drawn, Unknown):
             self.listing_is_drawn = listing_is_drawn()
         self.walk: Walk | None = None
-        self.epochs = 0
+        self.epochs = self.batches_varied = 0
         self.workers_overlap = False
         self.first_epoch: list[list[int]] = []
         # The `set_epoch` of a DistributedSampler, each time that the loader was iterated in full.

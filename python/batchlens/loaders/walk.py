@@ -8,7 +8,7 @@ from typing import Any
 
 from ..bridge import core, errors, notes, state
 from ..bridge.unknowns import Unknown
-from ..runner import failures, loops
+from ..runner import failures, handlers, loops
 from . import fetch, registry
 from .record import Record
 
@@ -72,7 +72,7 @@ class Walk:
             self.has_faults = True
             if self._by_script and self._at is not None:
                 self.record.raised.append(batch.error)
-                if loop is None or _has_user_code_between():
+                if loop is None or handlers.could_catch(within=vars(loops)):
                     raise batch.error
                 loop.hold(batch.error)
         raise StopIteration
@@ -157,7 +157,7 @@ class Walk:
         is_aftermath = (self.has_faults or self._at is None) and key not in self.record.fault_keys
         if is_aftermath and not errors.blame_of(error):
             return False
-        if batch is None:
+        if batch is None or "_in_listing" in error.__dict__:
             failures.report(error, "Setup", files=failures.blamed(error))
             return True
         self.has_faults = True
@@ -166,13 +166,3 @@ class Walk:
         )
         self.record.raised.append(error)
         return self._at is not None
-
-
-def _has_user_code_between() -> bool:
-    """Whether a wrapper of the user's stands between the loop and us, and so might catch an exception."""
-    frame = sys._getframe(2)
-    while frame.f_back is not None and frame.f_globals is not vars(loops):
-        if notes.is_users(frame.f_code.co_filename) and "catchable" in frame.f_code.co_names:
-            return True
-        frame = frame.f_back
-    return False

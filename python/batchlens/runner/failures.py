@@ -12,8 +12,9 @@ from types import TracebackType
 from typing import Any
 
 from ..bridge import core, errors, files, notes, state
-from ..bridge.unknowns import UNKNOWN_TEXT, Gap, Unknown, gap_at
+from ..bridge.unknowns import UNKNOWN_TEXT, Gap, Unknown, gap_at, heirs
 from ..machine import paths
+from . import handlers
 
 # Everything that would end the real script.
 FAILURES = (Exception, errors.ProcessDied)
@@ -36,6 +37,8 @@ defined: set[str] = set()
 lenient_files: set[str] = set()
 # Set once a loop is cut short, after which the script's own bookkeeping may not add up.
 cut_short = False
+# Exceptions that end the real run. The dry run goes on past them, to reach the later loaders.
+outlived: list[BaseException] = []
 
 
 class NotModelledError(BaseException):
@@ -97,6 +100,17 @@ def _misuses_standin(error: BaseException) -> bool:
     return any(paths.is_standin_class(name) for name in _MISSING_METHOD.findall(str(error)))
 
 
+def _trips_on_unknown(error: BaseException) -> bool:
+    """Whether Python or its library rejects the type of an Unknown, or of an object with an unknown base."""
+    if not isinstance(error, TypeError | AttributeError):
+        return False
+    *_, last = _entries(error)
+    code, message = last.tb_frame.f_code, str(error)
+    if notes.is_users(code.co_filename) and code.co_code[last.tb_lasti] in _RAISES:
+        return message == "exceptions must derive from BaseException"
+    return not errors.blame_of(error) and not heirs.isdisjoint(re.findall(r"\w+", message))
+
+
 def our_gap(error: BaseException) -> str | None:
     """What went wrong, if this exception is certainly not the script's."""
     message = str(error)
@@ -104,11 +118,7 @@ def our_gap(error: BaseException) -> str | None:
         return message
     if isinstance(error, MemoryError):
         return "the rest of the script: it needs more than the 2 GB of memory that a dry run may use"
-    if (
-        UNKNOWN_TEXT in message
-        or "Unknown" in re.findall(r"'(?:\w+\.)*(\w+)'|$", message)
-        or "not Unknown" in message
-    ):
+    if UNKNOWN_TEXT in message or _trips_on_unknown(error):
         return f"the use of an unknown value ({printed(error)})"
     if isinstance(error, FileNotFoundError) and (hidden := paths.invisible(error)):
         return f"{hidden}, which is outside the dataset and the project and so was not visible"
@@ -132,11 +142,17 @@ def _follows_guess(error: BaseException, *, in_data: bool) -> bool:
         last = spans.get((file, line), line)
         if any(code.co_filename == file and line <= at <= last for code, at in entries):
             return True
-        if not why and not in_data and entries and entries[-1][0] is function:
+        if (
+            not why
+            and not in_data
+            and entries
+            and entries[-1][0] is function
+            and (file, line) not in state.formatted
+        ):
             return True
     if in_data:
         return False
-    return state.guessed_size is not None or (cut_short and not why)
+    return state.guessed_size is not None or ((cut_short or bool(outlived)) and not why)
 
 
 def as_gap(error: BaseException, *, in_data: bool = False, guessed: bool = False) -> Gap | None:
@@ -155,7 +171,7 @@ def forgive(error: BaseException) -> Unknown | None:
     if what is None or isinstance(error, MemoryError):
         return None
     # A script may probe for a file or a module, and its own handler knows best what to do then.
-    if isinstance(error, FileNotFoundError | ImportError):
+    if isinstance(error, FileNotFoundError | ImportError) and handlers.could_catch():
         return None
     place = place_of(error)
     concerns_data = place is not None and DATA_WORDS.search(linecache.getline(*place)) is not None

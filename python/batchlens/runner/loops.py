@@ -1,7 +1,7 @@
 """Steers the script's loops: cuts the epochs short, and carries on past a batch that fails.
 
-An exception met on one batch is held until the loop ends and is raised then, so the script's own
-handlers still see it, and every other batch has been tried.
+An exception met on one batch is held until the loop ends, when every other batch has been tried. It is
+raised then if the script has a handler for it. If not, the run goes on to the loaders that come later.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 from ..bridge import notes, state
 from ..bridge.unknowns import Unknown
-from . import failures
+from . import failures, handlers
 
 # A loop goes round again with nothing new to learn at most this often, and for this many samples.
 _MOST_REPEATS = 11
@@ -61,8 +61,11 @@ class Loop:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         _running.remove(self)
-        if self._held is not None:
+        if self._held is None:
+            return
+        if error is not None or handlers.could_catch():
             raise self._held
+        failures.outlived.append(self._held)
 
     def over(self, iterable: Iterable[Any]) -> Iterable[Any]:
         if type(iterable) in _COLLECTIONS or isinstance(iterable, Unknown):
@@ -90,11 +93,15 @@ class Loop:
                 self._check_clock()
             return True
         now = (progress.first_epoch_batches, progress.samples, progress.epochs, progress.new_datasets)
-        first_batches, samples, epochs, datasets = (new - old for new, old in zip(now, self._seen, strict=True))
+        first_batches, samples, epochs, datasets = (
+            new - old for new, old in zip(now, self._seen, strict=True)
+        )
         self._seen, self._quiet_since = now, 0.0
         self._outlived_epoch |= epochs > 0
         if not self._outlived_epoch and self._fed_directly or first_batches and not epochs:
             return True
+        if failures.outlived and counts_rounds and self._outlived_epoch:
+            return False
         if datasets and self._fresh_rounds < _MOST_FRESH_ROUNDS:
             self._fresh_rounds += 1
             return True
@@ -113,7 +120,9 @@ class Loop:
         now = time.monotonic()
         self._quiet_since = self._quiet_since or now
         if now - self._quiet_since > seconds_allowed:
-            raise EndlessLoopError(f"the rest of the script: a loop ran for {seconds_allowed:g} s without a batch")
+            raise EndlessLoopError(
+                f"the rest of the script: a loop ran for {seconds_allowed:g} s without a batch"
+            )
 
     def hold(self, error: BaseException) -> None:
         self._held = self._held or error
@@ -121,7 +130,11 @@ class Loop:
     def carries_on(self) -> bool:
         """Called with an exception from the body in hand."""
         error = sys.exception()
-        if self.feeder is None or not isinstance(error, failures.FAILURES) or isinstance(error, StopIteration):
+        if (
+            self.feeder is None
+            or not isinstance(error, failures.FAILURES)
+            or isinstance(error, StopIteration)
+        ):
             return False
         if self.feeder.step_failed(error):
             self.hold(error)

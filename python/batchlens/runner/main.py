@@ -58,10 +58,9 @@ def _judge(error: BaseException) -> bool:
     if failures.is_reported(error):
         return True
     if isinstance(error, SystemExit):
-        gap = gap_at(
-            f"the rest of the script, which exits here with {error.code!r}", failures.place_of(error)
-        )
-        gap.report(matters=True)
+        if not _stopped_early(error):
+            what = f"the rest of the script, which exits here with {error.code!r}"
+            gap_at(what, failures.place_of(error)).report(matters=True)
         return False
     if (walk := registry.latest_walk) is not None and walk.batch_in_use:
         return walk.step_failed(error) or not _stopped_early(error)
@@ -132,7 +131,11 @@ def run(request_json: str) -> str:
     except sources.InputError as problem:
         return str(problem)
     crashed = error is not None and _judge(error)
-    finish.finish(error if crashed else None, completed=error is None, batch_size=fragments.BATCH_SIZE)
+    finish.finish(
+        error if crashed else None,
+        completed=error is None and not failures.outlived,
+        batch_size=fragments.BATCH_SIZE,
+    )
     sources.send(request["entry"])
     core.emit("finished", None)
     return ""

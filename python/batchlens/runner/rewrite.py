@@ -8,12 +8,15 @@ from __future__ import annotations
 import ast
 from typing import Any
 
-from . import failures
+from ..bridge import modules
+from . import failures, handlers
 
 HOOKS = "__batchlens__"
+_HEADER = "__header__"
 _EXITS = ("exit", "_exit", "quit", "abort", "error")
 _LEAVES = (ast.Return, ast.Break, ast.Continue)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_IMPORTS = (ast.Import, ast.ImportFrom)
 _LOAD, _STORE = ast.Load(), ast.Store()
 
 
@@ -34,6 +37,12 @@ def _severity(body: list[ast.stmt]) -> int:
         if isinstance(statement, ast.Raise) or name.rpartition(".")[2] in _EXITS and "log" not in name:
             return 2
     return int(bool(body) and isinstance(body[-1], _LEAVES))
+
+
+def _recovers(handler: ast.ExceptHandler) -> bool:
+    """Whether the script may go on after this handler has caught an error."""
+    is_interrupt = isinstance(handler.type, ast.Name) and handler.type.id == "KeyboardInterrupt"
+    return not is_interrupt and _severity(handler.body) < 2
 
 
 def _prefer(test: ast.expr, truth: bool) -> ast.expr:
@@ -69,7 +78,22 @@ class _Rewriter:
         self._filename = filename
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        return [self._statement(statement) for statement in statements]
+        return [new for old in statements for new in (*self._lifted_header(old), self._statement(old))]
+
+    def _lifted_header(self, node: ast.stmt) -> list[ast.stmt]:
+        """Moves the call in an `if`, `for` or `with` to a statement before it, which can be forgiven."""
+        holder: Any = node.items[0] if isinstance(node, ast.With) else node
+        field = {ast.If: "test", ast.For: "iter", ast.With: "context_expr"}.get(type(node))
+        if isinstance(node, ast.If):
+            body, otherwise = _severity(node.body), _severity(node.orelse)
+            if body != otherwise:
+                node.test = _prefer(node.test, body < otherwise)
+                return []
+        if field is None or not isinstance(value := getattr(holder, field), ast.Call | ast.Attribute):
+            return []
+        at = _at(value)
+        setattr(holder, field, ast.Name(_HEADER, _LOAD, **at))
+        return [self._forgiving(ast.Assign([ast.Name(_HEADER, _STORE, **at)], value, **at))]
 
     def _statement(self, node: Any) -> ast.stmt:
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.Expr | ast.Return):
@@ -89,15 +113,18 @@ class _Rewriter:
         if isinstance(node, _SCOPES):
             failures.defined.add(node.name)
             node.decorator_list = [_method(HOOKS, "decorator", _at(one), one) for one in node.decorator_list]
-        elif isinstance(node, ast.If):
-            body, otherwise = _severity(node.body), _severity(node.orelse)
-            if body != otherwise:
-                node.test = _prefer(node.test, body < otherwise)
         elif isinstance(node, ast.Assert):
             node.test = _prefer(node.test, True)
         elif isinstance(node, ast.While) and not isinstance(node.test, ast.Constant):
             node.test = _method(HOOKS, "once", _at(node), node.test)
         elif isinstance(node, ast.Try):
+            lines = [
+                (self._filename, line) for line in range(node.lineno, (node.body[-1].end_lineno or 0) + 1)
+            ]
+            if any(map(_recovers, node.handlers)):
+                handlers.guarded_lines.update(lines)
+            if any(isinstance(one, _IMPORTS) for handler in node.handlers for one in handler.body):
+                modules.lines_with_fallback.update(lines)
             for handler in node.handlers:
                 if handler.type is not None:
                     handler.type = _method(HOOKS, "catchable", _at(handler), handler.type)

@@ -17,7 +17,7 @@ from ..bridge import core, notes
 from ..bridge.unknowns import gap_at
 from . import failures, rewrite
 
-_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*)?([!%])(?!=)")
+_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*)?([!%?](?!=)|(pip|conda|cd|ls) |[\w.]+\?+$)")
 # Cell magics whose body is still Python, to be run in place.
 _TRANSPARENT_MAGICS = ("%%time", "%%timeit", "%%capture", "%%prun")
 

@@ -5,6 +5,7 @@ use super::files::{Detail, Files, ScriptLoader};
 use super::wire::{Handle, Handles};
 use crate::dataset::FileId;
 use crate::value::{Contents, Outcome, Outcomes, Stop, Value};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// A result with more elements than this drops them, since its lineage can bring them back.
@@ -48,7 +49,8 @@ impl Replay {
 
     fn evaluate_with(&self, detail: Detail, handles: &Handles, files: &Files) -> Result<Outcomes, String> {
         let mut values = Vec::with_capacity(self.steps.len());
-        for step in &self.steps {
+        let last_uses = self.last_uses();
+        for (index, step) in self.steps.iter().enumerate() {
             let before = handles.get(step.handle)?;
             let again = match &step.from {
                 Making::Itself => None,
@@ -62,8 +64,24 @@ impl Replay {
                 }
             };
             values.push(again.unwrap_or_else(|| before.clone()));
+            // The photographs of a whole batch, at every stage, would not fit in memory.
+            for &input in step.inputs().iter().filter(|input| last_uses.get(input) == Some(&index)) {
+                values[input] = Value::None;
+            }
         }
         run(&self.call, &self.inputs, &values)
+    }
+
+    /// For each step, the last one that reads its value.
+    fn last_uses(&self) -> FxHashMap<usize, usize> {
+        let readers = self.steps.iter().map(Step::inputs).chain([&self.inputs[..]]).enumerate();
+        readers.flat_map(|(reader, inputs)| inputs.iter().map(move |input| (*input, reader))).collect()
+    }
+}
+
+impl Step {
+    fn inputs(&self) -> &[usize] {
+        if let Making::Call { inputs, .. } = &self.from { inputs } else { &[] }
     }
 }
 

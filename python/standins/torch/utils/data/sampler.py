@@ -1,4 +1,4 @@
-"""Samplers. `_reachable` gives every index that one could ever yield, and `_reshuffles` whether epochs differ."""
+"""Samplers. `_reachable` gives every index that one can yield, and `_reshuffles` whether epochs differ."""
 
 from __future__ import annotations
 
