@@ -36,7 +36,8 @@ let interpreter: Promise<WebAssembly.Module> | undefined;
 
 function keepInterpreter(): Promise<WebAssembly.Module> | undefined {
   const url = new URL(ASSETS["pyodide.asm.wasm"]);
-  if (url.protocol === "file:") interpreter ??= platform.asset(url).then((bytes) => WebAssembly.compile(bytes as BufferSource));
+  if (url.protocol === "file:")
+    interpreter ??= platform.asset(url).then((bytes) => WebAssembly.compile(bytes as BufferSource));
   return interpreter;
 }
 

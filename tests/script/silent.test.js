@@ -1,0 +1,102 @@
+// Faults of a script that raise nothing.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { PNG } from "pngjs";
+import { noisePng } from "../support/folders.js";
+import { dryRun, finding, PETS } from "./support.js";
+
+const silent = (report) => report.findings.filter(({ severity }) => severity === "silent").map(({ title }) => title);
+
+function maskPng(values, seed) {
+  const png = new PNG({ width: 40, height: 40 });
+  png.data.forEach(
+    (_, index) => (png.data[index] = index % 4 === 3 ? 255 : values[((index >> 6) + seed) % values.length]),
+  );
+  return PNG.sync.write(png, { colorType: 0 });
+}
+
+function segmentation(values, ...makeMasks) {
+  const files = [0, 1, 2].flatMap((index) => [
+    [`images/${index}.png`, noisePng(index)],
+    [`masks/${index}.png`, maskPng(values, index)],
+  ]);
+  const script = `${PETS}class Scenes(Pets):
+    def __getitem__(self, index):
+        path = self.paths[index]
+        return self.transform(Image.open(path)), self.make(Image.open(path.replace("images", "masks")))
+for make in [${makeMasks.map((code) => `lambda mask: ${code}`)}]:
+    scenes = Scenes("data/images/*")
+    scenes.make = make
+    DataLoader(scenes)
+`;
+  return dryRun(script, { data: Object.fromEntries(files) });
+}
+
+const SCALED = "transforms.ToTensor()(mask).long()";
+const resized = (filter) => `torch.tensor(np.array(mask.resize((24, 24), Image.${filter}))).long()`;
+
+test("class numbers that are scaled or blended are reported, with their masks", async () => {
+  const report = await segmentation([0, 1, 3], SCALED, resized("BILINEAR"));
+  for (const check of ["mask-scaled", "mask-interpolated"]) {
+    assert.deepEqual(finding(report, check)?.files, ["masks/0.png", "masks/1.png", "masks/2.png"], check);
+  }
+});
+
+test("masks that keep their meaning are not", async () => {
+  assert.deepEqual(silent(await segmentation([0, 255], SCALED, "transforms.ToTensor()(mask.resize((24, 24)))")), []);
+  const restored = "(transforms.ToTensor()(mask) * 255).long()";
+  assert.deepEqual(silent(await segmentation([0, 1, 3], resized("NEAREST"), restored)), []);
+});
+
+test("a stream that each worker repeats is told from one that they share", async () => {
+  const report = await dryRun(`${PETS}from torch.utils.data import IterableDataset, get_worker_info
+class Stream(IterableDataset):
+    paths = Pets().paths
+    def __iter__(self):
+        return (transforms.ToTensor()(Image.open(path)) for path in self.paths)
+def share(number):
+    info = get_worker_info()
+    info.dataset.paths = info.dataset.paths[number :: info.num_workers]
+whole = DataLoader(Stream(), num_workers=2)
+shared = DataLoader(Stream(), num_workers=2, worker_init_fn=share)
+`);
+  assert.deepEqual(silent(report), ["The 2 workers of whole give the same samples"]);
+});
+
+test("samplers that repeat or lose samples are told from those that are meant to", async () => {
+  const report = await dryRun(`${PETS}from torch.utils.data import DistributedSampler, Sampler, WeightedRandomSampler
+class Listed(Sampler):
+    def __init__(self, indices):
+        self.indices = indices
+    def __iter__(self):
+        return iter(self.indices)
+    def __len__(self):
+        return len(self.indices)
+by_class = DataLoader(Pets(), sampler=WeightedRandomSampler([0.3, 0.7], 8))
+by_sample = DataLoader(Pets(), sampler=WeightedRandomSampler([0.3, 0.7] * 4, 8))
+halved = DataLoader(Pets(), sampler=Listed([index // 2 for index in range(8)]))
+subset = DataLoader(Pets(), sampler=Listed([0, 1, 2]))
+val = DataLoader(Pets(), sampler=DistributedSampler(Pets(), num_replicas=3, rank=0, shuffle=False))
+train = DataLoader(Pets(), sampler=DistributedSampler(Pets(), num_replicas=2, rank=0))
+for epoch in range(3):
+    for batch in train:
+        pass
+`);
+  assert.deepEqual(silent(report), [
+    "The sampler of by_class never picks 6 samples",
+    "The sampler of halved never picks 4 samples",
+    "The sampler of halved repeats 4 samples",
+    "The sampler of val repeats 1 sample",
+    "Every epoch of train has the same order",
+  ]);
+});
+
+test("a removed name runs, and is reported with its release and its cure", async () => {
+  const steps = "transforms.Compose([transforms.Scale(32), transforms.ToTensor()])";
+  const report = await dryRun(`${PETS}loader = DataLoader(Pets(transform=${steps}))\n`);
+  const { title, line, fixes } = finding(report, "removed-name");
+  assert.equal(report.verdict, "passes");
+  assert.match(title, /Scale was removed in torchvision \d/);
+  assert.equal(line.line, 19);
+  assert.match(fixes[0].change.diff, /^\+.*transforms\.Resize\(32\)/m);
+});
