@@ -60,8 +60,8 @@ export class DryRun {
       this.#lastSign = performance.now();
       if (event !== null) this.#events.push(event);
     });
-    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY), keepInterpreter()]).then(([core, library]) =>
-      this.#worker.call("start", core, ASSETS, library),
+    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY), keepInterpreter()]).then(
+      ([core, library]) => this.#worker.call("start", core, ASSETS, library),
     );
     // A failure to start reaches whoever runs it.
     this.#started.catch(() => {});

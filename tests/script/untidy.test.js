@@ -42,6 +42,7 @@ except (Oops, KeyError):
 if run.failed or not run.ready():
     sys.exit(1)
 assert run.count() > 0 and math.isfinite(first)
+assert isinstance(first, (int, float)) and mystery.__version__ == "0.3.2"
 while run.busy():
     pass
 for name in torch.nn.Linear(2, 2).named_parameters(no_such_option=True):

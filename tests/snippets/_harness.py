@@ -16,7 +16,9 @@ from collections.abc import Mapping
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 MOST_ELEMENTS = 64
-INCIDENTAL = re.compile(r" ?\(\d+ bytes not processed\)|^OpenCV\(.*?error: | at 0x[0-9a-fA-F]+")
+INCIDENTAL = re.compile(
+    r" ?\(\d+ bytes not processed\)|^OpenCV\(.*?error: | at 0x[0-9a-fA-F]+|^\w+, \S+\.cpp:\d+, "
+)
 
 
 def class_names(value):
@@ -81,6 +83,8 @@ def outcome(snippet):
     except Exception as error:
         kind = type(error).__name__
         message = INCIDENTAL.sub("", str(error)).replace(os.getcwd() + os.sep, "").strip()
+        # WebAssembly numbers its errors in its own way.
+        message = message.replace("[Errno 44]", "[Errno 2]").replace("[Errno 31]", "[Errno 21]")
         return {"raises": "cv2.error" if kind == "error" else kind, "message": message}
 
 

@@ -90,6 +90,10 @@ class UnknownModule(ModuleType):
             raise AttributeError(name)
         return unknown(f"{self.__name__}.{name}")
 
+    def __bool__(self) -> bool:
+        """`if wandb:` after an optional import asks whether it is installed, which we cannot know."""
+        return not notes.is_users(sys._getframe(1).f_code.co_filename) or bool(unknown(self.__name__))
+
     # `from tqdm.contrib import tenumerate` may have made a function into a module.
     def __call__(self, *_args: object, **_kwargs: object) -> Any:
         return unknown(self.__name__)

@@ -16,6 +16,8 @@ data_depth = 0
 tape: Tape | None = None
 # The files that the sample being built has asked for, in order.
 touched: list[Source] = []
+# Those of them for which a loader gave None, as OpenCV does in place of raising.
+unread: list[Source] = []
 # The table whose cells were read last.
 table: Source | None = None
 # The numbers of all the files that have been read as tables.

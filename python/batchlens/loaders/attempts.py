@@ -23,11 +23,14 @@ class Attempt:
 
     __slots__ = ("draws", "ending", "error", "gap", "guessed", "sources", "touched", "value")
 
-    def __init__(self, make: Callable[[Any], Any], key: Any, table: Source | None, forced: Sequence[Any] = ()) -> None:
+    def __init__(
+        self, make: Callable[[Any], Any], key: Any, table: Source | None, forced: Sequence[Any] = ()
+    ) -> None:
         outer = state.tape, state.touched, state.table
         tape = state.tape = Tape(forced)
         touched = state.touched = []
         state.table = table
+        state.unread.clear()
         guesses = state.data_guesses
         self.error: BaseException | None = None
         self.gap: Gap | None = None
@@ -72,7 +75,11 @@ class Attempt:
             self.ending = ("raises", tuple(failures.describe(error).items()))
             tables = [table.file] if table else []
             is_about_cell = isinstance(error, KeyError | ValueError) and not errors.blame_of(error)
-            read = failures.blamed(error) or (tables if tables and is_about_cell else read + tables)
+            read = (
+                failures.blamed(error)
+                or failures.file_names(state.unread)
+                or (tables if tables and is_about_cell else read + tables)
+            )
         self.sources = [(0, name) for name in dict.fromkeys(read)]
 
     @property
@@ -133,7 +140,9 @@ def vary(rerun: Rerun, base: Attempt) -> tuple[list[tuple[float, Attempt]], list
         for position in range(first, len(parent.draws)):
             for option in _alternatives(parent.draws[position]) if runs < _MOST_RUNS else ():
                 runs += 1
-                variant = rerun([*parent.results(position), option, *parent.results(len(parent.draws))[position + 1 :]])
+                variant = rerun(
+                    [*parent.results(position), option, *parent.results(len(parent.draws))[position + 1 :]]
+                )
                 if len(variant.draws) <= position:
                     continue
                 if not _reads_alike(variant, base):

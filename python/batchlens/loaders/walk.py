@@ -151,6 +151,7 @@ class Walk:
             return True
         if gap := failures.as_gap(error, guessed=batch is not None and batch.guessed):
             gap.report()
+            failures.cut_short = True
             return False
         key = ("Step", type(error), failures.place_of(error))
         # After one failure the script's own variables may be unset, which is no second fault.

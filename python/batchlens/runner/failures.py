@@ -35,7 +35,7 @@ spans: dict[notes.Place, int] = {}
 defined: set[str] = set()
 # Files whose undefined names may be our doing: fragments, notebooks, and those that import `*`.
 lenient_files: set[str] = set()
-# Set once a loop is cut short, after which the script's own bookkeeping may not add up.
+# Set once a loop or a step is cut short, after which the script's own bookkeeping may not add up.
 cut_short = False
 # Exceptions that end the real run. The dry run goes on past them, to reach the later loaders.
 outlived: list[BaseException] = []
@@ -158,6 +158,7 @@ def _follows_guess(error: BaseException, *, in_data: bool) -> bool:
 def as_gap(error: BaseException, *, in_data: bool = False, guessed: bool = False) -> Gap | None:
     """The gap that an exception stands for, or None if the real run would raise it too."""
     what = our_gap(error)
+    in_data |= "_in_listing" in error.__dict__
     if what is None and (guessed or _follows_guess(error, in_data=in_data)):
         what = f"whether this is raised, as it follows from a guess ({printed(error)})"
         if errors.blame_of(error):
@@ -165,9 +166,23 @@ def as_gap(error: BaseException, *, in_data: bool = False, guessed: bool = False
     return gap_at(what, place_of(error)) if what else None
 
 
+def _spoils_only_the_model(error: BaseException) -> str | None:
+    """The gap, if a guess led to an exception that has cut short no function that deals with data."""
+    if state.data_depth or errors.blame_of(error) or is_reported(error) or "_in_listing" in error.__dict__:
+        return None
+    if isinstance(error, StopIteration) or handlers.could_catch():
+        return None
+    left = [entry.tb_frame.f_code for entry in _user_entries(error)[1:]]
+    if any(re.search("(?i)data|loader", name) for code in left for name in (code.co_name, *code.co_names)):
+        return None
+    gap = as_gap(error)
+    return gap.what if gap else None
+
+
 def forgive(error: BaseException) -> Unknown | None:
     """What a statement gives in place of raising, if the fault is ours."""
-    what = our_gap(error)
+    global cut_short
+    what = our_gap(error) or _spoils_only_the_model(error)
     if what is None or isinstance(error, MemoryError):
         return None
     # A script may probe for a file or a module, and its own handler knows best what to do then.
@@ -177,6 +192,7 @@ def forgive(error: BaseException) -> Unknown | None:
     concerns_data = place is not None and DATA_WORDS.search(linecache.getline(*place)) is not None
     gap = gap_at(what, place)
     gap.report(matters=concerns_data)
+    cut_short = True
     if state.data_depth:
         gap.guessed("")
     return Unknown(gap)

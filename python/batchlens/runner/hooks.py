@@ -8,18 +8,33 @@ from ..bridge.unknowns import Unknown
 from . import failures
 from .loops import EndlessLoopError, loop
 
-__all__ = ["branch", "catchable", "decorator", "forgive", "loop", "once"]
+__all__ = ["branch", "catchable", "decorator", "forgive", "is_instance", "loop", "once", "right_version"]
 
 
 class _NeverRaisedError(Exception):
     pass
 
 
+_NUMBERS = {"int": 1, "float": 1.0, "bool": True}
 _entered: set[notes.Place | None] = set()
 
 
 def branch(test: Any, preferred: bool) -> Any:
     return test._decide(preferred) if type(test) is Unknown else test
+
+
+def is_instance(value: Any, kinds: Any) -> Any:
+    """An Unknown may be of any type, so a test of it is a guess. A number's type is known."""
+    if type(value) is not Unknown:
+        return isinstance(value, kinds)
+    if value._kind:
+        return isinstance(_NUMBERS[value._kind], kinds)
+    return isinstance(value, kinds) or Unknown(value._gap, kind="bool", truth=False)
+
+
+def right_version() -> bool:
+    notes.assume("The libraries have the versions that the script asserts.")
+    return True
 
 
 def once(test: Any) -> Any:
@@ -44,7 +59,9 @@ def catchable(kinds: Any) -> Any:
 
 def forgive() -> Unknown:
     error = sys.exception()
-    may_be_ours = isinstance(error, Exception | failures.NotModelledError) and not isinstance(error, EndlessLoopError)
+    may_be_ours = isinstance(error, Exception | failures.NotModelledError) and not isinstance(
+        error, EndlessLoopError
+    )
     # It is judged once, by the innermost statement.
     if may_be_ours and error is not None and "_judged" not in error.__dict__:
         error.__dict__["_judged"] = True

@@ -28,7 +28,7 @@ seconds_allowed = 30.0
 
 class Feeder(Protocol):
     def step_failed(self, error: BaseException) -> bool:
-        """Takes an exception raised while its latest batch was in use. Says whether the real run raises it."""
+        """Takes an exception raised while its batch was in use. Says whether the real run raises it."""
 
 
 class Progress:

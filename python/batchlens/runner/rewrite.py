@@ -57,6 +57,19 @@ def _prefer(test: ast.expr, truth: bool) -> ast.expr:
     return _method(HOOKS, "branch", at, test, ast.Constant(truth, **at))
 
 
+def _soften_type_tests(test: ast.expr) -> None:
+    for part in (
+        test.values
+        if isinstance(test, ast.BoolOp)
+        else [test.operand]
+        if isinstance(test, ast.UnaryOp)
+        else []
+    ):
+        _soften_type_tests(part)
+    if isinstance(test, ast.Call) and isinstance(test.func, ast.Name) and test.func.id == "isinstance":
+        test.func = _method(HOOKS, "is_instance", _at(test)).func
+
+
 def _is_simple_target(target: ast.expr) -> bool:
     if isinstance(target, ast.Tuple | ast.List):
         return all(map(_is_simple_target, target.elts))
@@ -85,6 +98,7 @@ class _Rewriter:
         holder: Any = node.items[0] if isinstance(node, ast.With) else node
         field = {ast.If: "test", ast.For: "iter", ast.With: "context_expr"}.get(type(node))
         if isinstance(node, ast.If):
+            _soften_type_tests(node.test)
             body, otherwise = _severity(node.body), _severity(node.orelse)
             if body != otherwise:
                 node.test = _prefer(node.test, body < otherwise)
@@ -114,6 +128,9 @@ class _Rewriter:
             failures.defined.add(node.name)
             node.decorator_list = [_method(HOOKS, "decorator", _at(one), one) for one in node.decorator_list]
         elif isinstance(node, ast.Assert):
+            _soften_type_tests(node.test)
+            if any(getattr(part, "attr", None) == "__version__" for part in ast.walk(node.test)):
+                node.test = _method(HOOKS, "right_version", _at(node))
             node.test = _prefer(node.test, True)
         elif isinstance(node, ast.While) and not isinstance(node.test, ast.Constant):
             node.test = _method(HOOKS, "once", _at(node), node.test)
