@@ -184,7 +184,7 @@ def find(written: str, use: Use) -> Match | None:
     # What the audited folder lacks is missing.
     if not parts or not stat.S_ISDIR(_mode(parent)) or files.catalogue().relative(f"{parent}/") is not None:
         return None
-    # A folder that the script made awaits a download at most until the data is found, and is otherwise its own.
+    # A folder that the script made is its own, unless it awaits the download of data not yet found.
     is_own = not made.isdisjoint((parent, os.path.join(parent, parts[0])))
     if is_own and (
         use is Use.ASKS and state.tape is None or reached and parent not in map(os.path.dirname, links)

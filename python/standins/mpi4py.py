@@ -1,0 +1,22 @@
+"""A world of one process."""
+
+from _framework import PartlyModelled, first_argument, ignore
+from _submodules import submodule
+from batchlens import bridge
+
+
+class Intracomm(PartlyModelled):
+    rank, size = 0, 1
+    bcast = allreduce = first_argument
+    Barrier = barrier = ignore
+
+    def Get_rank(self) -> int:
+        return self.rank
+
+    def Get_size(self) -> int:
+        return self.size
+
+
+bridge.assume("MPI runs as one process.")
+submodule("mpi4py.MPI", COMM_WORLD=Intracomm())
+__getattr__ = bridge.fallback(__name__)
