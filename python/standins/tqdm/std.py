@@ -23,7 +23,15 @@ def _ignore(*args: Any, **kwargs: Any) -> None:
     pass
 
 
-class tqdm:
+class _Bar(type):
+    def __getattr__(cls, name: str) -> Any:
+        """Locks, the list of open bars and other class-level names."""
+        if name.startswith("_") and name != "_instances":
+            raise AttributeError(f"type object 'tqdm' has no attribute '{name}'")
+        return bridge.unknown(f"tqdm.tqdm.{name}")
+
+
+class tqdm(metaclass=_Bar):
     # The pandas stand-in always has `progress_apply`.
     write = pandas = staticmethod(_ignore)
 

@@ -26,6 +26,12 @@ def counts_by_hand():
     return bar.n, bar.total
 
 
+def has_class_level_names():
+    auto._instances.clear()
+    with auto.external_write_mode():
+        return "written"
+
+
 def maps():
     return thread_map(pow, [2, 3], [2, 2], **_QUIET)
 

@@ -1,5 +1,6 @@
 import io
 import re
+from collections import OrderedDict
 
 import yaml
 
@@ -50,6 +51,26 @@ def a_loader_of_ones_own():
     Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+e-?\d+$"), list("0123456789"))
     Loader.add_constructor("!join", lambda loader, node: "/".join(loader.construct_sequence(node)))
     return yaml.load("a: 1e-3\nb: !join [x, y]", Loader), yaml.safe_load("1e-3")
+
+
+def mappings_kept_in_order():
+    class Loader(yaml.Loader):
+        pass
+
+    tag = yaml.resolver.BaseResolver.DEFAULT_MAPPING_TAG
+    Loader.add_constructor(tag, lambda loader, node: OrderedDict(loader.construct_pairs(node)))
+    options = yaml.load("b: {c: !!float 1e-4}\na: ~", Loader=Loader)
+    return type(options["b"]).__name__, options
+
+
+def names_in_submodules():
+    from yaml.constructor import ConstructorError
+    from yaml.loader import SafeLoader
+
+    try:
+        return yaml.load("a: !x 1", SafeLoader)
+    except ConstructorError:
+        return yaml.load(b"a: 1", yaml.loader.FullLoader)
 
 
 def dump():

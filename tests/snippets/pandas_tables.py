@@ -280,4 +280,60 @@ df.groupby("z")
 df.groupby("label")["z"]
 """
 
-SNIPPETS = _snippets(_READING + _BUILDING + _INDEXING + _WRITING + _COMPUTING + _COMBINING, _names)
+_IDIOMS = r"""
+df["bin"] = pd.cut(df.id, bins=3, labels=False); df.bin
+pd.cut(df.score, [0, 1, 3], labels=False), pd.qcut(df.id, 2, labels=False)
+df["n"] = np.where(df.label > 0, "some", "none"); df.n
+df.loc[df.file.str.contains("jpg"), "label"] += 1; df.label
+df["fold"] = np.arange(len(df)) % 2; df[df.fold != 0].reset_index(drop=True).file[0]
+df["fold"] = df.index % 3; df.fold
+df.loc[df.index[np.array([1, 2])], "fold"] = 0; df.fold
+t = df.sample(frac=0.5, random_state=0); df.drop(t.index).index, df[~df.index.isin(t.index)].index
+df.iloc[np.random.RandomState(0).permutation(len(df))].id
+np.random.seed(0); keep = np.random.rand(len(df)) < 0.6; df[keep].id, df[~keep].id
+np.asarray(df.iloc[:, 1])[2], np.array(df.file)[0], list(df.file.values)[1], df.file.values.tolist()
+np.bincount(df.label), np.sort(df.label.unique()), np.max(df.label), np.mean(df.id), np.log1p(df.id).tolist()
+{kind: at for at, kind in enumerate(df.file.unique())}, {int(n): 1 for n in df.label.unique()}
+df.iloc[0, 1:3].tolist(), df.iloc[0][["id", "label"]].values.astype(np.float32), df.loc[0, ["id", "label"]].sum()
+df.iloc[0]["id":"label"].to_numpy(), df[["id", "label"]].to_numpy(dtype=np.float32)[1], df.values.tolist()[0]
+df[df.columns[2:4]].values[0], df.columns.tolist()[1:], df.columns.values[0], len(df.columns), df.columns.drop("id")
+df.id.astype(str).str.zfill(3).apply("{}.jpg".format), df.file.map(lambda name: os.path.join("a", name))
+df.file.apply(os.path.splitext).str[0], df.file.apply(os.path.exists), df.file.str.split("_").map(len)
+from pathlib import Path; df.file.map(Path).map(lambda path: path.stem)
+from pathlib import Path; str((Path("a") / df.file)[0])
+df.label.astype("category").cat.codes.values, dict(enumerate(df.kind.astype("category").cat.categories))
+(1 / df.label.value_counts())[df.label].values, df.label.map(1 / df.label.value_counts()).values
+df.label.value_counts().sort_index().values, df.label.value_counts().idxmax(), df.label.value_counts().min()
+df.groupby("label").file.agg(" ".join), df.groupby("label").id.apply(list).to_dict()
+df.groupby("label")[["id", "score"]].apply(lambda group: group.values.tolist())[2]
+df.groupby("label").id.first().reset_index(), df.groupby("label").id.nunique().max()
+df.set_index("file").label.to_dict(), df.set_index("file").to_dict("index")["a_1.jpg"]["id"]
+df.loc[df.id == 4, "file"].values[0], df[df.id == 4].iloc[0].file, df.loc[df.id == 4].squeeze().file
+df.loc[df.id == 0, "file"].values[0]
+df[df.id == 0].iloc[0]
+df.loc[np.repeat(df.index, 2)].index, df.loc[df.index.repeat(df.label)].index
+df.loc[df.groupby("label").id.idxmax()].file
+pd.concat([df] * 2, sort=False).reset_index(drop=True).shape, pd.concat(g for _, g in df.groupby("label")).index
+df.merge(names, on="label", how="left", validate="many_to_one").name
+df.kind.fillna("").str.split().apply(len), df.kind.astype(str).str.lower(), df.kind.str.strip() == "cat"
+df.replace({"label": {1: 5}}).label, df.replace(-1, 0).id, df.fillna(0).score, df.ok.map({True: 1, False: 0})
+df[["id", "label"]].gt(0).all(axis=1), (df[["id", "label"]] == 1).any(axis=1), df[["id", "label"]].values.argmax(1)
+df[["id", "label"]] = df[["id", "label"]].astype(float) / 2; df.id
+x = df[["id", "label"]]; (x - x.mean()) / x.std()
+df["area"] = df.id * df.label; df.sort_values("area", ascending=False).head(2).id
+[df.at.__setitem__((at, "stem"), row.file[:3]) for at, row in df.iterrows()]; df.stem
+df.melt(id_vars="file", value_vars=["id", "label"]).head(7)
+df.dtypes["id"] == "int64", df.file.dtype == object, df.label.dtype == np.int64, isinstance(df, pd.DataFrame)
+pd.api.types.is_numeric_dtype(df.id), pd.api.types.is_numeric_dtype(df.file), pd.api.types.is_string_dtype(df.file)
+read("a,b\n1,\n2,3\n").b.astype("Int64").dropna().astype(int)
+import pickle; pickle.loads(pickle.dumps(df)).id, pickle.loads(pickle.dumps(df.id)), copy.copy(df).shape
+df.iloc[[0]].file.item(), df.tail(1).index[0], df.index.max(), len(df.index), df.index.tolist()[::2], df[::-1].id
+np.array_split(df.index, 2)[1].tolist(), np.stack(df.file.map(lambda name: np.zeros(2)).values).shape
+df.sample(2, weights="id", random_state=0).index
+df.file.str.split(".", n=1, expand=True)[0], df.file.str.rpartition("_")[2]
+df.drop_duplicates(subset=["label"], keep="last").index, df.label.nunique(), df.nunique(), df.count()
+pd.DataFrame(dict(a=range(2), b=(1, 2))), pd.DataFrame(data={"p": []}).shape
+pd.DataFrame({"a": [1, 2]}, index=["x", "y"]).loc["y", "a"], pd.Series(["a"]).to_frame("f"), pd.Series(range(3)).sum()
+"""
+
+SNIPPETS = _snippets(_IDIOMS + _READING + _BUILDING + _INDEXING + _WRITING + _COMPUTING + _COMBINING, _names)
