@@ -2,35 +2,17 @@
 
 import glob
 import io
-import json
 import os
-import tarfile
-import tempfile
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 os.environ["HF_HUB_OFFLINE"] = "1"
 
+import webdataset  # noqa: E402
+from folders import ROOT, files, record, save  # noqa: E402
+
 import datasets  # noqa: E402
 import pandas as pd  # noqa: E402
-import webdataset  # noqa: E402
-from PIL import Image  # noqa: E402
 from torchvision.datasets import ImageFolder  # noqa: E402
-
-TARGET = Path(__file__).resolve().parents[1] / "tests/recordings/layouts.json"
-ROOT = "data"
-
-# A folder is its paths, in stored order, with the text of those that are no pictures. A path that
-# ends in a slash is an empty folder; one that goes through a .tar is a member of it.
-Files = dict[str, str | None]
-
-
-def files(paths: str, **texts: str) -> Files:
-    """`path=key` gives a file the text of that keyword argument."""
-    entries = (entry.partition("=") for entry in paths.split())
-    return {path: texts.get(key, key) if key else None for path, _, key in entries}
-
 
 IMAGE_FOLDERS = {
     "classes sort by code point": files("b/1.jpg B/1.jpg a10/1.jpg a2/1.jpg é/1.jpg a-b/1.jpg a/1.jpg"),
@@ -80,6 +62,10 @@ HUGGING_FACE = {
     "metadata of two kinds": files("a/metadata.csv=csv b/metadata.jsonl=jsonl 1.jpg", csv=CSV, jsonl=JSONL),
     "metadata with a blank row": files("1.jpg metadata.csv=csv", csv="file_name,n\n1.jpg,1\n,\n"),
     "metadata that leaves its folder": files("1.jpg a/metadata.csv=csv", csv="file_name\n../1.jpg\n"),
+    "jsonl with a byte-order mark": files("1.jpg metadata.jsonl=j", j='\ufeff{"file_name": "1.jpg"}\r\n\r\n'),
+    "jsonl with a cut line": files("1.jpg metadata.jsonl=j", j='{"file_name": "1.jpg"}\n{"file_name": "1'),
+    "metadata with spaces": files("1.jpg metadata.csv=csv", csv="file_name, n\n1.jpg, x\n"),
+    "metadata below blank lines": files("1.jpg metadata.csv=csv", csv="\n\nfile_name,n\n1.jpg,1\n"),
     "metadata that names a missing file": files("1.jpg metadata.csv=csv", csv="file_name\n1.jpg\n2.jpg\n"),
 }
 
@@ -122,26 +108,6 @@ COLUMNS = [
 ]
 
 
-def picture() -> bytes:
-    stream = io.BytesIO()
-    Image.new("RGB", (2, 2)).save(stream, "PNG")
-    return stream.getvalue()
-
-
-def write(folder: Files) -> None:
-    for path, text in folder.items():
-        content = picture() if text is None else text.encode()
-        shard, is_member, member = path.partition(".tar/")
-        os.makedirs(os.path.dirname(f"{ROOT}/{shard}"), exist_ok=True)
-        if is_member:
-            with tarfile.open(f"{ROOT}/{shard}.tar", "a") as archive:
-                info = tarfile.TarInfo(member)
-                info.size = len(content)
-                archive.addfile(info, io.BytesIO(content))
-        elif not path.endswith("/"):
-            Path(ROOT, path).write_bytes(content)
-
-
 def image_folder() -> dict[str, Any]:
     dataset = ImageFolder(ROOT)
     samples = [[os.path.relpath(path, ROOT), label] for path, label in dataset.samples]
@@ -169,17 +135,6 @@ def shards() -> dict[str, Any]:
     return {"samples": samples}
 
 
-def record(folder: Files, load: Callable[[], Any]) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        write(folder)
-        try:
-            return {"files": folder, "gives": load()}
-        except Exception as error:
-            message = error.args[0] if load is shards else str(error)
-            return {"files": folder, "raises": [type(error).__name__, message.replace(f"{scratch}/", "")]}
-
-
 def globs() -> dict[str, list[str]]:
     found = {pattern: glob.glob(pattern, root_dir=ROOT, recursive=True) for pattern in GLOBS}
     return {pattern: sorted(path for path in paths if path in GLOB_FILES) for pattern, paths in found.items()}
@@ -192,19 +147,17 @@ def column(cells: str) -> list[Any]:
 
 def main() -> None:
     datasets.disable_progress_bars()
-    recording = {
+    recording: dict[str, Any] = {
         "image-folder": {name: record(folder, image_folder) for name, folder in IMAGE_FOLDERS.items()},
         "hugging-face": {name: record(folder, hugging_face) for name, folder in HUGGING_FACE.items()},
         "webdataset": {name: record(folder, shards) for name, folder in SHARDS.items()},
         "glob": {"patterns": record(GLOB_FILES, globs)},
         "columns": {cells: column(cells) for cells in COLUMNS},
     }
-    groups = (
-        f"{json.dumps(group)}:{{\n"
-        + ",\n".join(f"{json.dumps(name)}:{json.dumps(case)}" for name, case in cases.items())
-        for group, cases in recording.items()
-    )
-    TARGET.write_text("{" + "\n},\n".join(groups) + "\n}}\n")
+    # This message lists a set, in an order that changes from run to run.
+    mixed = recording["hugging-face"]["metadata of two kinds"]["raises"]
+    mixed[1] = mixed[1].replace("'.jsonl', '.csv'", "'.csv', '.jsonl'")
+    save("layouts", recording)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 use super::{FileId, Inventory, paths};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,10 +38,10 @@ impl NearMiss {
     }
 }
 
-/// An index of the inventory by loosened name. Build it once, and only when a file is missing.
+/// An index of the inventory by loosened name. It is built when it is first asked.
 pub struct NearMisses<'a> {
     inventory: &'a Inventory,
-    by_key: FxHashMap<String, Vec<FileId>>,
+    by_key: OnceCell<FxHashMap<String, Vec<FileId>>>,
 }
 
 /// Namesakes past this many, such as `0.jpg` in every class, are only looked for in the same folder.
@@ -48,16 +49,25 @@ const MOST_NAMESAKES: usize = 8;
 
 impl<'a> NearMisses<'a> {
     pub fn new(inventory: &'a Inventory) -> Self {
+        NearMisses { inventory, by_key: OnceCell::new() }
+    }
+
+    fn index(&self) -> FxHashMap<String, Vec<FileId>> {
         let mut by_key: FxHashMap<String, Vec<FileId>> = FxHashMap::default();
-        for file in inventory.ids() {
-            by_key.entry(key(inventory.path(file))).or_default().push(file);
+        for file in self.inventory.ids() {
+            by_key.entry(key(self.inventory.path(file))).or_default().push(file);
         }
-        NearMisses { inventory, by_key }
+        by_key
+    }
+
+    /// The near miss in words, or nothing.
+    pub(super) fn note(&self, missing: &str) -> String {
+        self.find(missing).map(|near| near.describe(self.inventory)).unwrap_or_default()
     }
 
     pub fn find(&self, missing: &str) -> Option<NearMiss> {
         let tidy = paths::normalize(missing);
-        let mut namesakes = &self.by_key.get(&key(&tidy))?[..];
+        let mut namesakes = &self.by_key.get_or_init(|| self.index()).get(&key(&tidy))?[..];
         if namesakes.len() > MOST_NAMESAKES {
             let folder = self.inventory.under(paths::parent(&tidy));
             namesakes = &namesakes[namesakes.partition_point(|&file| file < folder.start)..];
@@ -110,9 +120,8 @@ fn difference(missing: &str, tidy: &str, existing: &str) -> Option<Difference> {
         Some(Difference::LetterCase)
     } else if paths::parent(&wanted) != paths::parent(&found) {
         (paths::name(&wanted) == paths::name(&found)).then_some(Difference::Folder)
-    } else if paths::has_image_extension(&wanted)
-        && !paths::has_image_extension(&found)
-        && found.contains('.')
+    } else if paths::has_image_extension(&wanted) != paths::has_image_extension(&found)
+        && [&wanted, &found].iter().all(|path| !paths::extension(path).is_empty())
     {
         // A caption or label file shares its picture's stem without being it.
         None

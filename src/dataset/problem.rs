@@ -1,11 +1,11 @@
 //! What a layout notices while it reads. `checks::layout` explains each kind.
 
-use super::FileId;
+use super::FileRef;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub kind: ProblemKind,
-    pub file: FileId,
+    pub file: FileRef,
     /// What is particular to this file, if anything: "line 3 has 4 fields".
     pub note: String,
 }
@@ -14,6 +14,8 @@ pub struct Problem {
 pub enum ProblemKind {
     /// We read the table, but a reader with its default settings would not, or not rightly.
     TableFormat,
+    /// A file that describes the dataset could not be read, or leads out of the folder.
+    NotFollowed,
     BlankLabel,
     SkippedExtension,
     OutsideGuessedSplits,
@@ -22,11 +24,11 @@ pub enum ProblemKind {
     MissingCaption,
     BadCaption,
     OrphanCaption,
-    CaptionExtension,
     MissingMask,
     OrphanMask,
     MissingLabels,
     OrphanLabels,
+    DroppedPicture,
     BadLabelRow,
     UnknownClass,
     RepeatedBox,

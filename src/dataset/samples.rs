@@ -124,6 +124,14 @@ impl Dataset {
         }
     }
 
+    /// Skips pictures that the loader passes over for their extension, which is worth a finding.
+    pub(super) fn skip_pictures(&mut self, why: &str, pictures: impl IntoIterator<Item = FileId>) {
+        for picture in pictures {
+            self.report(ProblemKind::SkippedExtension, picture, "");
+            self.skip(why, [picture]);
+        }
+    }
+
     /// Skips whichever of `files` is in no sample and has not been skipped for another reason.
     pub(super) fn skip_rest(&mut self, why: &str, files: impl IntoIterator<Item = FileId>) {
         let used = self.samples().flat_map(|sample| [Some(&sample.image), sample.mask()]).flatten();
@@ -134,6 +142,10 @@ impl Dataset {
     }
 
     pub(super) fn report(&mut self, kind: ProblemKind, file: FileId, note: impl Into<String>) {
+        self.report_on(kind, FileRef::Present(file), note);
+    }
+
+    pub(super) fn report_on(&mut self, kind: ProblemKind, file: FileRef, note: impl Into<String>) {
         self.problems.push(Problem { kind, file, note: note.into() });
     }
 }

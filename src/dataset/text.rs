@@ -1,5 +1,6 @@
 //! Bytes to text, as editors and spreadsheets save it.
 
+use super::{FileId, Inventory};
 use crate::value::PyError;
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use std::borrow::Cow;
@@ -21,6 +22,17 @@ impl<'a> Text<'a> {
     pub fn is_utf8(&self) -> bool {
         self.encoding == UTF_8
     }
+}
+
+/// Lines that end as on Unix, Windows or an old Mac, as Python reads them.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// A file's lines that are not blank, trimmed.
+pub fn filled_lines(inventory: &Inventory, file: FileId) -> Vec<String> {
+    let text = Text::decode(inventory.sidecar(file).unwrap_or_default()).text;
+    lines(&text).map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
 /// What Python raises on reading these bytes, which are not UTF-8, as UTF-8.

@@ -1,8 +1,11 @@
 //! YAML as PyYAML takes it, which is laxer about indentation than the standard.
 
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
 use yaml_rust2::parser::{Event as Parsed, Parser, Tag};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
-use yaml_rust2::{Yaml, YamlLoader};
+
+const MOST_DEPTH: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Event {
@@ -19,16 +22,56 @@ pub struct Event {
 
 /// The events of all documents, one after another.
 pub fn events(text: &str) -> Result<Vec<Event>, String> {
-    leniently(text, read_events)
-}
-
-pub(super) fn document(text: &str) -> Result<Yaml, String> {
-    Ok(leniently(text, YamlLoader::load_from_str)?.into_iter().next().unwrap_or(Yaml::Null))
-}
-
-fn leniently<T>(text: &str, parse: impl Fn(&str) -> Result<T, ScanError>) -> Result<T, String> {
     let text = text.trim_start_matches('\u{feff}');
-    parse(text).or_else(|error| parse(&with_brackets_indented(text)).map_err(|_| error.to_string()))
+    read_events(text)
+        .or_else(|error| read_events(&with_brackets_indented(text)).map_err(|_| error.to_string()))
+}
+
+/// The first document, in which every scalar is text or null. Of two equal keys the later counts.
+pub(super) fn document(text: &str) -> Result<Json, String> {
+    let mut open: Vec<(Event, Vec<Json>)> = Vec::new();
+    let mut anchors: FxHashMap<usize, Json> = FxHashMap::default();
+    for event in events(text)? {
+        let (anchor, value) = match event.kind {
+            "sequence" | "mapping" if open.len() == MOST_DEPTH => {
+                return Err("it is nested too deeply".into());
+            }
+            "sequence" | "mapping" => {
+                open.push((event, Vec::new()));
+                continue;
+            }
+            "end" => {
+                open.pop().map(|(start, items)| (start.anchor, collection(&start, items))).unwrap_or_default()
+            }
+            "alias" => (0, anchors.get(&event.anchor).cloned().unwrap_or_default()),
+            "plain" if matches!(&*event.text, "" | "~" | "null" | "None") => (event.anchor, Json::Null),
+            _ => (event.anchor, Json::String(event.text)),
+        };
+        // Aliases of nested collections could multiply without bound.
+        if anchor != 0 && is_flat(&value) {
+            anchors.insert(anchor, value.clone());
+        }
+        match open.last_mut() {
+            Some((_, items)) => items.push(value),
+            None => return Ok(value),
+        }
+    }
+    Ok(Json::Null)
+}
+
+fn collection(start: &Event, items: Vec<Json>) -> Json {
+    if start.kind == "sequence" {
+        return Json::Array(items);
+    }
+    let mut items = items.into_iter();
+    let entry = || Some((items.next()?.as_str().unwrap_or_default().to_owned(), items.next()?));
+    Json::Object(std::iter::from_fn(entry).collect())
+}
+
+fn is_flat(value: &Json) -> bool {
+    let listed = value.as_array().into_iter().flatten();
+    let mapped = value.as_object().into_iter().flat_map(|entries| entries.values());
+    listed.chain(mapped).all(|item| !item.is_array() && !item.is_object())
 }
 
 /// Lines inside brackets may start in any column for PyYAML, and published configs rely on that.

@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 /// Rounding in annotation tools puts a box this far over the edge, as a share of the picture.
 const OVERHANG: f32 = 0.01;
-const SMALLEST_YOLO_SIDE: u32 = 10;
 
 const EMPTY: Wording = Wording {
     check: "empty-box",
@@ -47,13 +46,6 @@ const DECLARED_SIZE: Wording = Wording {
     message: "Its boxes were drawn on a resized copy, or on one turned by its EXIF orientation, so they miss their objects.",
     cure: ("Scale or turn the picture to match its annotations", NO_COST),
 };
-const TINY: Wording = Wording {
-    check: "tiny-picture",
-    severity: Severity::Silent,
-    title: ("picture is too small for Ultralytics", "pictures are too small for Ultralytics"),
-    message: "It drops a picture with a side under 10 pixels.",
-    cure: ("Replace them", NO_COST),
-};
 const REWRITTEN: Wording = Wording {
     check: "rewritten-jpeg",
     severity: Severity::Advice,
@@ -89,9 +81,6 @@ pub fn check(context: &Context, samples: &[&Sample]) -> Vec<Finding> {
             let (across, down) =
                 sample.extras.as_ref()?.declared_size.filter(|declared| *declared != (width, height))?;
             Some(format!("it is {width}x{height}, and is said to be {across}x{down}"))
-        })),
-        TINY.finding_on_samples(notes(&|_, (width, height)| {
-            (is_yolo && width.min(height) < SMALLEST_YOLO_SIDE).then(|| format!("it is {width}x{height}"))
         })),
         REWRITTEN.finding(notes(&|sample, _| {
             (is_yolo && lacks_end_marker(context, &sample.image)).then(String::new)

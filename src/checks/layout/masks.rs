@@ -3,7 +3,7 @@
 use super::{NO_COST, Wording, size};
 use crate::checks::{Context, Finding, Severity};
 use crate::dataset::{FileRef, Sample};
-use crate::scan::FileFacts;
+use crate::scan::{FileFacts, Pass, Status};
 use crate::value::wording;
 use std::collections::BTreeMap;
 
@@ -79,16 +79,24 @@ fn values(masks: &[(&FileRef, &FileFacts)]) -> Option<Finding> {
     let levels = || masks.iter().filter_map(|(mask, facts)| Some((*mask, facts.levels.as_deref()?)));
     let mut holders: BTreeMap<u16, usize> = BTreeMap::new();
     levels().flat_map(|(_, values)| values).for_each(|value| *holders.entry(*value).or_default() += 1);
-    if holders.keys().eq(&[0, IGNORED]) {
+    let total = levels().count();
+    let is_smeared = |facts: &FileFacts| {
+        let is_measured = facts.checked == Pass::Pixels && facts.signature.status() == Status::Image;
+        is_measured && facts.signature.channels() == Some(1) && facts.levels.is_none()
+    };
+    let smeared = masks.iter().filter(|(_, facts)| total * 2 > masks.len() && is_smeared(facts));
+    let mut notes: Vec<(FileRef, String)> = smeared
+        .map(|(mask, _)| ((*mask).clone(), "it holds many, as after a smooth resize".to_owned()))
+        .collect();
+    if notes.is_empty() && holders.keys().eq(&[0, IGNORED]) {
         let message = "A loss wants 0 and 1. ToTensor's division by 255 gives that, but np.array and PILToTensor do not, \
                        and cross-entropy then fails on 255 or ignores it.";
         return Some(Finding::new("binary-mask", Severity::Advice, "The masks hold 0 and 255", message));
     }
     // A rare class is no fault, so only a value that is rare and also far above the common ones is.
-    let total = levels().count();
     let common: Vec<u16> =
         holders.iter().filter(|(_, count)| **count * 4 > total).map(|(value, _)| *value).collect();
-    let mut highest = common.iter().copied().filter(|value| *value != IGNORED).max()?;
+    let mut highest = common.iter().copied().filter(|value| *value != IGNORED).max().unwrap_or(0);
     for &value in holders.keys() {
         highest = if value > highest && value - highest <= highest.max(1) { value } else { highest };
     }
@@ -97,5 +105,6 @@ fn values(masks: &[(&FileRef, &FileFacts)]) -> Option<Finding> {
         let strays: Vec<String> = values.iter().filter(is_stray).map(u16::to_string).collect();
         (!strays.is_empty()).then(|| (mask.clone(), format!("it holds {}", wording::list(&strays, 5))))
     };
-    STRAY_VALUES.finding_on_samples(levels().filter_map(note).collect())
+    notes.extend(levels().filter_map(note));
+    STRAY_VALUES.finding_on_samples(notes)
 }

@@ -10,8 +10,8 @@ use std::collections::BTreeMap;
 pub fn check(context: &Context, excluded: &FxHashSet<&str>) -> Vec<Finding> {
     let mut by_kind: BTreeMap<ProblemKind, Vec<(FileRef, String)>> = BTreeMap::new();
     for Problem { kind, file, note } in &context.dataset.problems {
-        if !excluded.contains(context.inventory.path(*file)) {
-            by_kind.entry(*kind).or_default().push((FileRef::Present(*file), note.clone()));
+        if !excluded.contains(context.inventory.path_of(file)) {
+            by_kind.entry(*kind).or_default().push((file.clone(), note.clone()));
         }
     }
     let finding = |(kind, notes)| match kind {
@@ -27,6 +27,13 @@ pub fn check(context: &Context, excluded: &FxHashSet<&str>) -> Vec<Finding> {
 fn wording(kind: ProblemKind, layout: Layout) -> Wording {
     match kind {
         ProblemKind::TableFormat => tables::TABLE_FORMAT,
+        ProblemKind::NotFollowed => Wording {
+            check: "not-followed",
+            severity: Advice,
+            title: ("config could not be followed", "configs could not be followed"),
+            message: "The dataset was checked without this part of it, so the real loader may find other samples, or stop.",
+            cure: ("Mend the file, or audit a folder that holds all that it names", NO_COST),
+        },
         ProblemKind::BlankLabel => Wording {
             check: "blank-label",
             severity: Silent,
@@ -34,6 +41,11 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             message: "A blank label is read as NaN or None. In a column of numbers it turns every label into a \
                       float, and where labels are encoded it becomes a class of its own.",
             cure: ("Fill the labels in, or drop those rows with dropna", "Loses the rows that are dropped."),
+        },
+        ProblemKind::SkippedExtension if layout == Layout::Yolo => Wording {
+            message: "Ultralytics goes by the extension alone, and passes over .gif, .jfif and .ppm without a word.",
+            cure: ("Convert them", NO_COST),
+            ..wording(kind, Layout::ImageFolder)
         },
         ProblemKind::SkippedExtension => Wording {
             check: "skipped-pictures",
@@ -92,17 +104,6 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             message: "No picture beside it has the same name, so it is never read.",
             cure: ("Rename or remove them", NO_COST),
         },
-        ProblemKind::CaptionExtension => Wording {
-            check: "caption-extension",
-            severity: Advice,
-            title: (
-                "caption stands for a set that ends in .txt",
-                "captions stand for a set that ends in .txt",
-            ),
-            message: "kohya's sd-scripts looks for .caption files unless it is told otherwise, and trains on the \
-                      folder's name when it finds none.",
-            cure: ("Pass --caption_extension=.txt", NO_COST),
-        },
         ProblemKind::MissingMask => Wording {
             check: "missing-mask",
             severity: Silent,
@@ -136,6 +137,13 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             message: "Labels are looked up from the pictures, so these are never read. A picture may have been \
                       renamed or lost.",
             cure: ("Rename or remove them", NO_COST),
+        },
+        ProblemKind::DroppedPicture => Wording {
+            check: "dropped-picture",
+            severity: Silent,
+            title: ("picture is dropped by Ultralytics", "pictures are dropped by Ultralytics"),
+            message: "It drops a picture that it cannot open or that has a side under 10 pixels, and trains on.",
+            cure: ("Replace them", NO_COST),
         },
         ProblemKind::BadLabelRow => Wording {
             check: "bad-label-row",

@@ -88,7 +88,7 @@ fn by_message(context: &Context, fault: &Fault) -> Option<Refusal> {
             "imagefolder takes only one kind.",
             "Convert one kind to the other",
         )
-    } else if fault.error.kind == "DatasetGenerationError" {
+    } else if matches!(&*fault.error.kind, "DatasetGenerationError" | "ArrowInvalid") {
         (
             "bad-metadata",
             "A row of the metadata cannot be used",
@@ -101,6 +101,34 @@ fn by_message(context: &Context, fault: &Fault) -> Option<Refusal> {
             "A sample has the same field twice",
             "WebDataset lower-cases what follows a name's first dot, and refuses two members of one sample that then agree.",
             "Rename or remove these members",
+        )
+    } else if is_own(Layout::Yolo) && says("No labels found") {
+        (
+            "no-labels",
+            "No training picture has a label file",
+            "Ultralytics looks for a label at its picture's path, with the last /images/ turned to /labels/ and the ending to .txt.",
+            "Move the label files there",
+        )
+    } else if is_own(Layout::Yolo) && says("No valid images found") {
+        (
+            "no-labels",
+            "Every picture of a split is dropped",
+            "Ultralytics drops each picture that it cannot open or whose label file has a bad row, and none is left.",
+            "Mend the label files",
+        )
+    } else if is_own(Layout::Yolo) && !fault.files.is_empty() {
+        (
+            "bad-config",
+            "Ultralytics refuses the dataset's YAML",
+            "It needs a train and a val that exist, and names that count from 0. If nc is given too, it must be their number.",
+            "Mend the YAML",
+        )
+    } else if is_own(Layout::Coco) && !fault.files.is_empty() {
+        (
+            "bad-annotation",
+            "The COCO file is not valid JSON",
+            "It is cut short or was spoilt by an edit. The place in the exception is right, though Python words it differently.",
+            "Export it again",
         )
     } else if is_own(Layout::Captions) && !fault.files.is_empty() {
         (

@@ -40,7 +40,7 @@ pub fn check(context: &Context) -> Option<Finding> {
         matches!(kind, "KeyError" | "AttributeError" | "IndexError" | "TypeError" | "FileNotFoundError")
     };
     let detected = detected.filter(|_| context.run.faults.iter().any(|fault| is_symptom(&fault.error.kind)));
-    let tables: BTreeSet<FileId> = blamed.chain(detected.map(|problem| problem.file)).collect();
+    let tables: BTreeSet<FileId> = blamed.chain(detected.filter_map(|problem| problem.file.id())).collect();
     let notes = tables
         .into_iter()
         .flat_map(|file| causes(context, file).into_iter().map(move |note| (FileRef::Present(file), note)));
@@ -54,7 +54,7 @@ pub fn causes(context: &Context, file: FileId) -> Vec<String> {
         .dataset
         .problems
         .iter()
-        .filter(|problem| problem.kind == ProblemKind::TableFormat && problem.file == file);
+        .filter(|problem| problem.kind == ProblemKind::TableFormat && problem.file.id() == Some(file));
     let mut causes: Vec<String> = known.map(|problem| problem.note.clone()).collect();
     if causes.is_empty() && paths::has_extension(path, &["csv", "tsv", "jsonl"]) {
         causes = Table::open(context.inventory, file)

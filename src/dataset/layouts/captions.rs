@@ -2,7 +2,8 @@
 
 use crate::dataset::text::{self, Text};
 use crate::dataset::{
-    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, NearMisses, ProblemKind, Sample, Split,
+    paths, splits,
 };
 use crate::value::{PyError, Value};
 
@@ -15,8 +16,12 @@ pub fn is_likely(inventory: &Inventory) -> bool {
     })
 }
 
+fn partner_path(inventory: &Inventory, picture: FileId, extension: &str) -> String {
+    format!("{}.{extension}", paths::without_extension(inventory.path(picture)))
+}
+
 fn partner(inventory: &Inventory, picture: FileId, extension: &str) -> Option<FileId> {
-    inventory.find(&format!("{}.{extension}", paths::without_extension(inventory.path(picture))))
+    inventory.find(&partner_path(inventory, picture, extension))
 }
 
 /// The tokens of a folder such as `10_red kite`.
@@ -40,6 +45,7 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
         inventory.pictures("").partition(|file| !is_kohya || has_tokens(file));
     dataset.skip("not directly in a folder named REPEATS_TOKENS", loose);
 
+    let near = NearMisses::new(inventory);
     let mut paired = Vec::new();
     for (name, pictures) in splits::assign(inventory, options, pictures)? {
         let mut split = Split { columns: vec!["caption".to_owned()], ..Split::named(&name) };
@@ -49,8 +55,11 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
                 Some(file) => read_caption(inventory, file, is_kohya.then_some(&mut split), &mut dataset),
                 None => {
                     let tokens = tokens(inventory.path(picture)).filter(|_| is_kohya);
-                    let note = tokens.map(|tokens| format!("its caption becomes \"{tokens}\""));
-                    dataset.report(ProblemKind::MissingCaption, picture, note.unwrap_or_default());
+                    let mut note = near.note(&partner_path(inventory, picture, extension));
+                    if let Some(tokens) = tokens.filter(|_| note.is_empty()) {
+                        note = format!("its caption becomes \"{tokens}\"");
+                    }
+                    dataset.report(ProblemKind::MissingCaption, picture, note);
                     tokens.unwrap_or_default().to_owned()
                 }
             };
@@ -59,15 +68,12 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
         }
         dataset.splits.push(split);
     }
-    if let Some(&first) = paired.first().filter(|_| is_kohya && extension == "txt") {
-        dataset.report(ProblemKind::CaptionExtension, first, "");
-    }
     for orphan in super::orphans(inventory, files_with(extension), paired) {
         dataset.report(ProblemKind::OrphanCaption, orphan, "");
     }
     dataset.skip_rest("outside the splits", inventory.pictures(""));
     dataset.assumptions.push(if is_kohya {
-        format!("kohya's sd-scripts reads the pictures and their .{extension} captions; each is simulated once, whatever its repeats.")
+        format!("kohya's sd-scripts reads the pictures, with --caption_extension=.{extension}; each is simulated once, whatever its repeats.")
     } else {
         format!("Each picture is a sample, with the .{extension} file of the same name as its caption.")
     });
@@ -83,7 +89,7 @@ fn read_caption(
 ) -> String {
     let Some(bytes) = inventory.sidecar(file) else { return String::new() };
     let decoded = Text::decode(bytes);
-    let caption = decoded.text.lines().next().unwrap_or_default().trim();
+    let caption = text::lines(&decoded.text).next().unwrap_or_default().trim();
     let (note, error) = if !decoded.is_utf8() {
         (format!("it is saved as {}", decoded.encoding.name()), Some(text::decode_error(bytes)))
     } else if caption.is_empty() {

@@ -1,13 +1,14 @@
 //! COCO detection: one JSON file of images, annotations and categories for each split.
 
-use crate::dataset::table::{Locator, PictureIndex, Table};
+use crate::dataset::table::{self, Locator, PictureIndex, Table};
 use crate::dataset::text::Text;
 use crate::dataset::{
     BoundingBox, Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample,
     SampleExtras, Split, paths, splits,
 };
+use crate::value::PyError;
 use memchr::memmem;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -52,12 +53,22 @@ enum Bounds {
     Other(serde::de::IgnoredAny),
 }
 
-/// As in Python, 1 and "1" are different ids.
+/// As in Python, 1 and 1.0 are one id, and "1" is another.
 #[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[serde(untagged)]
+#[serde(from = "Json")]
 enum Id {
     Number(i64),
     Text(String),
+}
+
+impl From<Json> for Id {
+    fn from(id: Json) -> Self {
+        let whole = id.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+        match id.as_i64().or(whole) {
+            Some(number) => Id::Number(number),
+            None => Id::Text(id.as_str().map_or_else(|| id.to_string(), str::to_owned)),
+        }
+    }
 }
 
 fn shown(id: Option<&Id>) -> String {
@@ -69,14 +80,16 @@ fn shown(id: Option<&Id>) -> String {
 }
 
 fn candidates(inventory: &Inventory) -> impl Iterator<Item = FileId> {
-    let keys = ["\"images\"", "\"annotations\"", "\"file_name\""].map(memmem::Finder::new);
-    let has_keys = move |bytes: &[u8]| {
+    let has_keys = |bytes: &[u8]| {
         let text = Text::decode(bytes).text;
-        keys.iter().all(|key| key.find(text.as_bytes()).is_some())
+        let has = |key: &str| memmem::find(text.as_bytes(), key.as_bytes()).is_some();
+        // A file that is cut short may end before its annotations.
+        has("\"images\"")
+            && has("\"file_name\"")
+            && (has("\"annotations\"") || !text.trim_end().ends_with(['}', ']']))
     };
     inventory.ids().filter(move |&file| {
-        paths::has_extension(inventory.path(file), &["json"])
-            && inventory.sidecar(file).is_some_and(&has_keys)
+        paths::has_extension(inventory.path(file), &["json"]) && inventory.sidecar(file).is_some_and(has_keys)
     })
 }
 
@@ -113,34 +126,8 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
     let mut dataset = Dataset::empty(Layout::Coco);
     let index = PictureIndex::new(inventory);
     for (name, file) in files(inventory, options)? {
-        let path = inventory.path(file);
-        let decoded = Text::decode(inventory.sidecar(file).unwrap_or_default());
-        let document: Document = serde_json::from_str(&decoded.text)
-            .map_err(|why| format!("layout: {path} is no COCO file: {why}"))?;
-        let table = Table::of_column(
-            "file_name",
-            document.images.iter().map(|image| image.file_name.as_str()),
-            &decoded,
-        );
-        let rows: Vec<usize> = table.rows().collect();
-        let locator = index.locator(&table, &[0], &rows, paths::parent(path), &name);
-        let locator = locator.unwrap_or_else(|| Locator::beside(paths::parent(path), 0));
-        for note in table.stumbling_blocks(path, Some(0)) {
-            dataset.report(ProblemKind::TableFormat, file, note);
-        }
-        let mut reader = Reader { file, dataset: &mut dataset };
-        let mut samples =
-            reader.samples(&document.images, |row| inventory.reference(&locator.path(&table, row)));
-        let classes = reader.add_boxes(&document, &mut samples);
-        dataset.splits.push(Split {
-            classes,
-            samples: samples.into_values().collect(),
-            ..Split::named(&name)
-        });
-        dataset.assumptions.push(format!(
-            "torchvision's CocoDetection reads {path}, and its pictures as {}.",
-            locator.describe(&table)
-        ));
+        let split = Reader { file, dataset: &mut dataset }.split(inventory, &index, &name)?;
+        dataset.splits.push(split);
     }
     dataset.skip_rest("no COCO file lists it", inventory.pictures(""));
     Ok(dataset)
@@ -154,6 +141,34 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn report(&mut self, kind: ProblemKind, note: String) {
         self.dataset.report(kind, self.file, note);
+    }
+
+    fn split(&mut self, inventory: &Inventory, index: &PictureIndex, name: &str) -> Result<Split, String> {
+        let path = inventory.path(self.file);
+        let decoded = Text::decode(inventory.sidecar(self.file).unwrap_or_default());
+        let document: Document = match table::parse_json(&decoded.text) {
+            Ok(document) => document,
+            Err(why) if why.is_data() => return Err(format!("layout: {path} is no COCO file: {why}")),
+            Err(why) => {
+                let error =
+                    (PyError::new("JSONDecodeError", why.to_string()), vec![FileRef::Present(self.file)]);
+                return Ok(Split { error: Some(error), ..Split::named(name) });
+            }
+        };
+        let names = document.images.iter().map(|image| image.file_name.as_str());
+        let table = Table::of_column("file_name", names, &decoded);
+        let rows: Vec<usize> = table.rows().collect();
+        let locator = index.locator(&table, &[0], &rows, paths::parent(path), name);
+        let locator = locator.unwrap_or_else(|| Locator::beside(paths::parent(path), 0));
+        for note in table.stumbling_blocks(path, Some(0)) {
+            self.report(ProblemKind::TableFormat, note);
+        }
+        let mut samples = self.samples(&document.images, |row| index.file(&locator, &table, row));
+        let classes = self.add_boxes(&document, &mut samples);
+        let pattern = locator.describe(&table);
+        let assumption = format!("torchvision's CocoDetection reads {path}, and its pictures as {pattern}.");
+        self.dataset.assumptions.push(assumption);
+        Ok(Split { classes, samples: samples.into_values().collect(), ..Split::named(name) })
     }
 
     /// In the order of their ids, as CocoDetection has them.
@@ -185,18 +200,24 @@ impl Reader<'_> {
     fn add_boxes(&mut self, document: &Document, samples: &mut BTreeMap<Id, Sample>) -> Vec<String> {
         let mut categories: Vec<&Category> = document.categories.iter().collect();
         categories.sort_by_key(|category| &category.id);
-        let mut seen = FxHashSet::default();
+        let by_id: FxHashMap<&Id, &Annotation> = document
+            .annotations
+            .iter()
+            .filter_map(|annotation| Some((annotation.id.as_ref()?, annotation)))
+            .collect();
         // A file of captions has no categories, and no boxes either.
         let has_boxes = document.annotations.iter().any(|annotation| annotation.bbox.is_some());
-        for annotation in document.annotations.iter().filter(|_| has_boxes) {
-            let which = || format!("annotation {}", shown(annotation.id.as_ref()));
-            if annotation.id.as_ref().is_some_and(|id| !seen.insert(id)) {
+        for listed in document.annotations.iter().filter(|_| has_boxes) {
+            let which = || format!("annotation {}", shown(listed.id.as_ref()));
+            // pycocotools finds a picture's annotation ids, and then looks each id up.
+            let annotation = listed.id.as_ref().map_or(listed, |id| by_id[id]);
+            if !std::ptr::eq(annotation, listed) {
                 self.report(
                     ProblemKind::BadAnnotation,
-                    format!("{} is not the only one with its id, so one replaces the other", which()),
+                    format!("{} is replaced by a later one with its id", which()),
                 );
             }
-            let (image, category) = (annotation.image_id.as_ref(), annotation.category_id.as_ref());
+            let (image, category) = (listed.image_id.as_ref(), annotation.category_id.as_ref());
             let extras = image.and_then(|id| samples.get_mut(id)?.extras.as_mut());
             let class = category.and_then(|id| categories.binary_search_by_key(&id, |known| &known.id).ok());
             match (extras, class, &annotation.bbox) {

@@ -1,12 +1,11 @@
 //! torchvision's `ImageFolder`: a subfolder for each class.
 
 use crate::dataset::splits::{self, SplitFolder};
-use crate::dataset::{
-    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths,
-};
+use crate::dataset::{Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, Sample, Split, paths};
 use crate::value::PyError;
 
 const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"];
+const NOT_TAKEN: &str = "ImageFolder does not take this extension";
 
 /// Whether most pictures lie in two or more class folders.
 pub fn is_likely(inventory: &Inventory, options: &LayoutOptions) -> bool {
@@ -84,10 +83,10 @@ fn read_split(inventory: &Inventory, root: &SplitFolder, dataset: &mut Dataset) 
         }
         split.classes.push(paths::name(folder).to_owned());
         split.samples.extend(taken.into_iter().map(|file| Sample { label: Some(label), ..Sample::of(file) }));
-        for &file in others.iter().filter(|&&file| paths::is_picture(inventory.path(file))) {
-            dataset.report(ProblemKind::SkippedExtension, file, "");
-        }
-        dataset.skip("ImageFolder does not take this extension", others);
+        let (pictures, others): (Vec<FileId>, Vec<FileId>) =
+            others.into_iter().partition(|&file| paths::is_picture(inventory.path(file)));
+        dataset.skip_pictures(NOT_TAKEN, pictures);
+        dataset.skip(NOT_TAKEN, others);
     }
     if listing.folders.is_empty() {
         let message =

@@ -55,20 +55,42 @@ fn detect(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, Str
         (Layout::HuggingFace, &hugging_face::is_likely),
         (Layout::Masks, &masks::is_likely),
         (Layout::Captions, &captions::is_likely),
-        (Layout::Table, &|_| true),
+        (Layout::Table, &table::is_likely),
     ];
     // Beside class folders, a table that names few of the pictures is only a note about them.
     let covers_enough = |dataset: &Dataset| {
         let found = dataset.samples().filter(|sample| sample.image.id().is_some()).count();
-        let is_note =
-            dataset.layout == Layout::Table && has_classes && inventory.pictures("").nth(found * 2).is_some();
-        found > 0 && !is_note
+        let is_labelled = dataset.samples().any(|sample| sample.label.is_some());
+        let outnumbering = if is_labelled { found * 2 } else { found * 4 / 3 };
+        let is_note = dataset.layout == Layout::Table
+            && has_classes
+            && inventory.pictures("").nth(outnumbering).is_some();
+        // These two are known by their own file, so a refusal of it is no reason to look further.
+        let is_refused = matches!(dataset.layout, Layout::Yolo | Layout::Coco)
+            && dataset.splits.iter().any(|split| split.error.is_some());
+        (found > 0 || is_refused) && !is_note
     };
-    let likely = signs.into_iter().filter(|(_, is_likely)| is_likely(inventory));
-    match likely.filter_map(|(layout, _)| read(layout, inventory, options).ok()).find(covers_enough) {
-        Some(dataset) => Ok(dataset),
-        None => read(if has_classes { Layout::ImageFolder } else { Layout::Flat }, inventory, options),
-    }
+    let mut doubts = Vec::new();
+    let mut read_likely = |layout: Layout| {
+        let read = read(layout, inventory, options);
+        // Any CSV may lie among pictures, so one that is no table of them is not worth a word.
+        if let (Err(why), false) = (&read, layout == Layout::Table) {
+            let why = why.trim_start_matches("layout: ");
+            doubts.push(format!(
+                "The folder was not read as \"{}\", though it looks like that: {why}.",
+                layout.title()
+            ));
+        }
+        read.ok().filter(covers_enough)
+    };
+    let found = signs
+        .into_iter()
+        .filter(|(_, is_likely)| is_likely(inventory))
+        .find_map(|(layout, _)| read_likely(layout));
+    let plain = if has_classes { Layout::ImageFolder } else { Layout::Flat };
+    let mut dataset = found.map_or_else(|| read(plain, inventory, options), Ok)?;
+    dataset.assumptions.extend(doubts);
+    Ok(dataset)
 }
 
 /// Pictures from all over the inventory. Runs of neighbours are taken, since partners alternate in it.

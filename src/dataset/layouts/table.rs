@@ -29,19 +29,28 @@ struct Part {
     locator: Locator,
 }
 
+pub fn is_likely(inventory: &Inventory) -> bool {
+    inventory.ids().any(|file| may_be_table(inventory.path(file)))
+}
+
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
-    let sources = sources(inventory, options)?;
+    let index = PictureIndex::new(inventory);
+    let sources = sources(inventory, &index, options)?;
     let classes = classes(&sources);
     let mut dataset = Dataset::empty(Layout::Table);
     for source in &sources {
-        add_source(inventory, source, &classes, &mut dataset);
+        add_source(inventory, &index, source, &classes, &mut dataset);
     }
     dataset.splits.sort_by_key(|split| splits::rank(&split.name));
     dataset.skip_rest("no row of the table names it", inventory.pictures(""));
     Ok(dataset)
 }
 
-fn sources(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<Source>, String> {
+fn sources(
+    inventory: &Inventory,
+    index: &PictureIndex,
+    options: &LayoutOptions,
+) -> Result<Vec<Source>, String> {
     let named: Vec<(String, Option<String>, String)> = match (&options.table, splits::named(options)?) {
         (Some(_), Some(_)) => {
             return Err("table: give either this or \"splits\", with a table for each".into());
@@ -50,14 +59,13 @@ fn sources(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<Source>
         (None, Some(named)) if named.iter().all(|(_, path)| !path.is_empty()) => {
             named.into_iter().map(|(name, path)| (format!("splits.{name}"), Some(name), path)).collect()
         }
-        (None, whole) => return detect(inventory, options, whole.map(|mut named| named.remove(0).0)),
+        (None, whole) => return detect(inventory, index, options, whole.map(|mut named| named.remove(0).0)),
     };
-    let index = PictureIndex::new(inventory);
     let open_named = |(field, split, path): (String, Option<String>, String)| {
         let file = inventory.find(&path).ok_or_else(|| format!("{field}: there is no file \"{path}\""))?;
         let table =
             Table::open(inventory, file).map_err(|why| format!("{field}: {path} cannot be read: {why}"))?;
-        open(inventory, &index, options, file, table, split)
+        open(inventory, index, options, file, table, split)
     };
     named.into_iter().map(open_named).collect()
 }
@@ -65,6 +73,7 @@ fn sources(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<Source>
 /// The longest table of each split; or, when `whole` names the only split, the longest of all.
 fn detect(
     inventory: &Inventory,
+    index: &PictureIndex,
     options: &LayoutOptions,
     whole: Option<String>,
 ) -> Result<Vec<Source>, String> {
@@ -74,15 +83,11 @@ fn detect(
         (inventory.path(file).matches('/').count(), inventory.extension(file) == "json")
     });
     let mut refusal = None;
-    let mut index = None;
     let mut found = Vec::new();
     for file in candidates.into_iter().take(MOST_CANDIDATES) {
         let source = Table::open(inventory, file)
             .map_err(|why| format!("layout: {} cannot be read: {why}", inventory.path(file)))
-            .and_then(|table| {
-                let index = index.get_or_insert_with(|| PictureIndex::new(inventory));
-                open(inventory, index, options, file, table, whole.clone())
-            });
+            .and_then(|table| open(inventory, index, options, file, table, whole.clone()));
         match source {
             Ok(source) => found.push(source),
             Err(why) => drop(refusal.get_or_insert(why)),
@@ -195,7 +200,13 @@ fn classes(sources: &[Source]) -> IndexMap<&str, ()> {
     classes
 }
 
-fn add_source(inventory: &Inventory, source: &Source, classes: &IndexMap<&str, ()>, dataset: &mut Dataset) {
+fn add_source(
+    inventory: &Inventory,
+    index: &PictureIndex,
+    source: &Source,
+    classes: &IndexMap<&str, ()>,
+    dataset: &mut Dataset,
+) {
     let Source { file, table, .. } = source;
     let image_column = source.parts[0].locator.column;
     for note in table.stumbling_blocks(inventory.path(*file), Some(image_column)) {
@@ -240,7 +251,7 @@ fn add_source(inventory: &Inventory, source: &Source, classes: &IndexMap<&str, (
         for &row in &part.rows {
             let take =
                 |&column: &usize| Some(std::mem::replace(&mut values[column].as_mut()?[row], Value::None));
-            let image = inventory.reference(&part.locator.path(table, row));
+            let image = index.file(&part.locator, table, row);
             let label = label_of(row).filter(|_| is_labelled).map(|label| label as u32);
             split.samples.push(
                 Sample { image, label, extras: None }.with_fields(fields.iter().filter_map(take).collect()),

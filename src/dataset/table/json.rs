@@ -1,6 +1,7 @@
 //! JSON Lines, or one JSON array of objects.
 
 use super::{Column, Quirk, Table};
+use crate::dataset::text;
 use crate::value::Value;
 use serde_json::{Map, Value as Json};
 
@@ -18,7 +19,7 @@ pub fn read(text: &str) -> Result<Table, String> {
         return Ok(table);
     }
     let (mut blank_row, mut bad_row) = (None, None);
-    for (row, line) in text.lines().zip(1..) {
+    for (row, line) in text::lines(text).zip(1..) {
         if row.trim().is_empty() {
             blank_row.get_or_insert(Quirk::BlankRow(line));
             continue;
@@ -26,18 +27,24 @@ pub fn read(text: &str) -> Result<Table, String> {
         match parse(row) {
             Ok(record) => append(&mut table, record, line),
             Err(error) if table.lines.is_empty() => {
-                return Err(format!("line {line} is no JSON object ({error})"));
+                return Err(format!("line {line} is no JSON object ({})", without_place(&error)));
             }
-            Err(error) => drop(bad_row.get_or_insert(Quirk::BadJson { line, why: error.to_string() })),
+            Err(error) => drop(bad_row.get_or_insert(Quirk::BadJson { line, why: without_place(&error) })),
         }
     }
     table.quirks.extend(blank_row.into_iter().chain(bad_row));
     Ok(table)
 }
 
-fn parse<T: serde::de::DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+/// As Python's `json` takes it.
+pub fn parse<T: serde::de::DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     serde_json::from_str(text)
         .or_else(|error| serde_json::from_str(&with_nan_marked(text)).map_err(|_| error))
+}
+
+/// Each row is parsed alone, so the parser's own line number is always 1.
+fn without_place(error: &serde_json::Error) -> String {
+    error.to_string().replace(" line 1 ", " ")
 }
 
 fn with_nan_marked(text: &str) -> String {

@@ -1,13 +1,14 @@
 //! Works out how a table's cells become paths, which the user's own code does with `os.path.join`.
 
 use super::Table;
-use crate::dataset::{FileId, Inventory, paths, splits};
+use crate::dataset::{FileId, FileRef, Inventory, paths, splits};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
 /// The rows that vote on a rule, and the namesakes that each of them tries.
 const VOTING_ROWS: usize = 48;
 const MOST_NAMESAKES: usize = 2000;
+const ANYWHERE: &str = "**";
 
 /// The pictures, by their names without extension.
 pub struct PictureIndex<'a> {
@@ -21,6 +22,7 @@ pub struct Locator {
     pub column: usize,
     /// What a cell has in front that only meant something on another machine.
     dropped: String,
+    /// `ANYWHERE` when the pictures are spread over folders, and known by their names alone.
     folder: String,
     /// A column, usually the label, that names a subfolder of `folder`.
     subfolder_column: Option<usize>,
@@ -59,6 +61,12 @@ impl<'a> PictureIndex<'a> {
                 *votes.entry(rule).or_default() += 1;
             }
         }
+        // A few misplaced files are faults, and no sign that the user's code searches for them.
+        let is_better_placed = |rule: &Locator, count: usize| {
+            let rivals =
+                votes.iter().filter(|(other, _)| other.column == rule.column && other.folder != ANYWHERE);
+            rule.folder == ANYWHERE && rivals.map(|(_, count)| count * 3).any(|rival| rival > count * 2)
+        };
         let has_usual_header = |rule: &Locator| table.columns[rule.column].image_rank().is_some();
         // A column of small numbers matches `1.jpg` by chance, so bare stems need more to speak for them.
         let is_credible = |(rule, votes): &(Locator, usize)| {
@@ -81,7 +89,20 @@ impl<'a> PictureIndex<'a> {
                 rule.clone(),
             )
         };
-        votes.into_iter().filter(is_credible).min_by_key(preference).map(|(rule, _)| rule)
+        let rules = votes.iter().filter(|(rule, count)| !is_better_placed(rule, **count));
+        let rules = rules.map(|(rule, count)| (rule.clone(), *count));
+        rules.filter(is_credible).min_by_key(preference).map(|(rule, _)| rule)
+    }
+
+    /// The file that a row names by this rule.
+    pub fn file(&self, rule: &Locator, table: &Table, row: usize) -> FileRef {
+        let path = rule.path(table, row);
+        if rule.folder != ANYWHERE {
+            return self.inventory.reference(&path);
+        }
+        let name = paths::name(&path);
+        let found = self.namesakes(paths::stem(name)).find(|found| paths::name(found) == name);
+        self.inventory.reference(found.unwrap_or(name))
     }
 
     /// Every rule by which this cell names a picture that exists.
@@ -115,6 +136,11 @@ impl<'a> PictureIndex<'a> {
             }
             rules.push(rule);
         }
+        if let Some(only) =
+            rules.last().filter(|_| !cell.contains('/') && self.namesakes(stem).nth(1).is_none())
+        {
+            rules.push(Locator { folder: ANYWHERE.to_owned(), ..only.clone() });
+        }
         rules
     }
 }
@@ -125,7 +151,7 @@ impl Locator {
         Locator { column, folder: home.to_owned(), ..Locator::default() }
     }
 
-    pub fn path(&self, table: &Table, row: usize) -> String {
+    fn path(&self, table: &Table, row: usize) -> String {
         let cell = paths::normalize(table.columns[self.column].cell(row).trim());
         let subfolder = self.subfolder_column.map_or("", |column| table.columns[column].cell(row).trim());
         paths::join(&paths::join(&self.folder, subfolder), paths::relative(&cell, &self.dropped))

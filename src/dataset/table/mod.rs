@@ -6,6 +6,7 @@ mod json;
 mod locate;
 mod quirks;
 
+pub(super) use json::parse as parse_json;
 pub use locate::{Locator, PictureIndex};
 pub use quirks::Quirk;
 

@@ -2,7 +2,7 @@
 
 use super::Matched;
 use crate::dataset::table::{Quirk, Table};
-use crate::dataset::{Dataset, FileId, FileRef, Inventory, Sample, Split, paths, text};
+use crate::dataset::{Dataset, FileId, FileRef, Inventory, ProblemKind, Sample, Split, paths, text};
 use crate::value::{PyError, Value};
 
 const NO_FILE_NAME: &str = "`file_name`, `*_file_name`, `file_names` or `*_file_names` must be present as dictionary key in metadata files";
@@ -12,10 +12,7 @@ pub fn is_metadata(path: &str) -> bool {
 }
 
 pub fn is_sound(inventory: &Inventory, file: FileId) -> bool {
-    // A row of bare commas becomes a sample with no image, where the table layout passes over it.
-    let has_blank_row = |table: &Table| table.quirks.iter().any(|quirk| matches!(quirk, Quirk::BlankRow(_)));
-    open(inventory, file)
-        .is_ok_and(|(table, _)| !has_blank_row(&table) || inventory.extension(file) == "jsonl")
+    open(inventory, file).is_ok()
 }
 
 pub fn add_splits(inventory: &Inventory, tables: &[Matched], dataset: &mut Dataset) {
@@ -30,7 +27,7 @@ pub fn add_splits(inventory: &Inventory, tables: &[Matched], dataset: &mut Datas
             split.error = Some((error, all().map(FileRef::Present).collect()));
         }
         for &file in files.iter().filter(|_| !is_mixed) {
-            if let Err(error) = add_rows(inventory, file, &mut split) {
+            if let Err(error) = add_rows(inventory, file, &mut split, dataset) {
                 split.error.get_or_insert((error, vec![FileRef::Present(file)]));
             }
         }
@@ -62,7 +59,10 @@ fn open(inventory: &Inventory, file: FileId) -> Result<(Table, usize), PyError> 
                 );
                 return Err(PyError::new("ParserError", message));
             }
-            Quirk::BadJson { .. } => return Err(generation_error()),
+            Quirk::BadJson { why, .. } => {
+                let why = if why.starts_with("EOF") { "JSON document was truncated" } else { why };
+                return Err(PyError::new("ArrowInvalid", format!("JSON parse error: {why}")));
+            }
             Quirk::ByteOrderMark | Quirk::PaddedHeader(_) | Quirk::BlankRow(_) => {}
         }
     }
@@ -71,8 +71,21 @@ fn open(inventory: &Inventory, file: FileId) -> Result<(Table, usize), PyError> 
     Ok((table, column.ok_or_else(|| PyError::value(NO_FILE_NAME))?))
 }
 
-fn add_rows(inventory: &Inventory, file: FileId, split: &mut Split) -> Result<(), PyError> {
+fn add_rows(
+    inventory: &Inventory,
+    file: FileId,
+    split: &mut Split,
+    dataset: &mut Dataset,
+) -> Result<(), PyError> {
     let (table, image_column) = open(inventory, file)?;
+    for quirk in table.quirks.iter().filter(|_| inventory.extension(file) == "csv") {
+        if let Quirk::BlankRow(line) = quirk {
+            let note = format!(
+                "Line {line} holds only commas, which imagefolder makes a sample whose image is None."
+            );
+            dataset.report(ProblemKind::TableFormat, file, note);
+        }
+    }
     if split.samples.is_empty() {
         split.columns = table.columns.iter().map(|column| column.name.clone()).collect();
         split.columns.remove(image_column);

@@ -1,9 +1,10 @@
 //! The dataset's YAML.
 
 use super::labels::MOST_CLASSES;
-use crate::dataset::text::Text;
-use crate::dataset::{FileId, FileRef, Inventory, LayoutOptions, paths, splits, yaml};
-use yaml_rust2::Yaml;
+use crate::dataset::text::{self, Text};
+use crate::dataset::{Dataset, FileId, Inventory, ProblemKind, paths, yaml};
+use crate::value::PyError;
+use serde_json::Value as Json;
 
 #[derive(Default)]
 pub struct Config {
@@ -11,120 +12,115 @@ pub struct Config {
     pub classes: Option<Vec<String>>,
     /// How many numbers follow the box in each row of a pose dataset.
     pub keypoint_fields: Option<usize>,
-    /// The folder that the entries start from.
-    base: String,
+    /// The folder that the entries start from, as written.
+    pub base: Option<String>,
     /// Each split's folders and lists, as written.
-    entries: Vec<(String, Vec<String>)>,
+    pub entries: Vec<(&'static str, Vec<String>)>,
+    /// What Ultralytics raises on reading it.
+    pub refusal: Option<PyError>,
 }
 
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
-        Yaml::Integer(number) => Some(number.to_string()),
-        Yaml::Boolean(flag) => Some(flag.to_string()),
-        _ => None,
-    }
+pub fn numbered_classes(count: u32) -> Vec<String> {
+    (0..count.min(MOST_CLASSES)).map(|class| format!("class_{class}")).collect()
 }
 
-fn scalars(value: &Yaml) -> Vec<String> {
-    match value {
-        Yaml::Array(items) => items.iter().filter_map(scalar).collect(),
-        Yaml::Hash(entries) => {
-            let mut entries: Vec<_> = entries.iter().collect();
-            entries.sort_by_key(|(number, _)| scalar(number).and_then(|number| number.parse::<u32>().ok()));
-            entries.into_iter().filter_map(|(_, name)| scalar(name)).collect()
+fn whole_number(value: &Json) -> Option<u32> {
+    value.as_str()?.parse::<f64>().ok().filter(|number| number.fract() == 0.0).map(|number| number as u32)
+}
+
+fn texts(value: &Json) -> Vec<String> {
+    let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+    items.iter().filter_map(Json::as_str).map(str::to_owned).collect()
+}
+
+/// Each class's number and name, in the order of the numbers.
+fn names(value: &Json) -> Vec<(u32, String)> {
+    let name = |name: &Json| name.as_str().unwrap_or("None").to_owned();
+    let mut names: Vec<(u32, String)> = match value {
+        Json::Array(items) => (0..).zip(items.iter().map(name)).collect(),
+        Json::Object(items) => {
+            items.iter().filter_map(|(key, item)| Some((key.parse().ok()?, name(item)))).collect()
         }
-        one => scalar(one).into_iter().collect(),
-    }
+        _ => Vec::new(),
+    };
+    names.sort_unstable();
+    names
 }
 
-fn lines(inventory: &Inventory, file: FileId) -> Vec<String> {
-    let text = Text::decode(inventory.sidecar(file).unwrap_or_default()).text;
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
-}
-
-/// A path written for another machine: the longest ending of it that exists here.
-fn locate(base: &str, written: &str, exists: impl Fn(&str) -> bool) -> Option<String> {
-    let written = paths::normalize(written);
-    let endings = std::iter::successors(Some(written.as_str()), |path| Some(path.split_once('/')?.1));
-    let mut candidates =
-        endings.flat_map(|ending| [paths::normalize(&paths::join(base, ending)), ending.to_owned()]);
-    candidates.find(|path| exists(path))
+/// The YAML files that speak of classes and splits, the shallowest first, parsed.
+fn documents(inventory: &Inventory) -> impl Iterator<Item = (FileId, Result<Json, String>)> {
+    let is_yaml = |&file: &FileId| paths::has_extension(inventory.path(file), &["yaml", "yml"]);
+    let mut files: Vec<FileId> = inventory.ids().filter(is_yaml).collect();
+    files.sort_by_key(|&file| inventory.path(file).matches('/').count());
+    files.into_iter().filter_map(|file| {
+        let text = Text::decode(inventory.sidecar(file)?).text;
+        let says_any = |words: [&str; 2]| words.iter().any(|word| text.contains(word));
+        (says_any(["names", "nc"]) && says_any(["train", "val"])).then(|| (file, yaml::document(&text)))
+    })
 }
 
 impl Config {
-    /// From the shallowest YAML that names classes and a train split; else from a `classes.txt`.
-    pub fn find(inventory: &Inventory) -> Config {
-        let mut candidates: Vec<FileId> = inventory
-            .ids()
-            .filter(|&file| paths::has_extension(inventory.path(file), &["yaml", "yml"]))
-            .collect();
-        candidates.sort_by_key(|&file| inventory.path(file).matches('/').count());
-        candidates.into_iter().find_map(|file| Config::parse(inventory, file)).unwrap_or_else(|| {
-            let list = inventory.ids().find(|&file| paths::name(inventory.path(file)) == "classes.txt");
-            Config {
-                classes: list.map(|file| lines(inventory, file)).filter(|names| !names.is_empty()),
-                ..Config::default()
-            }
-        })
+    pub fn find(inventory: &Inventory) -> Option<Config> {
+        documents(inventory).find_map(|(file, document)| Config::read(inventory, file, &document.ok()?))
     }
 
-    fn parse(inventory: &Inventory, file: FileId) -> Option<Config> {
-        let document = yaml::document(&Text::decode(inventory.sidecar(file)?).text).ok()?;
-        let numbered = document["nc"]
-            .as_i64()
-            .map(|count| (0..count.min(MOST_CLASSES.into())).map(|class| class.to_string()).collect());
-        let classes = Some(scalars(&document["names"])).filter(|names| !names.is_empty()).or(numbered)?;
-        let entries = ["train", "val", "test"].map(|split| (split.to_owned(), scalars(&document[split])));
-        let home = paths::parent(inventory.path(file));
-        let base = scalar(&document["path"])
-            .and_then(|path| locate(home, &path, |folder| !folder.is_empty() && inventory.is_folder(folder)));
-        let shape = [0, 1]
-            .map(|axis| document["kpt_shape"][axis].as_i64().and_then(|side| usize::try_from(side).ok()));
-        (!entries[0].1.is_empty()).then(|| Config {
-            file: Some(file),
-            classes: Some(classes),
-            keypoint_fields: shape[0].zip(shape[1]).map(|(points, numbers)| points.saturating_mul(numbers)),
-            base: base.unwrap_or_else(|| home.to_owned()),
-            entries: entries.into_iter().filter(|(_, places)| !places.is_empty()).collect(),
-        })
-    }
-
-    /// Each split's pictures, or nothing when neither the user nor a YAML names a split that is here.
-    pub fn splits(
-        &self,
-        inventory: &Inventory,
-        options: &LayoutOptions,
-    ) -> Result<Vec<(String, Vec<FileRef>)>, String> {
-        if let Some(named) = splits::named(options)? {
-            let list = |(name, path): (String, String)| match pictures(inventory, "", &path) {
-                Some(found) => Ok((name, found)),
-                None => Err(format!("splits.{name}: there is no folder or list \"{path}\"")),
-            };
-            return named.into_iter().map(list).collect();
+    /// Labelling tools leave a `classes.txt` beside the labels.
+    pub fn without_yaml(inventory: &Inventory, dataset: &mut Dataset) -> Config {
+        for (file, why) in documents(inventory).filter_map(|(file, document)| Some((file, document.err()?))) {
+            dataset.report(ProblemKind::NotFollowed, file, format!("it does not parse: {why}"));
         }
-        let list = |(name, places): &(String, Vec<String>)| {
-            let found: Vec<FileRef> =
-                places.iter().filter_map(|place| pictures(inventory, &self.base, place)).flatten().collect();
-            (!found.is_empty()).then(|| (name.clone(), found))
+        let list = inventory.ids().find(|&file| paths::name(inventory.path(file)) == "classes.txt");
+        let classes = list.map(|file| text::filled_lines(inventory, file)).filter(|names| !names.is_empty());
+        Config { classes, ..Config::default() }
+    }
+
+    fn read(inventory: &Inventory, file: FileId, document: &Json) -> Option<Config> {
+        let val = document.get("val").or(document.get("validation"));
+        let places = [("train", document.get("train")), ("val", val), ("test", document.get("test"))];
+        let entries = places.iter().filter_map(|(split, places)| Some((*split, texts((*places)?))));
+        let entries: Vec<_> = entries.filter(|(_, places)| !places.is_empty()).collect();
+        let (names, count) = (names(&document["names"]), whole_number(&document["nc"]));
+        if entries.is_empty() || (document["names"].is_null() && count.is_none()) {
+            return None;
+        }
+        let path = paths::join(&inventory.root, inventory.path(file));
+        let lacking = places[..2].iter().find(|(_, places)| places.is_none());
+        let refusal = match (lacking, count, names.first().zip(names.last())) {
+            _ if document["names"].is_string() => {
+                Some(PyError::new("TypeError", format!("{path} 'names' must be list or dict, not str")))
+            }
+            (Some((key, _)), ..) => {
+                Some(PyError::new("SyntaxError", format!("{path} '{key}:' key missing ❌.")))
+            }
+            (_, Some(count), Some(_)) if count as usize != names.len() => Some(PyError::new(
+                "SyntaxError",
+                format!("{path} 'names' length {} and 'nc: {count}' must match.", names.len()),
+            )),
+            (.., Some(((lowest, _), (highest, _)))) if *highest as usize >= names.len() => {
+                Some(misnumbered(names.len(), *lowest, *highest))
+            }
+            _ => None,
         };
-        Ok(self.entries.iter().filter_map(list).collect())
+        let shape = [0, 1].map(|axis| whole_number(&document["kpt_shape"][axis]));
+        let names: Vec<String> = names.into_iter().map(|(_, name)| name).collect();
+        Some(Config {
+            file: Some(file),
+            classes: if names.is_empty() { count.map(numbered_classes) } else { Some(names) },
+            keypoint_fields: shape[0]
+                .zip(shape[1])
+                .map(|(points, numbers)| points.saturating_mul(numbers) as usize),
+            base: document["path"].as_str().map(str::to_owned),
+            entries,
+            refusal,
+        })
     }
 }
 
-/// The pictures below a folder, or those that a text file lists, sorted.
-fn pictures(inventory: &Inventory, base: &str, place: &str) -> Option<Vec<FileRef>> {
-    let place = locate(base, place, |path| inventory.is_folder(path) || inventory.find(path).is_some())?;
-    let Some(list) = inventory.find(&place) else {
-        return Some(inventory.pictures(&place).map(FileRef::Present).collect());
-    };
-    let home = paths::parent(&place);
-    let to_path = |line: &String| {
-        locate(home, line, |path| inventory.find(path).is_some())
-            .unwrap_or_else(|| paths::normalize(&paths::join(home, line)))
-    };
-    let mut listed: Vec<String> =
-        lines(inventory, list).iter().filter(|line| paths::has_image_extension(line)).map(to_path).collect();
-    listed.sort_unstable();
-    Some(listed.iter().map(|path| inventory.reference(path)).collect())
+fn misnumbered(count: usize, lowest: u32, highest: u32) -> PyError {
+    let message = format!(
+        "'{count}-class dataset requires class indices 0-{}, but you have invalid class indices \
+         {lowest}-{highest} defined in your dataset YAML.'",
+        count - 1
+    );
+    PyError::new("KeyError", message)
 }

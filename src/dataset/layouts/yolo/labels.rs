@@ -1,8 +1,9 @@
 //! A label file's rows: `class cx cy w h`, or a class and the corners of a polygon.
 
 use super::config::Config;
-use crate::dataset::text::Text;
+use crate::dataset::text::{self, Text};
 use crate::dataset::{BoundingBox, Dataset, FileId, Inventory, ProblemKind};
+use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
 /// Where nothing names the classes, a larger number is a slip and not a class.
@@ -11,9 +12,15 @@ const COORDINATES: RangeInclusive<f32> = -0.01..=1.01;
 
 type Fault = (ProblemKind, String);
 
-pub fn starts_with_row(text: &str) -> bool {
-    let fields: Vec<&str> = text.trim_start().lines().next().unwrap_or_default().split_whitespace().collect();
-    fields.len() >= 5 && fields[1..].iter().all(|field| field.replace(',', ".").parse::<f32>().is_ok())
+/// Whether it is a text file that starts with a class and four numbers, however they are separated.
+pub fn has_rows(inventory: &Inventory, file: FileId) -> bool {
+    let Some(bytes) = inventory.sidecar(file).filter(|_| inventory.extension(file) == "txt") else {
+        return false;
+    };
+    let text = Text::decode(bytes).text;
+    let row = text::lines(text.trim_start()).next().unwrap_or_default();
+    let fields: Vec<&str> = row.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty()).collect();
+    fields.len() >= 5 && fields[1..].iter().all(|field| field.parse::<f32>().is_ok())
 }
 
 /// `None` when a bad row makes Ultralytics drop the picture.
@@ -39,24 +46,25 @@ pub fn read(
 
 /// The distinct boxes, and the first line that repeats one.
 fn parse(decoded: &Text, config: &Config) -> Result<(Vec<BoundingBox>, Option<usize>), Fault> {
-    if decoded.has_bom {
+    if !decoded.is_utf8() {
         return Err((
             ProblemKind::BadLabelRow,
-            "it starts with a byte-order mark; save it as plain UTF-8".into(),
+            format!("it is saved as {}, not UTF-8", decoded.encoding.name()),
         ));
     }
-    let rows =
-        decoded.text.lines().zip(1..).map(|(row, line)| (row.split_whitespace().collect::<Vec<_>>(), line));
+    let rows = text::lines(&decoded.text).map(|row| row.split_whitespace().collect::<Vec<_>>()).zip(1..);
     let rows: Vec<(Vec<&str>, usize)> = rows.filter(|(fields, _)| !fields.is_empty()).collect();
     let polygons = config.keypoint_fields.is_none() && rows.iter().any(|(fields, _)| fields.len() > 6);
     let (mut boxes, mut repeated) = (Vec::new(), None);
+    let mut seen = FxHashSet::default();
     for (fields, line) in rows {
         let found = parse_row(&fields, polygons, config)
             .map_err(|(kind, what)| (kind, format!("line {line} {what}")))?;
-        if boxes.contains(&found) {
-            repeated.get_or_insert(line);
-        } else {
+        // Polygons that differ may share a box.
+        if seen.insert((found.class, found.bounds.map(f32::to_bits), polygons.then_some(fields))) {
             boxes.push(found);
+        } else {
+            repeated.get_or_insert(line);
         }
     }
     Ok((boxes, repeated))
@@ -70,6 +78,7 @@ fn parse_row(fields: &[&str], polygons: bool, config: &Config) -> Result<Boundin
     let (class, rest) = (numbers[0], &numbers[1..]);
     let expected = config.keypoint_fields.unwrap_or(0).saturating_add(5);
     let [x, y, width, height] = match rest {
+        _ if polygons && rest.len() == 4 => return Err(bad("is a box among polygons".into())),
         _ if polygons && !rest.is_empty() && rest.len() % 2 == 0 => around(rest),
         _ if polygons => {
             return Err(bad(format!("has {} coordinates, which do not pair up into corners", rest.len())));
@@ -79,6 +88,9 @@ fn parse_row(fields: &[&str], polygons: bool, config: &Config) -> Result<Boundin
     };
     if let Some(stray) = [x, y, width, height].into_iter().find(|value| !COORDINATES.contains(value)) {
         return Err(bad(format!("has {stray}, but coordinates are fractions of the picture, from 0 to 1")));
+    }
+    if width < 0.0 || height < 0.0 {
+        return Err(bad("has a negative width or height".into()));
     }
     let classes = config.classes.as_ref().map_or(MOST_CLASSES as usize, Vec::len);
     if class < 0.0 || class.fract() != 0.0 {

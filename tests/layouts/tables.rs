@@ -1,0 +1,136 @@
+//! Tables as people save them.
+
+use crate::support::{Folder, assert_quiet, notes, only, pictures, split_sizes, why_skipped};
+use batchlens::checks::Severity::{Advice, Crash, Silent};
+use batchlens::dataset::{Dataset, Layout, LayoutOptions};
+use serde_json::json;
+
+const CLEAN: &str = "file,label,weight\nimg/1.png,café,1.5\nimg/2.png,dog,2.5\nimg/3.png,café,3.5\n";
+
+fn listed(name: &str, table: impl AsRef<[u8]>) -> Folder {
+    pictures("img/#.png").with(name, table)
+}
+
+/// Each sample's path, class and further cells.
+fn samples(folder: &Folder) -> Vec<String> {
+    let inventory = folder.inventory();
+    let dataset = Dataset::build(&inventory, &LayoutOptions::default()).unwrap();
+    let split = &dataset.splits[0];
+    let describe = |sample: &batchlens::dataset::Sample| {
+        let class = sample.label.map(|label| &split.classes[label as usize]);
+        let fields = sample.extras.as_ref().map(|extras| &extras.fields);
+        format!("{} {class:?} {fields:?}", inventory.path_of(&sample.image))
+    };
+    split.samples.iter().map(describe).collect()
+}
+
+#[test]
+fn harmless_forms_give_the_clean_result_and_no_finding() {
+    let lines = [(1, "café", 1.5), (2, "dog", 2.5), (3, "café", 3.5)]
+        .map(|(number, label, weight)| json!({"file": format!("img/{number}.png"), "label": label, "weight": weight}));
+    for (name, table) in [
+        ("t.csv", CLEAN.replace('\n', "\r\n")),
+        ("t.csv", CLEAN.replace('\n', "\r")),
+        ("t.csv", CLEAN.replace('\n', "\n\n")),
+        ("t.csv", CLEAN.replace("file,label", "File Name,LABEL")),
+        ("t.csv", CLEAN.replace("dog", "\"dog\"")),
+        ("t.csv", CLEAN.replace("img/", "")),
+        ("t.csv", CLEAN.replace("img/", "/kaggle/input/pets/img/")),
+        ("t.csv", CLEAN.replace("img/", "").replace(".png", "")),
+        ("t.tsv", CLEAN.replace(',', "\t")),
+        ("t.jsonl", lines.iter().map(|line| format!("{line}\r\n")).collect()),
+        ("t.json", json!(lines).to_string()),
+    ] {
+        let folder = listed(name, &table);
+        assert_eq!(samples(&folder), samples(&listed("t.csv", CLEAN)), "{table}");
+        assert_quiet(&folder.report());
+    }
+}
+
+#[test]
+fn forms_that_trip_a_reader_give_the_clean_result_and_their_cause() {
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let semicolons = CLEAN.replace(',', ";").replace(".5", ",5");
+    for (table, cause) in [
+        (format!("\u{feff}{CLEAN}").into_bytes(), "encoding=\"utf-8-sig\""),
+        (utf16, "encoding=\"utf-16\""),
+        (CLEAN.chars().map(|letter| letter as u8).collect(), "encoding=\"cp1252\""),
+        (semicolons.clone().into(), "sep=\";\""),
+        (format!("sep=;\n{semicolons}").into(), "skiprows=1"),
+        (CLEAN.replace(',', "\t").into(), "sep=\"\\t\""),
+        (format!("Shelter photos,,\nExported in May,,\n,,\n{CLEAN}").into(), "skiprows=3"),
+        (CLEAN.replace("\nimg/2", "\n,,\nimg/2").into(), "Line 3 holds only delimiters"),
+        (CLEAN.replace("img/", "img\\").into(), "Line 2 has backslashes"),
+        (CLEAN.replace("2.png", "2.png ").into(), "Line 3 has a space around"),
+        (CLEAN.replace(",label", ", label").into(), "The header \" label\""),
+        (CLEAN.replace("2.5", "2.5,x").into(), "Line 3 has 4 fields"),
+    ] {
+        let folder = listed("t.csv", &table);
+        assert_eq!(samples(&folder), samples(&listed("t.csv", CLEAN)), "{cause}");
+        let finding = only(&folder.report(), "table-format", Advice, "t.csv");
+        assert!(finding.message.contains(cause), "{cause}: {}", finding.message);
+    }
+}
+
+#[test]
+fn a_missing_file_is_given_its_near_miss() {
+    for (written, existing, how) in [
+        ("img/a.png", "img/A.png", "in another letter case"),
+        ("img/a.jpg", "img/a.png", "with another extension"),
+        ("img/a.png", "img/a.png.png", "with another extension"),
+        ("img/\u{e9}.png", "img/e\u{301}.png", "with its accents in another Unicode form"),
+        ("img/7.png", "img/007.png", "with other leading zeros"),
+        ("img/a.png", "old/a.png", "in another folder"),
+    ] {
+        let folder =
+            pictures(&format!("img/#.png {existing}")).with("t.csv", format!("{CLEAN}{written},dog,1\n"));
+        let report = folder.report();
+        assert_eq!(
+            notes(&only(&report, "missing-file", Crash, written)),
+            [format!("{existing} exists, {how}")]
+        );
+        assert_eq!(why_skipped(&report, existing), "no row of the table names it");
+    }
+}
+
+#[test]
+fn a_blank_label_is_named_by_its_line() {
+    let finding = only(&listed("t.csv", CLEAN.replace("dog", "")).report(), "blank-label", Silent, "t.csv");
+    assert_eq!(notes(&finding), ["no label on line 3"]);
+}
+
+#[test]
+fn splits_come_from_a_column_or_from_the_tables_names() {
+    let by_column = listed("t.csv", "file,split\n1.png,valid\n2.png,train\n3.png,train\n").report();
+    assert_eq!(split_sizes(&by_column), "train 2, val 1");
+    let by_name =
+        listed("train.txt", "img/1.png 0\nimg/2.png 0\n").with("test.txt", "img/3.png 0\n").report();
+    assert_eq!(split_sizes(&by_name), "train 2, test 1");
+    assert_quiet(&by_name);
+}
+
+#[test]
+fn names_are_found_in_their_class_folders_or_across_parts() {
+    let table = "image_id,label\na1,cat\na2,cat\na3,cat\nb1,dog\nb2,dog\nb3,dog\n";
+    for (paths, pattern) in [
+        ("cat/a#.png dog/b#.png", "{label}/{image_id}.png"),
+        ("part1/a#.png part2/b#.png", "**/{image_id}.png"),
+    ] {
+        let report = pictures(paths).with("t.csv", table).report();
+        assert_quiet(&report);
+        assert_eq!(report.assumptions[0], format!("Each row of t.csv names a picture as {pattern}."));
+    }
+}
+
+#[test]
+fn metadata_that_hugging_face_refuses() {
+    let folder = pictures("#.png").with("metadata.csv", "file_name;text\n1.png;a\n2.png;b\n3.png;c\n");
+    assert_eq!(folder.report().dataset.layout, Layout::Table);
+    let finding = only(
+        &folder.try_report(json!({"layout": "hugging-face"})).unwrap(),
+        "bad-metadata",
+        Crash,
+        "metadata.csv",
+    );
+    assert!(finding.message.contains("not separated by commas"), "{}", finding.message);
+}
