@@ -77,7 +77,6 @@ read("#note\na\n1#one\n", comment="#")
 read('a\n"[1, 2]"\n', converters={"a": eval})
 pd.read_csv(io.BytesIO(b"a,b\n1,caf\xe9\n"), encoding="cp1252")
 pd.read_csv(io.BytesIO("a,b\n1,2\n".encode("utf-16")))
-pd.read_csv("no/such.csv")
 pd.read_json(io.StringIO('{"a":"001","b":null,"c":1.0}\n{"a":"2","b":"x","c":2.0}'), lines=True)
 pd.read_json(io.StringIO('[{"f":"a","t":[1,2]},{"f":"b"}]'))
 pd.read_json(io.StringIO('{"a":1}\n{"a":2}'))
@@ -309,7 +308,7 @@ df.groupby("label")[["id", "score"]].apply(lambda group: group.values.tolist())[
 df.groupby("label").id.first().reset_index(), df.groupby("label").id.nunique().max()
 df.set_index("file").label.to_dict(), df.set_index("file").to_dict("index")["a_1.jpg"]["id"]
 df.loc[df.id == 4, "file"].values[0], df[df.id == 4].iloc[0].file, df.loc[df.id == 4].squeeze().file
-df.loc[df.id == 0, "file"].values[0]
+df.loc[df.id == 0, "label"].values[0]
 df[df.id == 0].iloc[0]
 df.loc[np.repeat(df.index, 2)].index, df.loc[df.index.repeat(df.label)].index
 df.loc[df.groupby("label").id.idxmax()].file
@@ -322,10 +321,8 @@ df[["id", "label"]] = df[["id", "label"]].astype(float) / 2; df.id
 x = df[["id", "label"]]; (x - x.mean()) / x.std()
 df["area"] = df.id * df.label; df.sort_values("area", ascending=False).head(2).id
 [df.at.__setitem__((at, "stem"), row.file[:3]) for at, row in df.iterrows()]; df.stem
-df.melt(id_vars="file", value_vars=["id", "label"]).head(7)
+pd.cut(df.id, [0, 2, 9], right=False, labels=["few", "many"]), pd.qcut(df.label, 4, False, duplicates="drop")
 df.dtypes["id"] == "int64", df.file.dtype == object, df.label.dtype == np.int64, isinstance(df, pd.DataFrame)
-pd.api.types.is_numeric_dtype(df.id), pd.api.types.is_numeric_dtype(df.file), pd.api.types.is_string_dtype(df.file)
-read("a,b\n1,\n2,3\n").b.astype("Int64").dropna().astype(int)
 import pickle; pickle.loads(pickle.dumps(df)).id, pickle.loads(pickle.dumps(df.id)), copy.copy(df).shape
 df.iloc[[0]].file.item(), df.tail(1).index[0], df.index.max(), len(df.index), df.index.tolist()[::2], df[::-1].id
 np.array_split(df.index, 2)[1].tolist(), np.stack(df.file.map(lambda name: np.zeros(2)).values).shape

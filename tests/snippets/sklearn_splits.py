@@ -8,14 +8,18 @@ from sklearn.utils import resample, shuffle
 from sklearn.utils.class_weight import compute_class_weight
 
 _snippets = runpy.run_path("snippets/_tables.py")["snippets"]
-_SPLITTERS = "KFold StratifiedKFold GroupKFold StratifiedGroupKFold".split()
-_SHUFFLERS = "ShuffleSplit StratifiedShuffleSplit GroupShuffleSplit".split()
+_SPLITTERS = ["KFold", "StratifiedKFold", "GroupKFold", "StratifiedGroupKFold"]
+_SHUFFLERS = ["ShuffleSplit", "StratifiedShuffleSplit", "GroupShuffleSplit"]
 
 
 def _data(seed):
     draw = random.Random(seed).random
     size = 17 + 5 * seed
-    return list(range(size)), ["cab"[int(draw() * 3)] for _ in range(size)], [int(draw() * 9) for _ in range(size)]
+    return (
+        list(range(size)),
+        ["cab"[int(draw() * 3)] for _ in range(size)],
+        [int(draw() * 9) for _ in range(size)],
+    )
 
 
 def _tests(splitter, x, y=None, groups=None):
@@ -24,7 +28,9 @@ def _tests(splitter, x, y=None, groups=None):
 
 def _names():
     x, y, groups = _data(0)
-    classes = {name: getattr(model_selection, name) for name in (*_SPLITTERS, *_SHUFFLERS, "train_test_split")}
+    classes = {
+        name: getattr(model_selection, name) for name in (*_SPLITTERS, *_SHUFFLERS, "train_test_split")
+    }
     utils = {"shuffle": shuffle, "resample": resample, "compute_class_weight": compute_class_weight}
     data = {"x": x, "y": y, "groups": groups, "df": pd.DataFrame({"x": x, "y": y}), "data": _data}
     return {**classes, **utils, **data, "np": np, "pd": pd, "pre": preprocessing, "tests": _tests}

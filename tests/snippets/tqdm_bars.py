@@ -1,9 +1,10 @@
 import io
 
-import pandas as pd
 import tqdm.notebook
-from tqdm import trange
 from tqdm.auto import tqdm as auto
+
+import pandas as pd
+from tqdm import trange
 from tqdm.contrib import tenumerate
 from tqdm.contrib.concurrent import thread_map
 
@@ -11,11 +12,19 @@ _QUIET = {"file": io.StringIO()}
 
 
 def iterates():
-    return list(auto("ab", desc="x", **_QUIET)), list(trange(1, 3, **_QUIET)), list(tenumerate("ab", **_QUIET))
+    return (
+        list(auto("ab", desc="x", **_QUIET)),
+        list(trange(1, 3, **_QUIET)),
+        list(tenumerate("ab", **_QUIET)),
+    )
 
 
 def has_a_length():
-    return len(tqdm.tqdm([1, 2], **_QUIET)), len(auto(iter("a"), total=5, **_QUIET)), auto(iter(""), **_QUIET).total
+    return (
+        len(tqdm.tqdm([1, 2], **_QUIET)),
+        len(auto(iter("a"), total=5, **_QUIET)),
+        auto(iter(""), **_QUIET).total,
+    )
 
 
 def counts_by_hand():

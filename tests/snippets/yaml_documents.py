@@ -23,10 +23,15 @@ _DOCUMENTS = [
     "a: !custom 1",
     "day: 2024-01-02",
 ]
-_DATA = {"b": [1, {"x": None, "y": [True]}, []], "a": {"lr": 1e-05, "s": ["1", "no", "a: b", "", "it's", "-"]}}
+_DATA = {
+    "b": [1, {"x": None, "y": [True]}, []],
+    "a": {"lr": 1e-05, "s": ["1", "no", "a: b", "", "it's", "-"]},
+}
 
 SNIPPETS = {repr(text): lambda text=text: yaml.safe_load(io.StringIO(text)) for text in _DOCUMENTS[:-3]}
-SNIPPETS |= {repr(text): lambda text=text: yaml.load(text, Loader=yaml.FullLoader) for text in _DOCUMENTS[-3::2]}
+SNIPPETS |= {
+    repr(text): lambda text=text: yaml.load(text, Loader=yaml.FullLoader) for text in _DOCUMENTS[-3::2]
+}
 
 
 def an_unknown_tag_is_refused():

@@ -4,12 +4,13 @@ import types
 from typing import Any
 
 from batchlens import bridge
+from batchlens.modelled import modelled
 
 from . import errors
+from ._binning import cut, qcut
 from ._column import NAN, NUMERIC, Column, is_listlike, is_missing, plain
 from ._combine import concat, get_dummies, merge
 from ._frame import DataFrame
-from batchlens.modelled import modelled
 from ._index import Index, RangeIndex
 from ._labelled import Labelled
 from ._reading import read_csv, read_json, read_table
@@ -22,9 +23,11 @@ __all__ = [
     "RangeIndex",
     "Series",
     "concat",
+    "cut",
     "errors",
     "get_dummies",
     "merge",
+    "qcut",
     "read_csv",
     "read_json",
     "read_table",

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-
 from batchlens import bridge
-
 from batchlens.modelled import NotModelled, known
+
 from .errors import IntCastingNaNError
 
 NAN = math.nan
@@ -198,6 +197,8 @@ class Column:
                 "Cannot convert non-finite values (NA or inf) to integer. Replace or remove non-finite "
                 "values or cast to an integer type that supports these values (e.g. 'Int64')"
             )
+        if name in INTEGERS and self.dtype == "str" and any(map(is_missing, self.cells)):
+            raise ValueError("cannot convert float NaN to integer")
         convert = int if name in INTEGERS else float if name in FLOATS else bool
         try:
             cells = [convert(hashable(cell)) for cell in self.cells]

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from batchlens.modelled import NotModelled, known, modelled
+
 from ._column import NAN, NUMERIC, Column, hashable, listed
 from ._frame import DataFrame
-from batchlens.modelled import NotModelled, known, modelled
 from ._index import Index, numbered
 from ._labelled import is_across
 from ._series import Series, column_for
@@ -91,6 +92,7 @@ def merge(
     right_index: bool = False,
     *,
     suffixes: tuple[str | None, str | None] = ("_x", "_y"),
+    validate: str | None = None,
 ) -> DataFrame:
     left, right = DataFrame(known(left)), DataFrame(known(right))
     if how not in ("inner", "left", "right", "outer") or (left_index and not right_index):
@@ -110,6 +112,10 @@ def merge(
                 f"You are trying to merge on {ours.dtype} and {theirs.dtype} columns for key '{name}'. "
                 "If you wish to proceed you should use pd.concat"
             )
+    sides = (validate or "").replace("_to_", ":").split(":")
+    for side, keys in zip(sides, (left_keys, right_keys), strict=False):
+        if side in ("1", "one") and len(set(_key_rows(keys))) < len(keys[0].cells):
+            raise NotModelled("keys that fail validation")
     pairs = _match(_key_rows(left_keys), _key_rows(right_keys), how)
     shared = {ours for ours, theirs in zip(left_names, right_names, strict=False) if ours == theirs}
     table = _joined_table(left, right, pairs, shared, suffixes)

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
-
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled_methods
 
 from ._column import NAN, NUMERIC, Column, common_dtype, hashable, is_listlike, listed, plain, to_list
-from batchlens.modelled import NotModelled, known, modelled_methods
 from ._index import Index, numbered
 from ._indexing import Selection, by_label, masked
 from ._labelled import Labelled, is_across, relabelled
@@ -140,6 +139,8 @@ class Grid(Labelled):
         )
 
     def _operand(self, other: Any) -> Any:
+        if isinstance(other, Series) and other._index.equals(self._header):
+            return other.to_dict()
         if is_listlike(other):
             raise NotModelled("a table or list as the other operand")
         return plain(other)

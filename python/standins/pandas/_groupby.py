@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_array
 from ._combine import concat
 from ._frame import DataFrame
-from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 from ._index import Index
 from ._labelled import draw, generator
 from ._reductions import REDUCTIONS, reduce
 from ._series import Series, column_for
+
+_SERIES_METHODS = ("unique", "idxmax", "idxmin")
 
 
 class Grouping:
@@ -63,11 +65,13 @@ class GroupBy:
         return [data._take(rows) for rows in self._grouping.rows]
 
     def _aggregate(self, series: Series, how: Any) -> Series:
-        name = how if isinstance(how, str) else getattr(how, "__name__", None)
-        if isinstance(how, str) and how != "unique":
+        if isinstance(how, str) and how not in _SERIES_METHODS:
             cells = [reduce(series._column.take(rows), how) for rows in self._grouping.rows]
-        elif name == "unique" or callable(how):
-            cells = [group.unique() if name == "unique" else how(group) for group in self._groups(series)]
+        elif isinstance(how, str) or callable(how):
+            cells = [
+                (getattr(Series, how) if isinstance(how, str) else how)(group)
+                for group in self._groups(series)
+            ]
         else:
             raise NotModelled("several functions for one column")
         return Series._of(Column.infer(cells), self._grouping.index, series.name, series._source)
@@ -102,7 +106,7 @@ class GroupBy:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        if name in REDUCTIONS or name == "unique":
+        if name in REDUCTIONS or name in _SERIES_METHODS:
             return modelled(lambda numeric_only=False: self._reduce(name, numeric_only), f"pandas {name}()")
         if self._data.ndim == 2 and name in self._data:
             return self[name]

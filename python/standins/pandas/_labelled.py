@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
-
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_list
-from batchlens.modelled import NotModelled, known, modelled, modelled_methods
 from ._index import Index, numbered
 from ._indexing import Indexer, by_position
 from ._operators import ARITHMETIC, COMPARISONS, operate
@@ -141,6 +140,7 @@ class Labelled:
         frac: float | None = None,
         replace: bool = False,
         *,
+        weights: Any = None,
         random_state: Any = None,
         axis: Any = 0,
         ignore_index: bool = False,
@@ -148,7 +148,13 @@ class Labelled:
         if is_across(axis):
             raise NotModelled("axis=1")
         size = round(known(frac) * len(self)) if frac is not None else 1 if n is None else int(known(n))
-        return self._take(draw(generator(random_state), len(self), size, replace))._renumbered(ignore_index)
+        random = generator(random_state)
+        if weights is None:
+            return self._take(draw(random, len(self), size, replace))._renumbered(ignore_index)
+        shares = to_list(self.loc[:, weights] if isinstance(weights, str) else weights)
+        total = sum(shares)
+        drawn = random.choice(len(self), size=size, replace=replace, p=[share / total for share in shares])
+        return self._take(to_list(drawn))._renumbered(ignore_index)
 
     def sort_index(self, *, ascending: bool = True, ignore_index: bool = False) -> Self:
         return self._take(sort_order([self._index._column.known_cells()], [ascending]))._renumbered(
@@ -237,7 +243,9 @@ class Labelled:
     def duplicated(self, subset: Any = None, keep: Any = "first") -> Any:
         from ._series import Series
 
-        return Series(Column(_repeats(self._keys(subset), keep), "bool"), index=self._index)
+        return Series(
+            Column(_repeats(self._keys(subset), keep), "bool"), self._index, name=vars(self).get("name")
+        )
 
     def drop_duplicates(self, subset: Any = None, *, keep: Any = "first", ignore_index: bool = False) -> Self:
         flags = _repeats(self._keys(subset), keep)
@@ -315,12 +323,10 @@ def _repeats(keys: list[Any], keep: Any) -> list[bool]:
 
 def _add_operator(name: str, aliases: tuple[str, ...]) -> None:
     def forward(self: Labelled, other: Any) -> Any:
-        operand = self._operand(other)
-        return self._map_columns(lambda column: operate(name, column, operand))
+        return self._by_column(self._operand(other), lambda column, operand: operate(name, column, operand))
 
     def reflected(self: Labelled, other: Any) -> Any:
-        operand = self._operand(other)
-        return self._map_columns(lambda column: operate(name, operand, column))
+        return self._by_column(self._operand(other), lambda column, operand: operate(name, operand, column))
 
     for alias in (f"__{name}__", *aliases):
         setattr(Labelled, alias, modelled(forward, f"pandas {name}()"))

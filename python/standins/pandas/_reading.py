@@ -9,30 +9,17 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled
 
 from ._column import INTEGERS, NAN, Column, dtype_name, is_missing, listed, to_list
 from ._frame import DataFrame
-from batchlens.modelled import NotModelled, known, modelled
 from ._index import Index, numbered
 from .errors import EmptyDataError, ParserError
 
 MISSING = frozenset(
-    (
-        "",
-        "#N/A",
-        "#N/A N/A",
-        "#NA",
-        "-1.#IND",
-        "-1.#QNAN",
-        "-NaN",
-        "-nan",
-        "1.#IND",
-        "1.#QNAN",
-        "<NA>",
-        "N/A",
-        "NA",
-    )
-) | {"NULL", "NaN", "None", "n/a", "nan", "null"}
+    {"", "#N/A", "#N/A N/A", "#NA", "<NA>", "N/A", "NA", "n/a", "NULL", "None", "null"}
+    | {sign + text for sign in ("", "-") for text in ("1.#IND", "1.#QNAN", "NaN", "nan")}
+)
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
 _FLOAT = re.compile(r" *[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity) *", re.IGNORECASE)
 _COMPRESSED = (".gz", ".bz2", ".zip", ".xz", ".zst", ".tar")

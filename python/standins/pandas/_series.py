@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled_methods
 
+from ._attributes import lacking
 from ._column import (
     NAN,
     Column,
@@ -21,8 +23,6 @@ from ._column import (
     to_array,
     to_list,
 )
-from batchlens.modelled import NotModelled, known, modelled_methods
-from ._attributes import lacking
 from ._index import Index, numbered
 from ._indexing import Selection
 from ._labelled import Labelled
@@ -321,10 +321,10 @@ class Series(Labelled):
         return as_scalar(self._column.cells.index(reduce(self._column, "min")))
 
     def idxmax(self) -> Any:
-        return self._index[self.argmax()]
+        return self._index._column.scalar(int(self.argmax()))
 
     def idxmin(self) -> Any:
-        return self._index[self.argmin()]
+        return self._index._column.scalar(int(self.argmin()))
 
     def mode(self) -> Series:
         counts = Counter(self._column.present())
@@ -364,7 +364,7 @@ class Categorical:
     def codes(self) -> Any:
         bits = 8 if len(self.categories) < 127 else 16 if len(self.categories) < 32767 else 32
         codes = Column(self._codes(), f"int{bits}")
-        return codes.array() if self._series is None else self._series._with(codes)
+        return codes.array() if self._series is None else self._series._with(codes).rename(None)
 
     def __len__(self) -> int:
         return len(self._column.cells)

@@ -7,33 +7,16 @@ from collections.abc import Callable
 from typing import Any
 
 from batchlens import bridge
-
-from ._column import FLOATS, INTEGERS, NAN, Column, is_missing
 from batchlens.modelled import modelled, modelled_methods
 
+from ._column import FLOATS, INTEGERS, NAN, Column, is_missing
+
 _SAME_AS_PYTHON = frozenset(
-    [
-        "capitalize",
-        "casefold",
-        "center",
-        "find",
-        "ljust",
-        "lower",
-        "lstrip",
-        "removeprefix",
-        "removesuffix",
-        "rfind",
-        "rjust",
-        "rstrip",
-        "strip",
-        "swapcase",
-        "title",
-        "upper",
-        "zfill",
-    ]
+    {"capitalize", "casefold", "lower", "swapcase", "title", "upper", "find", "rfind"}
+    | {"center", "ljust", "rjust", "zfill", "strip", "lstrip", "rstrip", "removeprefix", "removesuffix"}
 )
 _PYTHON_TESTS = frozenset(
-    ["isalnum", "isalpha", "isdecimal", "isdigit", "islower", "isnumeric", "isspace", "isupper"]
+    {"isalnum", "isalpha", "isdecimal", "isdigit", "islower", "isnumeric", "isspace", "isupper"}
 )
 
 
@@ -81,7 +64,10 @@ class Strings:
         def item(cell: Any) -> Any:
             return cell.get(i) if isinstance(cell, dict) else cell[i] if -len(cell) <= i < len(cell) else NAN
 
-        return self._map(item, (str, list, tuple, dict))
+        items = self._each(item, (str, list, tuple, dict))
+        inferred = Column.infer(items)
+        is_object = self._column.dtype == "object" and inferred.dtype == "str"
+        return self._wrap(Column(items, "object") if is_object else inferred)
 
     def slice(self, start: int | None = None, stop: int | None = None, step: int | None = None) -> Any:
         return self._map(lambda cell: cell[start:stop:step], (str, list, tuple))
@@ -129,6 +115,12 @@ class Strings:
     def rsplit(self, pat: Any = None, n: int = -1, *, expand: bool = False) -> Any:
         rows = self._each(lambda cell: cell.rsplit(pat, n or -1))
         return self._table(rows) if expand else self._wrap(Column.infer(rows))
+
+    def partition(self, sep: str = " ") -> Any:
+        return self._table(self._each(lambda cell: list(cell.partition(sep))))
+
+    def rpartition(self, sep: str = " ") -> Any:
+        return self._table(self._each(lambda cell: list(cell.rpartition(sep))))
 
     def extract(self, pat: str, flags: int = 0, expand: bool = True) -> Any:
         pattern = _compile(pat, flags=flags)

@@ -1,6 +1,8 @@
 """The KFold family. Each kind only says which samples make up each test fold."""
 
+import functools
 import math
+import operator
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -29,9 +31,14 @@ def _cut(items: list[Any], pieces: int) -> list[list[Any]]:
     return [items[start:stop] for start, stop in zip(edges, edges[1:], strict=False)]
 
 
+def _mean(numbers: list[Any]) -> float:
+    """Rounded at each step as NumPy's is, since the last bit settles ties. `sum` would be more exact."""
+    return functools.reduce(operator.add, numbers) / len(numbers)
+
+
 def _deviation(numbers: list[Any]) -> float:
-    mean = sum(numbers) / len(numbers)
-    return math.sqrt(sum((number - mean) ** 2 for number in numbers) / len(numbers))
+    mean = _mean(numbers)
+    return math.sqrt(_mean([(number - mean) * (number - mean) for number in numbers]))
 
 
 @modelled_methods
@@ -137,7 +144,7 @@ class StratifiedGroupKFold(KFold):
                     for at, counts in enumerate(held)
                 ]
 
-            return sum(_deviation(shares(label)) for label in sizes) / len(sizes)
+            return _mean([_deviation(shares(label)) for label in sizes])
 
         counted = [
             (group, Counter(labels[at] for at in group))

@@ -4,7 +4,6 @@ import math
 from typing import Any, Self
 
 import numpy as np
-
 from batchlens import bridge
 from batchlens.modelled import NotModelled, known, modelled_methods
 
@@ -64,7 +63,8 @@ class LabelEncoder(_Encoder):
         labels = [label if label == label else math.nan for label in values_of(y)]
         if unseen := [label for label in labels if label not in numbers]:
             if not isinstance(unseen[0], str):
-                shown = str(sorted(set(unseen)))
+                dtype = np.array(unseen).dtype
+                shown = "[" + ", ".join(f"np.{dtype}({label})" for label in sorted(set(unseen))) + "]"
             else:
                 shown = repr(unseen[0]) if self.classes_.dtype == object else f"np.str_({unseen[0]!r})"
             raise ValueError(f"y contains previously unseen labels: {shown}")

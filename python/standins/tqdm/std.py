@@ -57,7 +57,8 @@ class tqdm(metaclass=_Bar):
         return iter(self.iterable)
 
     def __len__(self) -> int:
-        return len(self.iterable) if hasattr(self.iterable, "__len__") else self._total
+        sized = (getattr(self.iterable, name, None) for name in ("__len__", "__length_hint__"))
+        return next(filter(None, sized), lambda: self._total)()
 
     def __bool__(self) -> bool:
         return bool(self.iterable if self.total is None else self.total)
