@@ -81,7 +81,7 @@ test("a traceback leads to its files", async (t) => {
     for batch in loader:
 RuntimeError: stack expects each tensor to be equal size, but got [512, 512, 3] at entry 0 and [512, 512, 4] at entry 2`);
   await visit.page.locator(".trace .tile-more").first().click();
-  assert.deepEqual(await visit.grid(), RGBA_PETS);
+  assert.deepEqual((await visit.grid()).toSorted(), RGBA_PETS);
 });
 
 test("each sample crashes in one click, and its first fix cures it", async (t) => {

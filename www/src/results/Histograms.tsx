@@ -11,7 +11,8 @@ export function Histograms({ charts }: { charts: Chart[] }): JSX.Element | null 
   const shown = HEADLINE_CHARTS.flatMap((wanted) => charts.filter(({ id }) => id === wanted));
   if (shown.length === 0) return null;
   return (
-    <section class="card histograms" aria-label="Histograms">
+    <section class="card histograms" aria-labelledby="histograms-title">
+      <h2 id="histograms-title">Histograms</h2>
       {shown.map((chart) => (
         <BarChart key={chart.id} chart={chart} shown={FEW_BARS} onPick={goToFiles} />
       ))}
