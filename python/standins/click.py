@@ -79,7 +79,9 @@ class _Parameter:
     def value(self, given: Any) -> Any:
         default = self._options.get("default", () if self._options.get("multiple") else None)
         default = default() if callable(default) else default
-        kind = self._options.get("type") or (type(default) if type(default) in (int, float, bool) else str)
+        kind: Any = self._options.get("type") or (
+            type(default) if type(default) in (int, float, bool) else str
+        )
 
         def convert(one: Any) -> Any:
             if not isinstance(one, str):

@@ -6,7 +6,7 @@ from batchlens import bridge
 
 
 class Munch(dict[str, Any]):
-    __setattr__ = dict.__setitem__  # type: ignore[assignment]
+    __setattr__ = dict.__setitem__
 
     def __getattr__(self, name: str) -> Any:
         if name not in self:

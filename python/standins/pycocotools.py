@@ -11,7 +11,7 @@ from batchlens import bridge
 
 
 def _several(value: Any) -> list[Any]:
-    is_sequence = hasattr(type(value), "__len__") and getattr(value, "ndim", 1)
+    is_sequence = hasattr(type(value), "__len__") and getattr(value, "ndim", 1) > 0
     return list(value) if is_sequence else [value]
 
 

@@ -113,7 +113,7 @@ def _complete_environment() -> None:
         notes.assume(f"The environment variable {name} is {value}, as a launcher would set it.")
         return str(value)
 
-    cls.__getitem__ = lookup  # type: ignore[method-assign, assignment]
+    cls.__getitem__ = lookup  # type: ignore[method-assign]
 
 
 def _describe_linux() -> None:

@@ -53,7 +53,7 @@ def invisible(error: FileNotFoundError) -> str | None:
     """The path that an exception is about, if the real machine may well have it."""
     why = errors.blame_of(error)
     named = [path for path in (why.files if why else [error.filename]) if isinstance(path, str | os.PathLike)]
-    return next((path for path in map(os.fspath, named) if not _is_visible(path)), None)
+    return next((path for path in map(os.fsdecode, named) if not _is_visible(path)), None)
 
 
 def _quietly(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -273,5 +273,5 @@ def install(*, on_disk: bool, overrides: dict[str, str]) -> None:
     # A built-in function does not bind when a class stores it, as pathlib's classes do, so nor may these.
     vars(os).update({name: staticmethod(function) for name, function in replacements.items()})
     os.path.realpath = _quietly(os.path.realpath)
-    builtins.open = io.open = staticmethod(_opener(io.open))  # type: ignore[assignment]
+    builtins.open = io.open = staticmethod(_opener(io.open))
     when_imported("shutil", _patch_shutil)

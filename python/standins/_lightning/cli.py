@@ -34,7 +34,7 @@ def _layers(arguments: list[str]) -> Iterator[Any]:
             )
 
 
-def _subclasses(cls: type) -> Iterator[type]:
+def _subclasses(cls: type[Any]) -> Iterator[type]:
     for subclass in cls.__subclasses__():
         yield subclass
         yield from _subclasses(subclass)

@@ -94,7 +94,7 @@ class Rows(PartlyModelled):
             return _Column(self, key)
         if isinstance(key, slice):
             return self._batch(range(len(self))[key])
-        if isinstance(key, Sequence) or getattr(key, "ndim", 0):
+        if isinstance(key, Sequence) or getattr(key, "ndim", 0) > 0:
             return self._batch([self._checked(row) for row in key])
         return {name: cells[0] for name, cells in self._batch([self._checked(key)]).items()}
 

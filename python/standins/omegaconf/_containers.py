@@ -221,7 +221,7 @@ class DictConfig(Container, MutableMapping[Any, Any]):
     def __contains__(self, key: object) -> bool:
         return key in self._content and not is_missing(self._content[key])
 
-    def get(self, key: Any, default_value: Any = None) -> Any:  # type: ignore[override]
+    def get(self, key: Any, default_value: Any = None) -> Any:
         return self._read(key) if key in self else default_value
 
     def keys(self) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 from batchlens import bridge
 from batchlens.modelled import known, modelled
+from yaml.loader import SafeLoader
 
 from . import _containers, _interpolation
 from ._containers import Container, DictConfig, ListConfig, plain, wrap
@@ -19,7 +20,7 @@ from ._interpolation import ABSENT, key_parts
 from .errors import MissingMandatoryValue
 
 
-class _Loader(yaml.SafeLoader):
+class _Loader(SafeLoader):
     """Unlike PyYAML's own, it takes `1e-4` for a number and leaves dates as text."""
 
 
