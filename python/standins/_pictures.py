@@ -22,7 +22,9 @@ def read_array(uri: Any, loader: str) -> Any:
         return bridge.unknown("an image that is fetched from the network")
     is_path = isinstance(uri, str | os.PathLike)
     if is_path and os.path.isdir(uri):
-        message = "ImageIO does not support reading folders. Use a URI pointing to an individual file instead."
+        message = (
+            "ImageIO does not support reading folders. Use a URI pointing to an individual file instead."
+        )
         raise bridge.blame(OSError(message), [os.fspath(uri)], "Unreadable")
     try:
         source = bridge.source(uri)

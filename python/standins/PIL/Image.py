@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import io
 import os
 from collections.abc import Callable
 from typing import Any, Self
@@ -82,6 +83,13 @@ class Image(bridge.Tracked):
     def getbands(self) -> Any:
         return bridge.call("PIL.getbands", new(self.mode, (1, 1)))
 
+    @property
+    def palette(self) -> Any:
+        return bridge.unknown("the palette of an image") if self.mode in ("P", "PA") else None
+
+    def getpalette(self, rawmode: str | None = "RGB") -> Any:
+        return self.palette
+
     def getexif(self) -> dict[int, int]:
         """Of all the tags, we know only the orientation."""
         return {} if self._info.orientation == 1 else {ORIENTATION_TAG: self._info.orientation}
@@ -110,7 +118,9 @@ class Image(bridge.Tracked):
 
     def __repr__(self) -> str:
         cls = type(self)
-        return f"<{cls.__module__}.{cls.__name__} image mode={self.mode} size={self.width}x{self.height} at 0x0>"
+        return (
+            f"<{cls.__module__}.{cls.__name__} image mode={self.mode} size={self.width}x{self.height} at 0x0>"
+        )
 
     def _change(self, name: str, *args: Any, **kwargs: Any) -> None:
         bridge.update(self, bridge.call(f"PIL.{name}", self, *args, **kwargs))
@@ -146,7 +156,9 @@ class Image(bridge.Tracked):
         if self.mode in ("I", "I;16", "F"):
             lut(_Linear())
             return bridge.call("PIL.repaint", self)
-        return bridge.call("PIL.point", self, [lut(level) for level in range(256)] * len(self.getbands()), mode)
+        return bridge.call(
+            "PIL.point", self, [lut(level) for level in range(256)] * len(self.getbands()), mode
+        )
 
     def filter(self, filter: Any) -> Any:
         return bridge.call("PIL.filter", self, filter.family)
@@ -158,8 +170,12 @@ class Image(bridge.Tracked):
             if extension not in EXTENSION:
                 raise ValueError(f"unknown file extension: {extension}")
             format = EXTENSION[extension]
-        bridge.call("PIL.save", self, (format or "").upper())
+        format = (format or "").upper()
+        reopened = bridge.call("PIL.save", self, format)
         bridge.write_placeholder(fp)
+        if isinstance(fp, io.BytesIO) and format in ("JPEG", "PNG"):
+            # A trip through a stream is how scripts add the artefacts of compression.
+            vars(fp)["_picture"] = reopened
 
 
 class _Pixels:
@@ -192,6 +208,8 @@ def open(fp: Any, mode: str = "r", formats: Any = None) -> Any:
         raise ValueError(f"bad mode {mode!r}")
     if isinstance(fp, bridge.Tracked):
         return fp.read
+    if isinstance(fp, io.BytesIO) and "_picture" in vars(fp):
+        return vars(fp)["_picture"].copy()
     source = bridge.source(fp)
     stream = None if isinstance(fp, str | os.PathLike) else fp
     try:

@@ -11,6 +11,7 @@ from batchlens import bridge
 
 LOAD_TRUNCATED_IMAGES = False
 MAXBLOCK = 65536
+_STILL_FORMATS = ("BMP", "ICO", "JPEG", "PPM")
 
 from .Image import Image  # noqa: E402
 
@@ -39,13 +40,13 @@ class ImageFile(Image):
     def filename(self) -> str:
         return self._source.path if self._source and self._stream is None else ""
 
-    @property
-    def n_frames(self) -> Any:
-        return bridge.call("PIL.frames", self)
-
-    @property
-    def is_animated(self) -> Any:
-        return self.n_frames > 1
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("n_frames", "is_animated"):
+            return super().__getattr__(name)
+        if self.format in _STILL_FORMATS:
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        count = bridge.call("PIL.frames", self)
+        return count if name == "n_frames" else count > 1
 
     def seek(self, frame: int) -> None:
         if frame != 0:

@@ -18,7 +18,11 @@ _FAMILIES = {
     "mode": "ModeFilter",
 }
 globals().update(
-    {name: type(name, (Filter,), {"family": family}) for family, names in _FAMILIES.items() for name in names.split()}
+    {
+        name: type(name, (Filter,), {"family": family})
+        for family, names in _FAMILIES.items()
+        for name in names.split()
+    }
 )
 
 __getattr__ = bridge.fallback(__name__)

@@ -43,7 +43,11 @@ class Palette(IntEnum):
 
 
 # Each member is also a plain number in the module.
-NUMBERS = {member.name: member.value for enum in (Resampling, Transpose, Transform, Dither, Palette) for member in enum}
+NUMBERS = {
+    member.name: member.value
+    for enum in (Resampling, Transpose, Transform, Dither, Palette)
+    for member in enum
+}
 
 ORIENTATION_TAG = 274
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from _pictures import also_known_as
-
 from batchlens import bridge
 
 from ._base import BasicTransform, DualTransform, ImageOnlyTransform, Lambda, NoOp

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
-
 from batchlens import bridge
 from batchlens.bridge import draws
 
@@ -19,7 +18,9 @@ SINGULARS = {"images": "image", "masks": "mask"}
 
 def refuse_positional(args: tuple[Any, ...]) -> None:
     if args:
-        raise KeyError("You have to pass data to augmentations as named arguments, for example: aug(image=image)")
+        raise KeyError(
+            "You have to pass data to augmentations as named arguments, for example: aug(image=image)"
+        )
 
 
 def image_of(data: Data) -> Any:
@@ -73,7 +74,9 @@ class BasicTransform:
         shape = image_of(data).shape
         # Releases before 2.0 passed `rows` and `cols`.
         params = {**self.get_params(), "shape": shape, "rows": shape[0], "cols": shape[1]}
-        params |= {name: vars(self)[name] for name in ("interpolation", "fill", "fill_mask") if name in vars(self)}
+        params |= {
+            name: vars(self)[name] for name in ("interpolation", "fill", "fill_mask") if name in vars(self)
+        }
         if hasattr(self, "get_params_dependent_on_targets"):
             old = "albumentations.BasicTransform.get_params_dependent_on_targets"
             bridge.removed(old, "albumentations 2.0.0", "get_params_dependent_on_data")
@@ -143,5 +146,12 @@ class Lambda(NoOp):
         **kwargs: Any,
     ) -> None:
         super().__init__(p=p, **kwargs)
-        functions = {"apply": image, "apply_to_mask": mask, "apply_to_keypoints": keypoints, "apply_to_bboxes": bboxes}
-        vars(self).update({method: function for method, function in functions.items() if function is not None})
+        functions = {
+            "apply": image,
+            "apply_to_mask": mask,
+            "apply_to_keypoints": keypoints,
+            "apply_to_bboxes": bboxes,
+        }
+        vars(self).update(
+            {method: function for method, function in functions.items() if function is not None}
+        )

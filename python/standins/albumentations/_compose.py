@@ -89,7 +89,9 @@ class RandomOrder(BaseCompose):
 
     def _indices(self) -> list[int]:
         count = len(self.transforms)
-        return [draws.pick(count) for _ in range(self.n)] if self.replace else draws.permutation(count)[: self.n]
+        return (
+            [draws.pick(count) for _ in range(self.n)] if self.replace else draws.permutation(count)[: self.n]
+        )
 
     def _choose(self, data: Data) -> Data:
         return _in_turn([self.transforms[index] for index in self._indices()], data)
@@ -152,7 +154,9 @@ class Compose(BaseCompose):
         if self.is_check_shapes:
             self._check_shapes(data)
         processors = self.processors.values() if self.main_compose else ()
-        endings = [ending for params in processors for ending in params.prepare(data, self.additional_targets)]
+        endings = [
+            ending for params in processors for ending in params.prepare(data, self.additional_targets)
+        ]
         data = _in_turn(self.transforms, data)
         for ending in endings:
             ending(data)
@@ -167,7 +171,9 @@ class ReplayCompose(Compose):
         self.save_key = save_key
 
     def __call__(self, *args: Any, force_apply: bool = False, **data: Any) -> Data:
-        return super().__call__(*args, force_apply=force_apply, **data) | {self.save_key: {"transforms": self}}
+        return super().__call__(*args, force_apply=force_apply, **data) | {
+            self.save_key: {"transforms": self}
+        }
 
     @staticmethod
     def replay(saved_augmentations: Data, **data: Any) -> Data:

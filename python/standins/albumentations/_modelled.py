@@ -5,11 +5,18 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 import numpy as np
-
 from batchlens import bridge
 from batchlens.bridge.pairs import matched
 
-from ._base import SINGULARS, BasicTransform, Data, DualTransform, ImageOnlyTransform, image_of, refuse_positional
+from ._base import (
+    SINGULARS,
+    BasicTransform,
+    Data,
+    DualTransform,
+    ImageOnlyTransform,
+    image_of,
+    refuse_positional,
+)
 
 
 class Modelled(BasicTransform):
@@ -21,7 +28,9 @@ class Modelled(BasicTransform):
         super().__init__()
         self._ops: dict[tuple[tuple[str, ...], bool], bridge.Op] = {}
         made = bridge.call(f"albumentations.{self._name}.__init__", *args, **kwargs)
-        attributes, removals, self.invalid_args = ({"p": made}, [], []) if isinstance(made, bridge.Unknown) else made
+        attributes, removals, self.invalid_args = (
+            ({"p": made}, [], []) if isinstance(made, bridge.Unknown) else made
+        )
         for name, release, successor in removals:
             bridge.removed(f"albumentations.{name}", release, successor)
         self._argument_names = list(attributes)
@@ -36,7 +45,9 @@ class Modelled(BasicTransform):
             if is_forced and self.p != 0:
                 arguments["p"] = 1.0
             params = {kind: self.processors[kind].settings() for kind in kinds if kind in self.processors}
-            self._ops[kinds, is_forced] = bridge.Op(f"albumentations.{self._name}", kinds, params, **arguments)
+            self._ops[kinds, is_forced] = bridge.Op(
+                f"albumentations.{self._name}", kinds, params, **arguments
+            )
         return self._ops[kinds, is_forced]
 
     def _takes(self, kind: str, value: Any) -> bool:
@@ -53,7 +64,9 @@ class Modelled(BasicTransform):
             kind = self._additional_targets.get(key, key)
             if key != "image" and self._takes(kind, value):
                 parts = list(value) if kind in SINGULARS else [value]
-                spans[key] = slice(len(values), len(values) + len(parts)) if kind in SINGULARS else len(values)
+                spans[key] = (
+                    slice(len(values), len(values) + len(parts)) if kind in SINGULARS else len(values)
+                )
                 kinds += [SINGULARS.get(kind, kind)] * len(parts)
                 values += parts
         op = self._op(tuple(kinds), bool(force_apply))

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
-
 from batchlens import bridge
 
 from ._base import Data, image_of
@@ -49,7 +48,8 @@ class Params:
         """Converts this kind's targets in `data`. Yields what converts each of them back."""
         fields = list(self.label_fields or ())
         if any(field not in data for field in fields):
-            raise ValueError(f"Your 'label_fields' are not valid - them must have same names as params in {self._unlabelled}")
+            rule = f"them must have same names as params in {self._unlabelled}"
+            raise ValueError(f"Your 'label_fields' are not valid - {rule}")
         for key in [key for key in data if additional_targets.get(key, key) == self.kind]:
             is_list = isinstance(data[key], Sequence)
             rows = np.array(data[key], dtype=np.float32) if is_list else data[key]

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from _pictures import also_known_as
 from batchlens import bridge
 
 from ._constants import CONSTANTS
@@ -52,5 +53,7 @@ def setNumThreads(nthreads: int) -> None:
 
 _FUNCTIONS = {name: _forwarded(name) for name in bridge.call("cv2.functions") if name not in globals()}
 globals().update(CONSTANTS | bridge.call("cv2.colour_codes") | _FUNCTIONS | DRAWING)
+
+also_known_as(__name__, ["cv2"])
 
 __getattr__ = bridge.fallback(__name__)

@@ -33,7 +33,11 @@ CONSTANTS = {
     **_counted("FONT_HERSHEY", "SIMPLEX PLAIN DUPLEX COMPLEX TRIPLEX"),
     **_counted("RETR", "EXTERNAL LIST CCOMP TREE"),
     **_counted("CHAIN_APPROX", "NONE SIMPLE", start=1),
-    **{"LINE_4": 4, "LINE_8": 8, "LINE_AA": 16, "FILLED": -1},
+    "LINE_4": 4, "LINE_8": 8, "LINE_AA": 16, "FILLED": -1,
     **_DEPTHS,
-    **{f"{name}C{count}": depth + 32 * (count - 1) for name, depth in _DEPTHS.items() for count in (1, 2, 3, 4)},
+    **{
+        f"{name}C{count}": depth + 32 * (count - 1)
+        for name, depth in _DEPTHS.items()
+        for count in (1, 2, 3, 4)
+    },
 }

@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from _pictures import orientation
-
 from batchlens import bridge
 
 

@@ -16,7 +16,7 @@ def imread(uri: Any, format: str | None = None, **kwargs: Any) -> Any:
     try:
         return v3.imread(uri, index=0, **{_RENAMED.get(name, name): value for name, value in kwargs.items()})
     except OSError as error:
-        if not str(error).startswith("Could not find a backend"):
+        if not str(error).startswith(("Could not find a backend", "ImageIO does not")):
             raise
         raise ValueError(str(error).replace("iomode `r`", "iomode `ri`")) from error
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 from _pictures import read_array
+from batchlens import bridge
 from PIL import Image, ImageOps
 
-from batchlens import bridge
 
-
-def imread(uri: Any, *, index: int | None = None, mode: str | None = None, rotate: bool = False, **others: Any) -> Any:
+def imread(
+    uri: Any, *, index: int | None = None, mode: str | None = None, rotate: bool = False, **others: Any
+) -> Any:
     if others.pop("plugin", None) not in (None, "pillow") or others.keys() - {"extension"} or index:
         return bridge.unknown("imageio's imread with these arguments")
     source = bridge.source(uri) if hasattr(uri, "read") else uri

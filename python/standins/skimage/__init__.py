@@ -6,6 +6,8 @@ from ._functions import functions
 
 __version__ = bridge.Version("0.26.0")
 
-globals().update({name: function for name, function in functions("util").items() if name.startswith("img_as_")})
+globals().update(
+    {name: function for name, function in functions("util").items() if name.startswith("img_as_")}
+)
 
 __getattr__ = bridge.fallback(__name__)

@@ -6,7 +6,6 @@ from enum import Enum
 from typing import Any
 
 import torch
-
 from batchlens import bridge
 
 
@@ -43,7 +42,9 @@ class Placed(TVTensor):
         placed = bridge.update(object.__new__(cls), tensor.unsqueeze(0) if tensor.ndim == 1 else tensor)
         if isinstance(attributes.get("format"), str):
             attributes["format"] = BoundingBoxFormat[attributes["format"].upper()]
-        vars(placed).update({name: attributes[name] for name in ("format", "canvas_size") if name in attributes})
+        vars(placed).update(
+            {name: attributes[name] for name in ("format", "canvas_size") if name in attributes}
+        )
         return placed
 
     def _moved(self, picture: Any) -> Placed:

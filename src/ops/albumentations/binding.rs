@@ -17,8 +17,9 @@ fn text(text: &str) -> Value {
 /// Every parameter, with the value that `given` has for it or else its default.
 pub fn with_defaults(class: Class, given: &[(String, Value)]) -> Arguments {
     let value = |name: &str| given.iter().rev().find(|entry| entry.0 == name).map(|entry| entry.1.clone());
-    let bound = parameters(class.signature)
-        .map(|parameter| (parameter.name, value(parameter.name).or(parameter.default()).unwrap_or(Value::None)));
+    let bound = parameters(class.signature).map(|parameter| {
+        (parameter.name, value(parameter.name).or(parameter.default()).unwrap_or(Value::None))
+    });
     bound.collect()
 }
 
@@ -28,11 +29,13 @@ pub fn initialise(class: Class, call: &Call) -> Evaluated {
     let today: Vec<&str> = parameters(class.signature).map(|parameter| parameter.name).collect();
     let old = history::old_parameters(class.name);
     let is_removed = |name: &str| old.contains(&name) && !today.contains(&name);
-    let misfits = |(name, value): (&&str, &Value)| NEVER_WHOLE.contains(name) && matches!(value, Value::Int(_));
+    let misfits =
+        |(name, value): (&&str, &Value)| NEVER_WHOLE.contains(name) && matches!(value, Value::Int(_));
     let is_old = call.kwargs.iter().any(|entry| is_removed(&entry.0))
         || (call.args.len() > 1 && today.iter().zip(&call.args).any(misfits));
     let by_position = if is_old && old.len() > 1 { &old } else { &today };
-    let positional = by_position.iter().zip(&call.args).map(|(name, value)| (name.to_string(), value.clone()));
+    let positional =
+        by_position.iter().zip(&call.args).map(|(name, value)| (name.to_string(), value.clone()));
     let given: Vec<(String, Value)> = positional.chain(call.kwargs.iter().cloned()).collect();
 
     let mut removals = Vec::new();
@@ -91,7 +94,8 @@ fn validate(arguments: &Arguments, names: &[&str]) -> Evaluated<()> {
     for side in ["height", "width"] {
         let (least, divisor) = (format!("min_{side}"), format!("pad_{side}_divisor"));
         if names.contains(&least.as_str()) && arguments.has(&least) == arguments.has(&divisor) {
-            let problem = format!("Value error, Only one of '{least}' and '{divisor}' parameters must be set");
+            let problem =
+                format!("Value error, Only one of '{least}' and '{divisor}' parameters must be set");
             return Err(refusal("", &problem));
         }
     }

@@ -46,7 +46,9 @@ pub fn prepare(arguments: &Arguments) -> Evaluated {
             }
         };
         let clips: bool = setting(params, "clip");
-        row[..4].copy_from_slice(&corners.map(|corner| single(if clips { corner.clamp(0.0, 1.0) } else { corner })));
+        row[..4].copy_from_slice(
+            &corners.map(|corner| single(if clips { corner.clamp(0.0, 1.0) } else { corner })),
+        );
     }
     if setting(params, "filter_invalid_bboxes") {
         boxes = filter(boxes, size, &Value::None);
@@ -60,7 +62,10 @@ fn check(boxes: &Rows) -> Evaluated<()> {
     let is_outside = |corner: &f64| !(-1e-8..=1.0 + 1e-5 + 1e-8).contains(corner);
     if let Some((row, at)) = boxes.iter().find_map(|row| Some((row, row[..4].iter().position(is_outside)?))) {
         let (name, shown) = (CORNERS[at], printed(row));
-        return Err(refuse(format!("Expected {name} for bbox {shown} to be in the range [0.0, 1.0], got {:?}.", row[at])));
+        return Err(refuse(format!(
+            "Expected {name} for bbox {shown} to be in the range [0.0, 1.0], got {:?}.",
+            row[at]
+        )));
     }
     match boxes.iter().find_map(|row| Some((row, (0..2).find(|&at| row[at + 2] <= row[at])?))) {
         Some((row, at)) => {
@@ -96,8 +101,11 @@ pub fn carry(boxes: &Value, moves: &[Move], mut size: Size, params: &Value) -> E
     for step in moves {
         for row in &mut boxes {
             let [left, top, right, bottom] = zip_with(first_four(row), size, |corner, side| corner * side);
-            let moved = [[left, top], [right, top], [left, bottom], [right, bottom]].map(|at| step.carry(at, size, 0.0));
-            let end = |axis: usize, pick: fn(f64, f64) -> f64| moved.iter().fold(f64::NAN, |end, at| pick(end, at[axis]));
+            let moved = [[left, top], [right, top], [left, bottom], [right, bottom]]
+                .map(|at| step.carry(at, size, 0.0));
+            let end = |axis: usize, pick: fn(f64, f64) -> f64| {
+                moved.iter().fold(f64::NAN, |end, at| pick(end, at[axis]))
+            };
             let hull = [end(0, f64::min), end(1, f64::min), end(0, f64::max), end(1, f64::max)];
             row[..4].copy_from_slice(&zip_with(hull, step.size_after(size), |corner, side| corner / side));
         }

@@ -40,11 +40,21 @@ impl Class {
     }
 }
 
-const fn recolours(name: &'static str, channels: Channels, float64: Wide, uint16: Wide, signature: &'static str) -> Class {
+const fn recolours(
+    name: &'static str,
+    channels: Channels,
+    float64: Wide,
+    uint16: Wide,
+    signature: &'static str,
+) -> Class {
     Class { name, signature, behaviour: Behaviour::Pixels(Effect::Recolour { channels, float64, uint16 }) }
 }
 
-const fn converts(name: &'static str, function: fn(&Array, &Arguments) -> Evaluated<Array>, signature: &'static str) -> Class {
+const fn converts(
+    name: &'static str,
+    function: fn(&Array, &Arguments) -> Evaluated<Array>,
+    signature: &'static str,
+) -> Class {
     Class { name, signature, behaviour: Behaviour::Pixels(Effect::Convert(function)) }
 }
 

@@ -50,14 +50,23 @@ pub fn central(arguments: &Arguments, scene: &Scene) -> Plans {
 pub fn random(arguments: &Arguments, scene: &Scene) -> Plans {
     let wanted = size(arguments)?;
     let (pad, whole) = room_for(wanted, arguments, scene)?;
-    Plan::equally_likely(placements(scene, whole, wanted).into_iter().map(|crop| pad.into_iter().chain(crop).collect()))
+    Plan::equally_likely(
+        placements(scene, whole, wanted).into_iter().map(|crop| pad.into_iter().chain(crop).collect()),
+    )
 }
 
 pub fn fixed(arguments: &Arguments, scene: &Scene) -> Plans {
-    let [left, top, right, bottom] = ["x_min", "y_min", "x_max", "y_max"].map(|name| arguments.get::<i64>(name));
+    let [left, top, right, bottom] =
+        ["x_min", "y_min", "x_max", "y_max"].map(|name| arguments.get::<i64>(name));
     let (left, top, right, bottom) = (left?, top?, right?, bottom?);
-    let padding = Padding { right: (right - scene.width).max(0), bottom: (bottom - scene.height).max(0), left: 0, top: 0 };
-    let pad = (arguments.get("pad_if_needed")? && padding != Padding::default()).then_some(Move::Pad(padding));
+    let padding = Padding {
+        right: (right - scene.width).max(0),
+        bottom: (bottom - scene.height).max(0),
+        left: 0,
+        top: 0,
+    };
+    let pad =
+        (arguments.get("pad_if_needed")? && padding != Padding::default()).then_some(Move::Pad(padding));
     let crop = Move::Crop(Rect { top, left, height: bottom - top, width: right - left });
     Plan::certain(pad.into_iter().chain([crop]).collect())
 }
@@ -91,7 +100,8 @@ pub fn resized(arguments: &Arguments, scene: &Scene) -> Plans {
 }
 
 pub fn sized(arguments: &Arguments, scene: &Scene) -> Plans {
-    let ([least, most], ratio) = (arguments.get::<[f64; 2]>("min_max_height")?, arguments.get::<f64>("w2h_ratio")?);
+    let ([least, most], ratio) =
+        (arguments.get::<[f64; 2]>("min_max_height")?, arguments.get::<f64>("w2h_ratio")?);
     let sides = |share: f64| {
         let height = least + (most - least) * share;
         (height as i64, (height * ratio) as i64)
@@ -105,7 +115,8 @@ fn trimmed(scene: &Scene, shares: [f64; 4]) -> Move {
         let start = ((length as f64 * start) as i64).clamp(0, length - 1);
         (start, ((length as f64 * (1.0 - end)) as i64).clamp(start + 1, length) - start)
     };
-    let ((left, width), (top, height)) = (ends(scene.width, shares[0], shares[2]), ends(scene.height, shares[1], shares[3]));
+    let ((left, width), (top, height)) =
+        (ends(scene.width, shares[0], shares[2]), ends(scene.height, shares[1], shares[3]));
     Move::Crop(Rect { top, left, height, width })
 }
 
@@ -117,7 +128,8 @@ fn trimmings(scene: &Scene, most: [f64; 4], after: Option<Move>) -> Plans {
 }
 
 pub fn from_borders(arguments: &Arguments, scene: &Scene) -> Plans {
-    let [left, top, right, bottom] = ["crop_left", "crop_top", "crop_right", "crop_bottom"].map(|name| arguments.get(name));
+    let [left, top, right, bottom] =
+        ["crop_left", "crop_top", "crop_right", "crop_bottom"].map(|name| arguments.get(name));
     trimmings(scene, [left?, top?, right?, bottom?], None)
 }
 
@@ -132,9 +144,14 @@ pub fn around_boxes(arguments: &Arguments, scene: &Scene) -> Plans {
 pub fn around_a_box(arguments: &Arguments, scene: &Scene) -> Plans {
     let (height, width) = size(arguments)?;
     check_fits(scene, (height, width))?;
-    let start = |middle: f64, whole: i64, part: i64| ((middle * whole as f64) as i64 - part / 2).clamp(0, whole - part);
+    let start = |middle: f64, whole: i64, part: i64| {
+        ((middle * whole as f64) as i64 - part / 2).clamp(0, whole - part)
+    };
     let around = |&[left, top, right, bottom]: &[f64; 4]| {
-        let (top, left) = (start((top + bottom) / 2.0, scene.height, height), start((left + right) / 2.0, scene.width, width));
+        let (top, left) = (
+            start((top + bottom) / 2.0, scene.height, height),
+            start((left + right) / 2.0, scene.width, width),
+        );
         vec![Move::Crop(Rect { top, left, height, width }), Move::Drawn]
     };
     let boxes = scene.boxes.as_deref().filter(|boxes| !boxes.is_empty()).unwrap_or(&[[0.5; 4]]);
@@ -162,7 +179,10 @@ pub fn crop_and_pad(arguments: &Arguments, scene: &Scene) -> Plans {
             return Err(Stop::Unknown("a CropAndPad that leaves nothing of the image".into()));
         }
         let [top, right, bottom, left] = sides.map(|side| side.max(0));
-        Ok([Move::Crop(rect), Move::Pad(Padding { left, top, right, bottom })].into_iter().chain(resize).collect())
+        Ok([Move::Crop(rect), Move::Pad(Padding { left, top, right, bottom })]
+            .into_iter()
+            .chain(resize)
+            .collect())
     };
     Plan::equally_likely(choices.into_iter().map(moves).collect::<Evaluated<Vec<_>>>()?)
 }

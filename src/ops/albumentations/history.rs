@@ -8,7 +8,12 @@ pub struct Removed {
     pub signature: &'static str,
 }
 
-const fn removed(name: &'static str, release: &'static str, successor: &'static str, signature: &'static str) -> Removed {
+const fn removed(
+    name: &'static str,
+    release: &'static str,
+    successor: &'static str,
+    signature: &'static str,
+) -> Removed {
     Removed { name, release, successor, signature }
 }
 

@@ -53,12 +53,18 @@ pub enum Move {
     Pad(Padding),
     Resize(Size),
     /// Each target from its own size, which is rounded or else cut down to whole pixels.
-    Scale { by: f64, rounds: bool },
+    Scale {
+        by: f64,
+        rounds: bool,
+    },
     Turn(Turn),
     /// A turn that goes through OpenCV, which narrows 64-bit masks.
     Flip(Turn),
     /// `shift` is a share of each side.
-    Warp { affine: Affine, shift: f64 },
+    Warp {
+        affine: Affine,
+        shift: f64,
+    },
     /// A slight warp. Places are taken to stay where they are.
     Distort,
     Rearrange,
@@ -77,8 +83,11 @@ pub struct Style {
 
 impl Style {
     pub fn read(arguments: &Arguments, is_mask: bool) -> Evaluated<Self> {
-        let (interpolation, usual, fill) =
-            if is_mask { ("mask_interpolation", NEAREST, "fill_mask") } else { ("interpolation", LINEAR, "fill") };
+        let (interpolation, usual, fill) = if is_mask {
+            ("mask_interpolation", NEAREST, "fill_mask")
+        } else {
+            ("interpolation", LINEAR, "fill")
+        };
         Ok(Style {
             interpolation: arguments.get::<Option<i64>>(interpolation)?.unwrap_or(usual),
             border: arguments.get::<Option<i64>>("border_mode")?.unwrap_or(0),
@@ -100,7 +109,8 @@ fn edit(array: &Array, change: impl FnOnce(Canvas) -> Canvas) -> Array {
 /// Albumentations gives back the axis of a single channel, which OpenCV drops.
 fn through_opencv(array: &Array, change: impl FnOnce(&Mat) -> Evaluated<Mat>) -> Evaluated<Array> {
     let image = Mat::present("resize", "src", &array.clone().into());
-    let changed = change(&image.map_err(|_| Stop::Unknown("albumentations with an array of this kind".into()))?)?;
+    let changed =
+        change(&image.map_err(|_| Stop::Unknown("albumentations with an array of this kind".into()))?)?;
     Ok(if array.ndim() == 3 { changed.array().clone() } else { changed.into_array() })
 }
 
@@ -109,15 +119,16 @@ impl Move {
         let size = (array.shape[0] as i64, array.shape[1] as i64);
         let warp = |affine| {
             through_opencv(array, |image| {
-                let (filter, border) = (opencv::warp_filter(image, style.interpolation)?, opencv::border(style.border)?);
+                let (filter, border) =
+                    (opencv::warp_filter(image, style.interpolation)?, opencv::border(style.border)?);
                 Ok(image.edit(|canvas| canvas.warp(size, affine, filter, border, style.fill())))
             })
         };
         match self {
             Move::Crop(rect) => check_crop(rect, size).map(|()| edit(array, |canvas| canvas.crop(rect))),
-            Move::Pad(padding) => {
-                through_opencv(array, |image| opencv::pad(image, padding, opencv::border(style.border)?, style.fill()))
-            }
+            Move::Pad(padding) => through_opencv(array, |image| {
+                opencv::pad(image, padding, opencv::border(style.border)?, style.fill())
+            }),
             Move::Resize(_) | Move::Scale { .. } => resize(array, self.size_after(size), style),
             Move::Turn(turn) => Ok(edit(array, |canvas| canvas.turn(turn))),
             Move::Flip(turn) => through_opencv(array, |image| Ok(image.edit(|canvas| canvas.turn(turn)))),
@@ -140,7 +151,8 @@ impl Move {
             Move::Resize(size) => size,
             Move::Scale { by, rounds } => {
                 let side = |length: i64| (length as f64 * by).min(i32::MAX.into());
-                let whole = |length: i64| if rounds { round(side(length)).max(1) } else { side(length) as i64 };
+                let whole =
+                    |length: i64| if rounds { round(side(length)).max(1) } else { side(length) as i64 };
                 (whole(height), whole(width))
             }
             Move::Turn(Turn::LeftRight | Turn::TopBottom | Turn::Half) => (height, width),

@@ -8,7 +8,11 @@ use crate::value::{Array, Cause, Contents, DType, Evaluated, Marks, Stop};
 #[derive(Clone, Copy)]
 pub enum Effect {
     /// Keeps the shape, and the dtype of bytes and of 32-bit floats.
-    Recolour { channels: Channels, float64: Wide, uint16: Wide },
+    Recolour {
+        channels: Channels,
+        float64: Wide,
+        uint16: Wide,
+    },
     Convert(fn(&Array, &Arguments) -> Evaluated<Array>),
 }
 
@@ -82,7 +86,9 @@ fn check_channels(class: &str, demand: Channels, image: &Array) -> Evaluated<()>
         }
         (Channels::Rgb, count, _) => {
             let advice = match count {
-                1 => "You can convert your grayscale image to RGB using cv2.cvtColor(image, cv2.COLOR_GRAY2RGB))",
+                1 => {
+                    "You can convert your grayscale image to RGB using cv2.cvtColor(image, cv2.COLOR_GRAY2RGB))"
+                }
                 _ => "This transformation cannot be applied to multi-spectral images",
             };
             ("ValueError", format!("This transformation expects 3-channel images\n{advice}"))
@@ -99,7 +105,8 @@ fn check_channels(class: &str, demand: Channels, image: &Array) -> Evaluated<()>
 
 /// In 32-bit floats, less `offset` and then divided.
 pub fn rescaled(image: &Array, divisor: f64, offset: f64) -> Array {
-    let contents = map_levels(&image.contents, DType::F32, |level| DType::F32.store((level - offset) / divisor));
+    let contents =
+        map_levels(&image.contents, DType::F32, |level| DType::F32.store((level - offset) / divisor));
     Array { dtype: DType::F32, strides: None, contents, ..image.clone() }
 }
 
@@ -147,7 +154,9 @@ pub fn from_float(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
 fn with_channels(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
     let mut result = repainted(image, image.dtype);
     result.shape.truncate(2);
-    result.shape.extend(Some(arguments.get::<i64>("num_output_channels")?.unsigned_abs()).filter(|&count| count > 1));
+    result
+        .shape
+        .extend(Some(arguments.get::<i64>("num_output_channels")?.unsigned_abs()).filter(|&count| count > 1));
     Ok(result)
 }
 
@@ -156,7 +165,13 @@ pub fn to_gray(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
         (1, _) => return Ok(image.clone()),
         (3, "weighted_average") => drop(colour::convert(&mat(image)?, RGB_TO_GRAY)?),
         (3, _) | (_, "desaturation" | "average" | "max" | "pca") => {}
-        _ => return Err(raise("TypeError", Cause::Channels, "ToGray transformation expects 3-channel images.")),
+        _ => {
+            return Err(raise(
+                "TypeError",
+                Cause::Channels,
+                "ToGray transformation expects 3-channel images.",
+            ));
+        }
     }
     with_channels(image, arguments)
 }
@@ -167,10 +182,14 @@ pub fn to_rgb(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
         1 => {
             let result = with_channels(image, arguments)?;
             let repeated = colour::convert(&mat(image)?, GRAY_TO_RGB).ok().filter(|_| channels(&result) == 3);
-            Ok(Array { contents: repeated.map_or(Contents::Opaque, |rgb| rgb.into_array().contents), ..result })
+            Ok(Array {
+                contents: repeated.map_or(Contents::Opaque, |rgb| rgb.into_array().contents),
+                ..result
+            })
         }
         _ => {
-            let message = "ToRGB transformation expects 2-dim images or 3-dim with the last dimension equal to 1.";
+            let message =
+                "ToRGB transformation expects 2-dim images or 3-dim with the last dimension equal to 1.";
             Err(raise("TypeError", Cause::Channels, message))
         }
     }

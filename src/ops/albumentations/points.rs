@@ -12,7 +12,9 @@ const COLUMNS: &str = "xyzas";
 fn layout(params: &Value) -> Evaluated<Vec<usize>> {
     let format: String = setting(params, "format");
     let places: Option<Vec<usize>> = format.chars().map(|letter| COLUMNS.find(letter)).collect();
-    places.filter(|places| places.len() >= 2).ok_or_else(|| Stop::Unknown(format!("the keypoint format {format}")))
+    places
+        .filter(|places| places.len() >= 2)
+        .ok_or_else(|| Stop::Unknown(format!("the keypoint format {format}")))
 }
 
 fn is_within(place: f64, length: i64) -> bool {
@@ -27,13 +29,16 @@ pub fn prepare(arguments: &Arguments) -> Evaluated {
         places.iter().zip(&row).for_each(|(&place, &number)| columns[place] = DType::F32.store(number));
         [&columns, &row[places.len()..]].concat()
     };
-    let points: Rows = rows::read(arguments.value("rows"), places.len() as u64)?.into_iter().map(spread).collect();
+    let points: Rows =
+        rows::read(arguments.value("rows"), places.len() as u64)?.into_iter().map(spread).collect();
     let mut problems = Vec::new();
     for row in points.iter().filter(|_| setting(params, "remove_invisible")) {
         for (name, place, length) in [("x", row[0], width), ("y", row[1], height)] {
             if !is_within(place, length) {
                 let shown = printed(row);
-                problems.push(format!("Expected {name} for keypoint {shown} to be in range [0, {length}), got {place:?}"));
+                problems.push(format!(
+                    "Expected {name} for keypoint {shown} to be in range [0, {length}), got {place:?}"
+                ));
             }
         }
     }
@@ -64,6 +69,8 @@ pub fn carry(points: &Value, moves: &[Move], mut size: Size, params: &Value) -> 
 pub fn restore(arguments: &Arguments) -> Evaluated {
     let (size, params) = (rows::size_of(arguments.value("image"))?, arguments.value("params"));
     let (places, points) = (layout(params)?, rows::read(arguments.value("rows"), COLUMNS.len() as u64)?);
-    let gather = |row: Vec<f64>| places.iter().map(|&place| row[place]).chain(row[COLUMNS.len()..].iter().copied()).collect();
+    let gather = |row: Vec<f64>| {
+        places.iter().map(|&place| row[place]).chain(row[COLUMNS.len()..].iter().copied()).collect()
+    };
     Ok(rows::write(&filter(points, size, params).into_iter().map(gather).collect(), DType::F32, places.len()))
 }

@@ -63,11 +63,14 @@ pub fn printed(row: &[f64]) -> String {
         let text = (*number as f32).to_string();
         let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
         let rounded = format!("{number:.MOST_DECIMALS$}");
-        let (whole, fraction) = rounded.split_once('.').filter(|_| fraction.len() > MOST_DECIMALS).unwrap_or((whole, fraction));
+        let (whole, fraction) =
+            rounded.split_once('.').filter(|_| fraction.len() > MOST_DECIMALS).unwrap_or((whole, fraction));
         (whole.to_owned(), fraction.trim_end_matches('0').to_owned())
     };
     let parts: Vec<(String, String)> = row.iter().map(shortest).collect();
-    let (before, after) = parts.iter().fold((0, 0), |(a, b), part| (part.0.len().max(a), part.1.len().max(b)));
-    let cells: Vec<String> = parts.iter().map(|(whole, fraction)| format!("{whole:>before$}.{fraction:<after$}")).collect();
+    let (before, after) =
+        parts.iter().fold((0, 0), |(a, b), part| (part.0.len().max(a), part.1.len().max(b)));
+    let cells: Vec<String> =
+        parts.iter().map(|(whole, fraction)| format!("{whole:>before$}.{fraction:<after$}")).collect();
     format!("[{}]", cells.join(" "))
 }

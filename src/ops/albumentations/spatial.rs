@@ -32,7 +32,10 @@ pub fn resize(arguments: &Arguments, _: &Scene) -> Plans {
 }
 
 pub fn random_scale(arguments: &Arguments, _: &Scene) -> Plans {
-    let plan = |(chance, change): (f64, f64)| Plan { chance, moves: vec![Move::Scale { by: 1.0 + change, rounds: false }] };
+    let plan = |(chance, change): (f64, f64)| Plan {
+        chance,
+        moves: vec![Move::Scale { by: 1.0 + change, rounds: false }],
+    };
     Ok(spread(limits(arguments, "scale_limit")?, &[]).into_iter().map(plan).collect())
 }
 
@@ -54,7 +57,10 @@ fn fit(arguments: &Arguments, scene: &Scene, choose: fn(f64, f64) -> f64) -> Pla
         _ => arguments.get::<Vec<f64>>("max_size")?.into_iter().map(|side| [side; 2]).collect(),
     };
     Plan::equally_likely(targets.into_iter().map(|[height, width]| {
-        vec![Move::Scale { by: choose(height / scene.height as f64, width / scene.width as f64), rounds: true }]
+        vec![Move::Scale {
+            by: choose(height / scene.height as f64, width / scene.width as f64),
+            rounds: true,
+        }]
     }))
 }
 
@@ -66,7 +72,10 @@ pub fn pad(arguments: &Arguments, _: &Scene) -> Plans {
 /// Adds this many rows and columns, around an image that lies at `position`.
 pub fn padding_at(position: &Value, (rows, columns): Size) -> Padding {
     let position = String::from_value(position).unwrap_or_default();
-    let before = |amount: i64, start: &str, end: &str| match position.split('_').find(|side| [start, end].contains(side)) {
+    let before = |amount: i64, start: &str, end: &str| match position
+        .split('_')
+        .find(|side| [start, end].contains(side))
+    {
         None => amount / 2,
         Some(side) if side == start => 0,
         Some(_) => amount,
@@ -122,8 +131,11 @@ fn warps(scene: &Scene, degrees: [f64; 2], scale: [f64; 2], shift: [f64; 2]) -> 
     if !scene.has_places() {
         return Plan::certain(warp(0.75, 0.5, 0.5));
     }
-    let extremes = [0.0, 1.0].into_iter().flat_map(|turned| [0.0, 1.0].map(|shifted| warp(turned, 1.0, shifted)));
-    Plan::equally_likely([0.5, 0.25, 0.75, 0.4, 0.6].map(|share| warp(share, 0.5, share)).into_iter().chain(extremes))
+    let extremes =
+        [0.0, 1.0].into_iter().flat_map(|turned| [0.0, 1.0].map(|shifted| warp(turned, 1.0, shifted)));
+    Plan::equally_likely(
+        [0.5, 0.25, 0.75, 0.4, 0.6].map(|share| warp(share, 0.5, share)).into_iter().chain(extremes),
+    )
 }
 
 pub fn rotate(arguments: &Arguments, scene: &Scene) -> Plans {
@@ -151,7 +163,8 @@ fn inscribed((height, width): Size, degrees: f64) -> Rect {
     } else {
         (short / 2.0 / sin, short / 2.0 / cos)
     };
-    let ends = |whole: f64, part: f64| [-part, part].map(|part| ((whole + part) / 2.0).clamp(0.0, whole) as i64);
+    let ends =
+        |whole: f64, part: f64| [-part, part].map(|part| ((whole + part) / 2.0).clamp(0.0, whole) as i64);
     let ([top, bottom], [left, right]) = (ends(height, rows), ends(width, columns));
     Rect { top, left, height: bottom - top, width: right - left }
 }
@@ -172,7 +185,8 @@ pub fn affine(arguments: &Arguments, scene: &Scene) -> Plans {
     require_same_size(arguments)?;
     // One number is a fixed amount here, and a dict has a range for each axis.
     let range = |name: &str, usual: f64| {
-        let numbers: Vec<f64> = arguments.value(name).leaves().into_iter().filter_map(f64::from_value).collect();
+        let numbers: Vec<f64> =
+            arguments.value(name).leaves().into_iter().filter_map(f64::from_value).collect();
         [f64::min, f64::max].map(|end| numbers.iter().copied().reduce(end).unwrap_or(usual))
     };
     warps(scene, range("rotate", 0.0), range("scale", 1.0), range("translate_percent", 0.0))

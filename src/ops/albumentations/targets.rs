@@ -61,7 +61,8 @@ pub fn transform(class: Class, call: &Call) -> Evaluated<Outcomes> {
         Value::List(values) if kinds.len() > 1 => values.as_slice(),
         lone => std::slice::from_ref(lone),
     };
-    let (targets, arguments) = (Targets { kinds, values, params }, binding::with_defaults(class, &call.kwargs));
+    let (targets, arguments) =
+        (Targets { kinds, values, params }, binding::with_defaults(class, &call.kwargs));
     Ok(coin(arguments.get("p")?, input, || match class.behaviour {
         Behaviour::Spatial(planner) => {
             follow(class, planner, &targets, &arguments).unwrap_or_else(|stop| Err(stop).into())
@@ -72,20 +73,26 @@ pub fn transform(class: Class, call: &Call) -> Evaluated<Outcomes> {
             };
             targets.changed(change).into()
         }
-        Behaviour::ToTensor => targets.changed(|kind, value| to_tensor(class, kind, value, &arguments)).into(),
+        Behaviour::ToTensor => {
+            targets.changed(|kind, value| to_tensor(class, kind, value, &arguments)).into()
+        }
     }))
 }
 
 fn picture(class: Class, value: &Value) -> Evaluated<&Array> {
     let unknown = |what: &str| Err(Stop::Unknown(format!("albumentations' {} of {what}", class.name)));
     match value {
-        Value::Array(array) if array.is_tensor() && class.name == "Normalize" => Err(no_attribute(value, "astype")),
+        Value::Array(array) if array.is_tensor() && class.name == "Normalize" => {
+            Err(no_attribute(value, "astype"))
+        }
         Value::Array(array) if array.is_tensor() => unknown("a tensor"),
         Value::Array(array) if array.numel() == 0 => unknown("an empty array"),
         Value::Array(array) if (2..=3).contains(&array.ndim()) => Ok(array),
-        Value::Array(_) if class.name == "ToTensorV2" => {
-            Err(raise("ValueError", Cause::Channels, "Albumentations only supports images in HW or HWC format"))
-        }
+        Value::Array(_) if class.name == "ToTensorV2" => Err(raise(
+            "ValueError",
+            Cause::Channels,
+            "Albumentations only supports images in HW or HWC format",
+        )),
         Value::Array(array) => unknown(&format!("{} dimensions", array.ndim())),
         other => Err(no_attribute(other, "shape")),
     }

@@ -46,15 +46,21 @@ pub struct Invalid {
     pub message: String,
     /// The exception's class, when `message` is the library's own.
     raised_as: Option<&'static str>,
+    /// The constructor lets it through, and the first call raises.
+    pub is_deferred: bool,
 }
 
 impl Invalid {
     pub fn expected(field: &'static str, what: &str) -> Self {
-        Invalid { field, message: format!("expected {what}"), raised_as: None }
+        Invalid { field, message: format!("expected {what}"), raised_as: None, is_deferred: false }
     }
 
     pub fn raises(field: &'static str, kind: &'static str, message: impl Into<String>) -> Self {
-        Invalid { field, message: message.into(), raised_as: Some(kind) }
+        Invalid { field, message: message.into(), raised_as: Some(kind), is_deferred: false }
+    }
+
+    pub fn deferred(self) -> Self {
+        Invalid { is_deferred: true, ..self }
     }
 
     /// Raises a `ValueError` unless the condition holds.
@@ -88,7 +94,14 @@ impl Arguments {
         };
         let parameters: Vec<Parameter> = parameters(signature).collect();
         if args.len() > parameters.len() {
-            return Err(Stop::Unknown(format!("{function} with {} positional arguments", args.len())));
+            let own = usize::from(function.ends_with(".__init__"));
+            let least = own + parameters.iter().filter(|parameter| parameter.default.is_none()).count();
+            let takes = match own + parameters.len() {
+                1 if least == 1 => "1 positional argument".to_owned(),
+                most if most == least => format!("{most} positional arguments"),
+                most => format!("from {least} to {most} positional arguments"),
+            };
+            return Err(refuse(format!("takes {takes} but {} were given", own + args.len())));
         }
         let mut given: Vec<Option<Value>> = args.iter().cloned().map(Some).collect();
         given.resize(parameters.len(), None);

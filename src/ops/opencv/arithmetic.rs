@@ -2,10 +2,10 @@
 
 use super::error::Site;
 use super::mat::{Mat, unmodelled};
-use super::{ImageFunction, OnEmpty};
+use super::{GIVES_NONE, ImageFunction, OnEmpty};
 use crate::ops::imaging::Arguments;
 use crate::value::{Cause, Contents, DType, Evaluated, NumberKind, Stop, Value};
-use OnEmpty::{GivesNone, Unmodelled};
+use OnEmpty::Unmodelled;
 
 const MASKED: &str = "src1, src2, dst=None, mask=None, dtype=-1";
 const SCALED: &str = "src1, src2, dst=None, scale=1, dtype=-1";
@@ -22,11 +22,13 @@ pub(super) const FUNCTIONS: &[ImageFunction] = &[
     ("bitwise_or", MASKED, Unmodelled, combine),
     ("bitwise_xor", MASKED, Unmodelled, combine),
     ("addWeighted", "src1, alpha, src2, beta, gamma, dst=None, dtype=-1", Unmodelled, combine),
-    ("bitwise_not", "src", GivesNone, |image, _| {
+    ("bitwise_not", "src", GIVES_NONE, |image, _| {
         let bytes = (image.dtype() == DType::U8).then(|| image.map(DType::U8, |level| 255.0 - level));
         Ok(bytes.unwrap_or_else(|| image.with_contents(Contents::Opaque)).into())
     }),
-    ("mean", "src, mask=None", Unmodelled, |_, _| Ok(Value::Tuple(vec![Value::Number(NumberKind::Float); 4]))),
+    ("mean", "src, mask=None", Unmodelled, |_, _| {
+        Ok(Value::Tuple(vec![Value::Number(NumberKind::Float); 4]))
+    }),
     ("countNonZero", "src", Unmodelled, count_non_zero),
 ];
 
@@ -34,7 +36,9 @@ fn combine(first: Mat, arguments: &Arguments) -> Evaluated {
     let dtype = first.dtype_for(arguments.get::<Option<i64>>("dtype")?.unwrap_or(-1));
     let mut result = first.repainted(dtype, first.channels());
     let second = arguments.value("src2");
-    if matches!(second, Value::None | Value::Pil(_)) || matches!(second, Value::Array(array) if array.ndim() > 1) {
+    if matches!(second, Value::None | Value::Pil(_))
+        || matches!(second, Value::Array(array) if array.ndim() > 1)
+    {
         let second = Mat::present("add", "src2", second)?;
         let channels = first.channels().max(second.channels());
         require_alike(&first, &second)?;

@@ -8,7 +8,8 @@ use crate::ops::array;
 use crate::ops::imaging::Arguments;
 use crate::value::{Cause, Contents, Evaluated, Marks, Value};
 
-pub(super) const FUNCTIONS: &[ImageFunction] = &[("split", "m", OnEmpty::Unmodelled, split)];
+pub(super) const FUNCTIONS: &[ImageFunction] =
+    &[("split", "m", OnEmpty::Gives(|| Value::Tuple(Vec::new())), split)];
 
 pub(super) const JOINS: &[Function] = &[
     ("merge", "mv", |arguments| {
@@ -41,7 +42,8 @@ fn join(images: &Value, axis: usize, site: Site, condition: &str) -> Evaluated {
     let (Value::List(images) | Value::Tuple(images)) = images else {
         return Err(unmodelled(site.1, "anything but a list"));
     };
-    let images = images.iter().map(|image| Mat::present(site.1, "mv", image)).collect::<Evaluated<Vec<_>>>()?;
+    let images =
+        images.iter().map(|image| Mat::present(site.1, "mv", image)).collect::<Evaluated<Vec<_>>>()?;
     let form = |image: &Mat| {
         let mut shape = image.array().shape.clone();
         shape.remove(axis);
@@ -49,7 +51,11 @@ fn join(images: &Value, axis: usize, site: Site, condition: &str) -> Evaluated {
     };
     site.require(images.iter().all(|image| form(image) == form(&images[0])), Cause::Ragged, condition)?;
     let parts = Value::List(images.iter().map(|image| image.array().clone().into()).collect());
-    let call = Call { name: "numpy.concatenate".into(), args: vec![parts, Value::Int(axis as i64)], kwargs: Vec::new() };
+    let call = Call {
+        name: "numpy.concatenate".into(),
+        args: vec![parts, Value::Int(axis as i64)],
+        kwargs: Vec::new(),
+    };
     let joined = array::evaluate(&call)[0].result.clone()?;
     Mat::present(site.1, "mv", &joined).map(Value::from)
 }

@@ -22,12 +22,23 @@ pub const RGB_TO_HSV: i64 = 41;
 
 #[derive(Clone, Copy)]
 enum Conversion {
-    Reorder { channels: u64, swaps: bool },
-    ToGray { blue: usize },
-    FromGray { channels: u64 },
+    Reorder {
+        channels: u64,
+        swaps: bool,
+    },
+    ToGray {
+        blue: usize,
+    },
+    FromGray {
+        channels: u64,
+    },
     /// Between RGB and another space. Only the linear ones take sixteen bits.
-    ToSpace { is_linear: bool },
-    FromSpace { is_linear: bool },
+    ToSpace {
+        is_linear: bool,
+    },
+    FromSpace {
+        is_linear: bool,
+    },
 }
 
 use Conversion::{FromGray, FromSpace, Reorder, ToGray, ToSpace};
@@ -86,7 +97,8 @@ pub(super) fn codes() -> Value {
 
 pub fn convert(image: &Mat, code: i64) -> Evaluated<Mat> {
     let found = conversions().into_iter().find(|entry| entry.1 == code);
-    let conversion = match found.ok_or_else(|| Stop::Unknown(format!("cv2.cvtColor with the code {code}")))?.2 {
+    let conversion = match found.ok_or_else(|| Stop::Unknown(format!("cv2.cvtColor with the code {code}")))?.2
+    {
         Reorder { channels, .. } if image.channels() == 1 => FromGray { channels },
         other => other,
     };
@@ -99,9 +111,9 @@ pub fn convert(image: &Mat, code: i64) -> Evaluated<Mat> {
         FromGray { channels } => {
             image.map_pixels(dtype, channels, |pixel, at| if at < 3 { pixel[0] } else { opaque })
         }
-        ToGray { blue } => {
-            image.map_pixels(dtype, 1, |pixel, _| 0.114 * pixel[blue] + 0.587 * pixel[1] + 0.299 * pixel[2 - blue])
-        }
+        ToGray { blue } => image.map_pixels(dtype, 1, |pixel, _| {
+            0.114 * pixel[blue] + 0.587 * pixel[1] + 0.299 * pixel[2 - blue]
+        }),
         ToSpace { .. } | FromSpace { .. } => image.repainted(dtype, 3),
     };
     let converted = match (conversion, &image.array().contents) {
@@ -125,7 +137,8 @@ fn check(image: &Mat, conversion: Conversion) -> Evaluated<()> {
     let depths: &[u64] = if is_narrow { &[0, 5] } else { &[0, 2, 5] };
     let refuse = |site: &'static str, cause, code: &str, problem: String| {
         let scope = "cv::impl::{anonymous}";
-        let [takes, gives, depths] = [takes, gives, depths].map(|set| format!("{scope}::Set<{}>", joined(set)));
+        let [takes, gives, depths] =
+            [takes, gives, depths].map(|set| format!("{scope}::Set<{}>", joined(set)));
         let function = format!(
             "{scope}::CvtHelper<VScn, VDcn, VDepth, sizePolicy>::CvtHelper(cv::InputArray, cv::OutputArray, int) \
              [with VScn = {takes}; VDcn = {gives}; VDepth = {depths}; {scope}::SizePolicy sizePolicy = \

@@ -25,7 +25,8 @@ fn draw(image: Mat, arguments: &Arguments) -> Evaluated {
         Cause::WrongDType,
         "p.checkVector(2, CV_32S) > 0",
     )?;
-    let colour = arguments.get::<Amounts>("color").ok().filter(|colour| !colour.0.iter().any(|part| part.is_nan()));
+    let colour =
+        arguments.get::<Amounts>("color").ok().filter(|colour| !colour.0.iter().any(|part| part.is_nan()));
     let contents = match colour {
         Some(Amounts(colour)) if !arguments.get::<bool>("is_smooth")? => {
             image.edit(|canvas| canvas.drawn_on(&scalar(&colour, &image))).into_array().contents
@@ -39,7 +40,9 @@ fn draw(image: Mat, arguments: &Arguments) -> Evaluated {
 fn is_writable(array: &Array) -> bool {
     let is_packed = match (array.strides.as_deref(), &array.shape[..]) {
         (Some(&[row, column]), _) => row > 0 && column == 1,
-        (Some(&[row, column, band]), &[_, _, bands]) => row > 0 && column == bands as i64 && (band == 1 || bands == 1),
+        (Some(&[row, column, band]), &[_, _, bands]) => {
+            row > 0 && column == bands as i64 && (band == 1 || bands == 1)
+        }
         _ => true,
     };
     is_packed && array.dtype != DType::I64

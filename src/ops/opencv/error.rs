@@ -23,7 +23,10 @@ impl Site {
     }
 
     pub fn unsupported_format(self, detail: &str) -> Stop {
-        self.error(Cause::WrongDType, &format!("(-210:Unsupported format or combination of formats) {detail}"))
+        self.error(
+            Cause::WrongDType,
+            &format!("(-210:Unsupported format or combination of formats) {detail}"),
+        )
     }
 
     pub fn with_text(self, cause: Cause, text: &str) -> Stop {

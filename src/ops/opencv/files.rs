@@ -4,11 +4,11 @@ use super::colour::{self, BGR_TO_GRAY, DROP_ALPHA, GRAY_TO_RGB, RGB_TO_BGR};
 use super::error::Site;
 use super::geometry::{self, AREA};
 use super::mat::Mat;
-use super::{Function, ImageFunction, OnEmpty};
+use super::{Function, GIVES_NONE, ImageFunction, OnEmpty};
 use crate::loaders::Loader;
 use crate::ops::imaging::{Arguments, Turn};
 use crate::value::{Array, Cause, DType, Evaluated, Marks, Stop, Value};
-use OnEmpty::{Asserts, GivesNone};
+use OnEmpty::Asserts;
 
 const UNCHANGED: i64 = -1;
 const COLOUR: i64 = 1;
@@ -18,11 +18,12 @@ const REDUCED: [(i64, i64); 3] = [(16, 2), (32, 4), (64, 8)];
 const IGNORE_ORIENTATION: i64 = 128;
 const RGB: i64 = 256;
 
-const WRITABLE: &str = "avif bmp dib exr gif hdr jp2 jpe jpeg jpg pam pbm pfm pgm pic png pnm ppm ras sr tif tiff webp";
+const WRITABLE: &str =
+    "avif bmp dib exr gif hdr jp2 jpe jpeg jpg pam pbm pfm pgm pic png pnm ppm ras sr tif tiff webp";
 
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[ImageFunction] = &[
-    ("imread.finish", "image, flags, orientation, format", GivesNone, finish_reading),
+    ("imread.finish", "image, flags, orientation, format", GIVES_NONE, finish_reading),
     ("imdecode", "buf", Asserts(Site("imgcodecs/src/loadsave.cpp:1313", "imdecode_"), "!buf.empty()"),
         |_, _| Ok(Value::None)),
     ("imwrite", "img, extension", Asserts(Site("imgcodecs/src/loadsave.cpp:1192", "imwrite"), "!_img.empty()"), write),
@@ -66,7 +67,8 @@ fn finish_reading(mut image: Mat, arguments: &Arguments) -> Evaluated {
         (true, _) => Some(if flags & RGB == 0 { DROP_ALPHA } else { RGB_TO_BGR }),
     };
     if let Some(code) = code {
-        image = colour::convert(&image, code).map_err(|_| Stop::Unknown("cv2.imread with these flags".into()))?;
+        image =
+            colour::convert(&image, code).map_err(|_| Stop::Unknown("cv2.imread with these flags".into()))?;
     }
     if let Some((_, by)) = REDUCED.into_iter().find(|reduced| flags & reduced.0 != 0) {
         // libjpeg shrinks while it decodes, and rounds up.

@@ -46,7 +46,10 @@ pub(super) const KERNELS: &[Function] = &[
 fn linear(image: Mat, arguments: &Arguments) -> Evaluated {
     let dtype = image.dtype_for(arguments.get::<Option<i64>>("ddepth")?.unwrap_or(-1));
     if !image.is_filterable() || dtype.bits() < image.dtype().bits() {
-        return Err(unmodelled("filter2D and its kin", &format!("{} into {}", image.dtype().name(), dtype.name())));
+        return Err(unmodelled(
+            "filter2D and its kin",
+            &format!("{} into {}", image.dtype().name(), dtype.name()),
+        ));
     }
     Ok(image.repainted(dtype, image.channels()).with_marks(|marks| marks | Marks::INTERPOLATED).into())
 }
@@ -90,7 +93,9 @@ fn bilateral(image: Mat, arguments: &Arguments) -> Evaluated {
         DType::F32 => return Err(unmodelled("bilateralFilter", "floats with these channels")),
         _ => {
             let site = Site("imgproc/src/bilateral_filter.dispatch.cpp:353", "bilateralFilter");
-            return Err(site.unsupported_format("Bilateral filtering is only implemented for 8u and 32f images"));
+            return Err(
+                site.unsupported_format("Bilateral filtering is only implemented for 8u and 32f images")
+            );
         }
     }
     linear(image, arguments)

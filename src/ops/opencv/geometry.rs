@@ -2,10 +2,10 @@
 
 use super::error::{Site, bad_argument};
 use super::mat::{Mat, scalar, unmodelled};
-use super::{Function, ImageFunction, OnEmpty};
+use super::{Function, GIVES_EMPTY, GIVES_NONE, ImageFunction, OnEmpty};
 use crate::ops::imaging::{Amounts, Arguments, Border, Filter, Padding, Turn, round};
 use crate::value::{Array, Cause, Contents, DType, Data, Evaluated, Stop, Value};
-use OnEmpty::{Asserts, GivesEmpty, GivesNone, Unmodelled};
+use OnEmpty::{Asserts, Unmodelled};
 
 pub const NEAREST: i64 = 0;
 pub const LINEAR: i64 = 1;
@@ -21,9 +21,9 @@ const WARP: &str = "src, M, dsize, dst=None, flags=1, borderMode=0, borderValue=
 pub(super) const FUNCTIONS: &[ImageFunction] = &[
     ("resize", "src, dsize, dst=None, fx=0, fy=0, interpolation=1",
         Asserts(Site("imgproc/src/resize.cpp:3587", "resize"), "!ssize.empty()"), resize_to),
-    ("flip", "src, flipCode, dst=None", GivesEmpty, flip),
-    ("rotate", "src, rotateCode, dst=None", GivesNone, rotate),
-    ("transpose", "src, dst=None", GivesNone, |image, _| turn(&image, Turn::Transpose)),
+    ("flip", "src, flipCode, dst=None", GIVES_EMPTY, flip),
+    ("rotate", "src, rotateCode, dst=None", GIVES_NONE, rotate),
+    ("transpose", "src, dst=None", GIVES_NONE, |image, _| turn(&image, Turn::Transpose)),
     ("copyMakeBorder", "src, top, bottom, left, right, borderType, dst=None, value=0",
         Asserts(Site("core/src/copy.cpp:1247", "copyMakeBorder"), "!_src.empty()"), make_border),
     ("warpAffine", WARP,
@@ -72,7 +72,8 @@ fn resize_to(image: Mat, arguments: &Arguments) -> Evaluated {
         Some(size) => size,
         None => {
             let (across, down): (f64, f64) = (arguments.get("fx")?, arguments.get("fy")?);
-            let require = |site, holds, condition| Site(site, "resize").require(holds, Cause::TooSmall, condition);
+            let require =
+                |site, holds, condition| Site(site, "resize").require(holds, Cause::TooSmall, condition);
             require("imgproc/src/resize.cpp:3590", across > 0.0, "inv_scale_x > 0")?;
             require("imgproc/src/resize.cpp:3591", down > 0.0, "inv_scale_y > 0")?;
             let scaled = |side: i64, by: f64| round((side as f64 * by).min(i32::MAX.into()));
@@ -126,7 +127,11 @@ fn check_interpolable(image: &Mat, (rows, columns): (i64, i64), interpolation: i
         }
         _ => ("imgproc/src/resize.cpp:3465", has_kernel, "func != 0"),
     };
-    Site(site, "resize").require(holds, if has_kernel { Cause::Channels } else { Cause::WrongDType }, condition)
+    Site(site, "resize").require(
+        holds,
+        if has_kernel { Cause::Channels } else { Cause::WrongDType },
+        condition,
+    )
 }
 
 fn flip(image: Mat, arguments: &Arguments) -> Evaluated {
@@ -153,7 +158,11 @@ fn turn(image: &Mat, turn: Turn) -> Evaluated {
         33.. => return Err(unmodelled("transpose", "pixels of more than 32 bytes")),
         bytes => matches!(bytes, 1..=4 | 6 | 8 | 12 | 16 | 24 | 32),
     };
-    Site("core/src/matrix_transform.cpp:522", "transpose").require(has_kernel, Cause::Channels, "func != 0")?;
+    Site("core/src/matrix_transform.cpp:522", "transpose").require(
+        has_kernel,
+        Cause::Channels,
+        "func != 0",
+    )?;
     Ok(image.edit(|canvas| canvas.turn(turn)).into())
 }
 
@@ -170,12 +179,17 @@ fn fill(image: &Mat, arguments: &Arguments, name: &'static str) -> Evaluated<Vec
 fn make_border(image: Mat, arguments: &Arguments) -> Evaluated {
     let side = |name: &'static str| -> Evaluated<i64> {
         if is_fractional(arguments.value(name)) {
-            return Err(bad_argument("copyMakeBorder", &format!("Argument '{name}' is required to be an integer")));
+            return Err(bad_argument(
+                "copyMakeBorder",
+                &format!("Argument '{name}' is required to be an integer"),
+            ));
         }
         Ok(arguments.get(name)?)
     };
-    let padding = Padding { top: side("top")?, bottom: side("bottom")?, left: side("left")?, right: side("right")? };
-    pad(&image, padding, border(arguments.get("borderType")?)?, &fill(&image, arguments, "value")?).map(Value::from)
+    let padding =
+        Padding { top: side("top")?, bottom: side("bottom")?, left: side("left")?, right: side("right")? };
+    pad(&image, padding, border(arguments.get("borderType")?)?, &fill(&image, arguments, "value")?)
+        .map(Value::from)
 }
 
 pub fn pad(image: &Mat, padding: Padding, border: Border, fill: &[f64]) -> Evaluated<Mat> {
@@ -192,7 +206,9 @@ pub fn pad(image: &Mat, padding: Padding, border: Border, fill: &[f64]) -> Evalu
 pub fn warp_filter(image: &Mat, flags: i64) -> Evaluated<Filter> {
     if flags & INTERPOLATION_BITS != NEAREST {
         let site = Site("imgproc/src/imgwarp.cpp:1671", "remap");
-        return site.require(image.is_filterable(), Cause::WrongDType, "ifunc != 0").map(|()| Filter::Bilinear);
+        return site
+            .require(image.is_filterable(), Cause::WrongDType, "ifunc != 0")
+            .map(|()| Filter::Bilinear);
     }
     let has_kernel = image.is_filterable() || matches!(image.dtype(), DType::I8 | DType::I32);
     Site("imgproc/src/imgwarp.cpp:1659", "remap").require(has_kernel, Cause::WrongDType, "nnfunc != 0")?;
@@ -200,7 +216,13 @@ pub fn warp_filter(image: &Mat, flags: i64) -> Evaluated<Filter> {
 }
 
 /// `inverse` takes a new pixel to an old one. Without it, we do not follow where pixels go.
-fn warp(image: &Mat, size: (i64, i64), flags: i64, inverse: Option<[f64; 6]>, arguments: &Arguments) -> Evaluated {
+fn warp(
+    image: &Mat,
+    size: (i64, i64),
+    flags: i64,
+    inverse: Option<[f64; 6]>,
+    arguments: &Arguments,
+) -> Evaluated {
     let (filter, border) = (warp_filter(image, flags)?, border(arguments.get("borderMode")?)?);
     let fill = fill(image, arguments, "borderValue")?;
     let warped = image.edit(|canvas| match inverse.filter(|_| flags & INTERPOLATION_BITS <= LINEAR) {
@@ -223,12 +245,20 @@ fn warp_affine(image: Mat, arguments: &Arguments) -> Evaluated {
     )?;
     let flags: i64 = arguments.get("flags")?;
     let given = arguments.get::<[f64; 6]>("M").ok();
-    warp(&image, size, flags, if flags & INVERSE_MAP == 0 { given.and_then(inverted) } else { given }, arguments)
+    warp(
+        &image,
+        size,
+        flags,
+        if flags & INVERSE_MAP == 0 { given.and_then(inverted) } else { given },
+        arguments,
+    )
 }
 
 fn inverted([a, b, c, d, e, f]: [f64; 6]) -> Option<[f64; 6]> {
     let determinant = a * e - b * d;
-    determinant.is_normal().then(|| [e, -b, b * f - c * e, -d, a, c * d - a * f].map(|term| term / determinant))
+    determinant
+        .is_normal()
+        .then(|| [e, -b, b * f - c * e, -d, a, c * d - a * f].map(|term| term / determinant))
 }
 
 fn warp_perspective(image: Mat, arguments: &Arguments) -> Evaluated {
@@ -250,7 +280,8 @@ fn remap(image: Mat, arguments: &Arguments) -> Evaluated {
 
 fn pyramid(image: &Mat, side: fn(i64) -> i64) -> Evaluated {
     let (rows, columns) = image.size();
-    resize(&image.repainted(image.dtype(), image.channels()), (side(rows), side(columns)), LINEAR).map(Value::from)
+    resize(&image.repainted(image.dtype(), image.channels()), (side(rows), side(columns)), LINEAR)
+        .map(Value::from)
 }
 
 fn rotation_matrix(arguments: &Arguments) -> Evaluated {

@@ -2,22 +2,23 @@
 
 use super::error::Site;
 use super::mat::{Mat, saturate, scalar, unmodelled};
-use super::{ImageFunction, OnEmpty};
+use super::{GIVES_EMPTY, GIVES_NONE, ImageFunction, OnEmpty, empty_image};
 use crate::ops::imaging::{Amounts, Arguments};
 use crate::value::{Cause, Contents, DType, Evaluated, Marks, NumberKind, Value};
-use OnEmpty::{Asserts, GivesEmpty, GivesNone, Unmodelled};
+use OnEmpty::{Asserts, Gives, Unmodelled};
 
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[ImageFunction] = &[
-    ("threshold", "src, thresh, maxval, type, dst=None", Unmodelled, threshold),
+    ("threshold", "src, thresh, maxval, type, dst=None",
+        Gives(|| Value::Tuple(vec![Value::Number(NumberKind::Float), empty_image()])), threshold),
     ("adaptiveThreshold", "src, maxValue, adaptiveMethod, thresholdType, blockSize, C", Unmodelled, adaptive),
     ("inRange", "src, lowerb, upperb", Asserts(Site("core/src/arithm.cpp:1688", "inRange"), "! _src.empty()"), in_range),
-    ("equalizeHist", "src", GivesNone, equalize),
-    ("CLAHE.apply", "src", GivesEmpty, clahe),
+    ("equalizeHist", "src", GIVES_NONE, equalize),
+    ("CLAHE.apply", "src", GIVES_EMPTY, clahe),
     ("LUT", "src, lut, dst=None", Unmodelled, look_up),
     ("applyColorMap", "src, colormap", Unmodelled, colour_map),
     ("convertScaleAbs", "src, dst=None, alpha=1, beta=0", Unmodelled, scale_to_bytes),
-    ("normalize", "src, dst, alpha=1, beta=0, norm_type=4, dtype=-1, mask=None", GivesNone, normalize),
+    ("normalize", "src, dst, alpha=1, beta=0, norm_type=4, dtype=-1, mask=None", GIVES_NONE, normalize),
 ];
 
 fn threshold(image: Mat, arguments: &Arguments) -> Evaluated {
@@ -65,7 +66,11 @@ fn require_gray_bytes(image: &Mat, site: Site, condition: &str) -> Evaluated<()>
 }
 
 fn adaptive(image: Mat, arguments: &Arguments) -> Evaluated {
-    require_gray_bytes(&image, Site("imgproc/src/thresh.cpp:1772", "adaptiveThreshold"), "src.type() == CV_8UC1")?;
+    require_gray_bytes(
+        &image,
+        Site("imgproc/src/thresh.cpp:1772", "adaptiveThreshold"),
+        "src.type() == CV_8UC1",
+    )?;
     Ok(image.two_levels(arguments.get("maxValue")?).into())
 }
 
@@ -77,7 +82,8 @@ fn in_range(image: Mat, arguments: &Arguments) -> Evaluated {
         let given = arguments.get::<Vec<f64>>(name).ok().filter(|numbers| numbers.len() <= 4)?;
         Some(scalar(&given, &image.repainted(DType::F64, image.channels())))
     };
-    let (Some(low), Some(high), Contents::Data(_)) = (bound("lowerb"), bound("upperb"), &image.array().contents)
+    let (Some(low), Some(high), Contents::Data(_)) =
+        (bound("lowerb"), bound("upperb"), &image.array().contents)
     else {
         return Ok(image.two_levels(255.0).into());
     };
@@ -87,7 +93,11 @@ fn in_range(image: Mat, arguments: &Arguments) -> Evaluated {
 }
 
 fn equalize(image: Mat, _: &Arguments) -> Evaluated {
-    require_gray_bytes(&image, Site("imgproc/src/histogram.cpp:2670", "equalizeHist"), "_src.type() == CV_8UC1")?;
+    require_gray_bytes(
+        &image,
+        Site("imgproc/src/histogram.cpp:2670", "equalizeHist"),
+        "_src.type() == CV_8UC1",
+    )?;
     Ok(image.repainted(DType::U8, 1).into())
 }
 

@@ -33,7 +33,10 @@ impl Mat {
             Value::Array(array) if array.class == ArrayClass::Numpy => array,
             Value::Array(array) if !array.is_tensor() => return Err(unmodelled(function, "a scalar")),
             Value::Array(_) | Value::Pil(_) | Value::Str(_) | Value::List(_) | Value::Bytes => {
-                return refuse(Cause::WrongType, format!("{parameter} is not a numpy array, neither a scalar"));
+                return refuse(
+                    Cause::WrongType,
+                    format!("{parameter} is not a numpy array, neither a scalar"),
+                );
             }
             other => return Err(unmodelled(function, &format!("a {}", other.type_name()))),
         };
@@ -43,7 +46,10 @@ impl Mat {
             [rows, columns, channels @ ..=MOST_CHANNELS] => [rows, columns, channels],
             [_, _, channels] => {
                 let count = format!("({channels}, must be in [1, {MOST_CHANNELS}])");
-                return refuse(Cause::Channels, format!("{parameter} unable to wrap channels, invalid count {count}"));
+                return refuse(
+                    Cause::Channels,
+                    format!("{parameter} unable to wrap channels, invalid count {count}"),
+                );
             }
             _ => return Err(unmodelled(function, &format!("{} dimensions", array.ndim()))),
         };
@@ -52,7 +58,11 @@ impl Mat {
         if !DEPTHS.iter().any(|depth| depth.0 == dtype) {
             return Err(unmodelled(function, dtype.name()));
         }
-        let mat = Mat(Array { marks: array.marks, contents: array.contents.clone(), ..Array::numpy(dtype, &shape) });
+        let mat = Mat(Array {
+            marks: array.marks,
+            contents: array.contents.clone(),
+            ..Array::numpy(dtype, &shape)
+        });
         Ok((array.numel() > 0).then_some(mat))
     }
 
@@ -132,7 +142,8 @@ impl Mat {
         let Contents::Data(data) = &self.0.contents else { return blank };
         let (old, function) = (data.to_vec(), &function);
         let pixels = old.chunks_exact(self.channels() as usize);
-        let new = pixels.flat_map(|pixel| (0..channels as usize).map(move |at| saturate(dtype, function(pixel, at))));
+        let new = pixels
+            .flat_map(|pixel| (0..channels as usize).map(move |at| saturate(dtype, function(pixel, at))));
         blank.with_contents(Contents::Data(Data::from_numbers(&new.collect::<Vec<_>>())))
     }
 

@@ -21,9 +21,15 @@ use mat::Mat;
 #[derive(Clone, Copy)]
 enum OnEmpty {
     Asserts(Site, &'static str),
-    GivesNone,
-    GivesEmpty,
+    Gives(fn() -> Value),
     Unmodelled,
+}
+
+const GIVES_NONE: OnEmpty = OnEmpty::Gives(|| Value::None);
+const GIVES_EMPTY: OnEmpty = OnEmpty::Gives(empty_image);
+
+fn empty_image() -> Value {
+    Array::numpy(DType::U8, &[0, 0]).into()
 }
 
 /// A name, a signature that starts with an image, and what the function does without and with one.
@@ -72,9 +78,11 @@ fn dispatch(name: &str, call: &Call) -> Evaluated {
             let cause = if arguments.has(parameter) { Cause::TooSmall } else { Cause::Unreadable };
             Err(site.assertion(cause, condition))
         }
-        (None, OnEmpty::GivesNone) => Ok(Value::None),
-        (None, OnEmpty::GivesEmpty) if arguments.has(parameter) => Ok(arguments.value(parameter).clone()),
-        (None, OnEmpty::GivesEmpty) => Ok(Array::numpy(DType::U8, &[0, 0]).into()),
+        // An empty array keeps its shape, where None has none to keep.
+        (None, OnEmpty::Gives(result)) if arguments.has(parameter) && result() == empty_image() => {
+            Ok(arguments.value(parameter).clone())
+        }
+        (None, OnEmpty::Gives(result)) => Ok(result()),
         (None, OnEmpty::Unmodelled) => Err(Stop::Unknown(format!("cv2.{name} of an empty image"))),
     }
 }

@@ -69,8 +69,19 @@ pub fn look_up(image: &PilImage, lookup: Lookup) -> Evaluated<PilImage> {
     }
 }
 
-/// Whether `Image.save` can write this mode in this format.
-pub fn check_writable(mode: Mode, format: &str) -> Evaluated<()> {
+/// The image as it is after saving and opening it.
+pub fn reopened(image: &PilImage, format: &str) -> Evaluated<PilImage> {
+    check_writable(image.mode, format)?;
+    let mode = match (format, image.mode) {
+        ("PNG", _) => return Ok(PilImage { orientation: 1, file_class: None, ..image.clone() }),
+        ("JPEG", Mode::Bilevel) => Mode::L,
+        ("JPEG", Mode::Rgbx | Mode::YCbCr) => Mode::Rgb,
+        (_, mode) => mode,
+    };
+    Ok(PilImage { mode, orientation: 1, ..repainted(image) })
+}
+
+fn check_writable(mode: Mode, format: &str) -> Evaluated<()> {
     use Mode::{Bilevel, Cmyk, I16, I16B, L, La, P, Rgb, Rgba, Rgbx, YCbCr};
     let writable: &[Mode] = match format {
         "JPEG" => &[Bilevel, L, Rgb, Rgbx, Cmyk, YCbCr],

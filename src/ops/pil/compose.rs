@@ -24,6 +24,7 @@ pub const METHODS: &[(&str, &str, Method)] = &[
     ("paste", "image, im, box=None, mask=None", paste),
     ("blend", "image, im2, alpha", blend),
     ("alpha_composite", "image, im2", alpha_composite),
+    ("combine", "image, im2", combine),
 ];
 
 fn refuse(message: impl Into<String>) -> Stop {
@@ -100,6 +101,9 @@ fn get_channel(image: &PilImage, arguments: &Arguments) -> Evaluated {
             as i64,
         _ => arguments.get("channel")?,
     };
+    if image.mode.dtype().bits() > 8 {
+        return Err(wrong_mode());
+    }
     let index = u8::try_from(index).ok().filter(|&index| index < image.mode.bands());
     Ok(band(image, index.ok_or_else(|| refuse("band index out of range"))?))
 }
@@ -164,6 +168,23 @@ fn blend(first: &PilImage, arguments: &Arguments) -> Evaluated {
         return Err(mismatch());
     }
     Ok(Value::Pil(edit(first, |canvas| canvas.repainted().marked(second.marks))))
+}
+
+/// The arithmetic of `ImageChops`, which covers as much as both images do.
+fn combine(first: &PilImage, arguments: &Arguments) -> Evaluated {
+    let second = image(arguments, "im2")?;
+    if first.mode.dtype().bits() > 8 {
+        return Err(wrong_mode());
+    }
+    if first.mode.bands() != second.mode.bands() {
+        return Err(mismatch());
+    }
+    let (width, height) = (first.width.min(second.width), first.height.min(second.height));
+    Ok(Value::Pil(PilImage {
+        width,
+        height,
+        ..edit(first, |canvas| canvas.repainted().marked(second.marks))
+    }))
 }
 
 fn alpha_composite(below: &PilImage, arguments: &Arguments) -> Evaluated {

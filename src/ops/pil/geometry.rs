@@ -121,7 +121,9 @@ pub fn rotate(image: &PilImage, rotation: Rotation, filter: Filter, fill: &[f64]
 
 /// `ImageOps.exif_transpose`.
 pub fn exif_transpose(image: &PilImage) -> PilImage {
-    let Some(turn) = Turn::upright(image.orientation.into()) else { return PilImage { file_class: None, ..image.clone() } };
+    let Some(turn) = Turn::upright(image.orientation.into()) else {
+        return PilImage { file_class: None, ..image.clone() };
+    };
     let turned = edit(image, |canvas| canvas.turn(turn));
     PilImage { orientation: 1, marks: turned.marks - Marks::EXIF_IGNORED, ..turned }
 }

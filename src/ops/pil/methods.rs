@@ -22,9 +22,10 @@ pub const METHODS: &[(&str, &str, Method)] = &[
     ("filter", "image, family", filter),
     ("enhance", "image, enhancer", enhance),
     ("draw", "image, colours", draw),
+    ("shuffle", "image", |image, _| Ok(Value::Pil(edit(image, |canvas| canvas.drawn_on(&[]))))),
     ("repaint", "image", |image, _| Ok(Value::Pil(repainted(image)))),
     ("save", "image, format", |image, arguments| {
-        colour::check_writable(image.mode, &arguments.get::<String>("format")?).map(|()| Value::None)
+        colour::reopened(image, &arguments.get::<String>("format")?).map(Value::Pil)
     }),
 ];
 
@@ -122,6 +123,11 @@ fn rect(corners: [f64; 4]) -> Rect {
 }
 
 fn crop(image: &PilImage, arguments: &Arguments) -> Evaluated {
+    if matches!(arguments.value("box"), Value::Array(corners) if !corners.is_tensor()) {
+        let message =
+            "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()";
+        return Err(raise("ValueError", Cause::BadArgument, message));
+    }
     let whole = [0.0, 0.0, image.width.into(), image.height.into()];
     geometry::crop(image, rect(arguments.get::<Option<_>>("box")?.unwrap_or(whole))).map(Value::Pil)
 }

@@ -13,7 +13,7 @@ pub use geometry::exif_transpose;
 
 use super::Call;
 use super::imaging::{Arguments, no_attribute};
-use crate::value::{Evaluated, Outcomes, PilImage, Value};
+use crate::value::{Evaluated, Outcomes, PilImage, Stop, Value};
 
 type Function = fn(&Arguments) -> Evaluated;
 type Method = fn(&PilImage, &Arguments) -> Evaluated;
@@ -30,7 +30,19 @@ fn dispatch(call: &Call) -> Evaluated {
     let tables = [methods::METHODS, image_ops::METHODS, compose::METHODS, reading::METHODS];
     let (_, signature, method) =
         tables.into_iter().flatten().find(|entry| entry.0 == name).ok_or_else(|| call.unmodelled())?;
-    let arguments = Arguments::of(call, signature)?;
+    let arguments = match name {
+        // Scripts take it for NumPy's.
+        "transpose" => Arguments::bind("Image.transpose", signature, &call.args, &call.kwargs)?,
+        _ => Arguments::of(call, signature)?,
+    };
+    match (name, arguments.value("image")) {
+        (_, Value::Pil(_)) | ("ImageOps.exif_transpose", _) => {}
+        ("ImageOps.grayscale", other) => return Err(no_attribute(other, "convert")),
+        (_, other) if name.starts_with("ImageOps.") => {
+            return Err(Stop::Unknown(format!("{name} of a {}", other.type_name())));
+        }
+        _ => {}
+    }
     method(image(&arguments, "image")?, &arguments)
 }
 

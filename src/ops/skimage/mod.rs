@@ -16,7 +16,7 @@ const FUNCTIONS: &[(&str, &str, &str, Function)] = &[
     ("util", "img_as_ubyte", "image, force_copy=False", |image, _| as_unsigned(image, DType::U8)),
     ("util", "img_as_uint", "image, force_copy=False", |image, _| as_unsigned(image, DType::U16)),
     ("util", "random_noise", "image, mode=gaussian, rng=None, clip=True, mean=0, var=0, amount=0",
-        |image, _| Ok(Array { contents: Contents::Opaque, ..as_float(image) })),
+        |image, _| Ok(Array { contents: Contents::Opaque, ..scaled_to(image, DType::F64) })),
     ("color", "rgb2gray", "rgb", |image, _| recoloured(image, 3, None)),
     ("color", "rgba2rgb", "rgba, background=None", |image, _| recoloured(image, 4, Some(3))),
     ("color", "rgb2lab lab2rgb rgb2hsv hsv2rgb rgb2ycbcr ycbcr2rgb rgb2yuv yuv2rgb rgb2xyz xyz2rgb rgb2hed hed2rgb",
@@ -82,11 +82,13 @@ fn as_unsigned(image: &Array, dtype: DType) -> Evaluated<Array> {
     if image.dtype.is_float() && !image.marks.contains(Marks::SCALED) {
         let (levels, is_exact) = image.contents.distinct().ok_or(Stop::NeedsContents)?;
         if levels.iter().any(|level| level.abs() > 1.0) {
-            let refusal = raise("ValueError", Cause::WrongDType, "Images of type float must be between -1 and 1.");
+            let refusal =
+                raise("ValueError", Cause::WrongDType, "Images of type float must be between -1 and 1.");
             return Err(if is_exact { refusal } else { Stop::NeedsContents });
         }
     }
-    let mut result = mapped(image, dtype, |level| (level / white(image.dtype) * white(dtype)).round().max(0.0));
+    let mut result =
+        mapped(image, dtype, |level| (level / white(image.dtype) * white(dtype)).round().max(0.0));
     // Wide integers that happen to fit are kept as they are.
     if image.dtype.is_int() && image.dtype.bits() > dtype.bits() {
         result.contents = Contents::Opaque;
@@ -108,10 +110,16 @@ fn recoloured(image: &Array, takes: u64, gives: Option<u64>) -> Evaluated<Array>
 
 fn gray_to_rgb(image: &Array, _: &Arguments) -> Evaluated<Array> {
     let contents = match &image.contents {
-        Contents::Data(data) => Contents::Data(data.take(&(0..data.len() * 3).map(|at| at / 3).collect::<Vec<_>>())),
+        Contents::Data(data) => {
+            Contents::Data(data.take(&(0..data.len() * 3).map(|at| at / 3).collect::<Vec<_>>()))
+        }
         other => other.clone(),
     };
-    Ok(Array { marks: image.marks, contents, ..Array::numpy(image.dtype, &[&image.shape[..], &[3]].concat()) })
+    Ok(Array {
+        marks: image.marks,
+        contents,
+        ..Array::numpy(image.dtype, &[&image.shape[..], &[3]].concat())
+    })
 }
 
 /// The image in the dtype that it is resampled in, and whether that picks the nearest pixel.
@@ -132,7 +140,8 @@ fn resampling(image: &Array, arguments: &Arguments) -> Evaluated<(Array, bool)> 
 }
 
 fn resize(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
-    let mut shape: Vec<u64> = arguments.get::<Vec<f64>>("output_shape")?.into_iter().map(|side| side as u64).collect();
+    let mut shape: Vec<u64> =
+        arguments.get::<Vec<f64>>("output_shape")?.into_iter().map(|side| side as u64).collect();
     if shape.len() + 1 < image.ndim() {
         let message = "output_shape length cannot be smaller than the image number of dimensions";
         return Err(raise("ValueError", Cause::Channels, message));
@@ -147,10 +156,12 @@ fn resize_to(image: &Array, shape: &[u64], arguments: &Arguments) -> Evaluated<A
     }
     let (image, is_nearest) = resampling(image, arguments)?;
     let shrinks = shape.iter().zip(&image.shape).any(|(new, old)| new < old);
-    let smooths = arguments.get::<Option<bool>>("anti_aliasing")?.unwrap_or(image.dtype.is_float()) && shrinks;
+    let smooths =
+        arguments.get::<Option<bool>>("anti_aliasing")?.unwrap_or(image.dtype.is_float()) && shrinks;
     let filter = if is_nearest && !smooths { Filter::Nearest } else { Filter::Bilinear };
     let mut canvas = Canvas::of_array(&image, 0).resize(shape[0] as i64, shape[1] as i64, filter);
-    if shape[2..].iter().product::<u64>() != image.shape[2..].iter().product::<u64>() || smooths {
+    if shape[2..].iter().product::<u64>() != image.shape[2..].iter().product::<u64>() || !filter.is_nearest()
+    {
         canvas = canvas.repainted();
     }
     Ok(Array { marks: canvas.marks, contents: canvas.contents, ..Array::numpy(image.dtype, shape) })
@@ -165,7 +176,11 @@ fn rescale(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
         Some(_) => return Err(Stop::Unknown("skimage's rescale with channels that are not last".into())),
     };
     if scales.len() != 1 && scales.len() != axes {
-        return Err(raise("ValueError", Cause::Channels, "Supply a single scale, or one value per spatial axis"));
+        return Err(raise(
+            "ValueError",
+            Cause::Channels,
+            "Supply a single scale, or one value per spatial axis",
+        ));
     }
     let mut shape = image.shape.clone();
     for (side, scale) in shape[..axes].iter_mut().zip(scales.iter().cycle()) {
@@ -180,7 +195,9 @@ fn rotate(image: &Array, arguments: &Arguments) -> Evaluated<Array> {
     let mut size = (canvas.height, canvas.width);
     if arguments.get("resize")? {
         let (sin, cos) = arguments.get::<f64>("angle")?.to_radians().sin_cos();
-        let extent = |along: i64, across: i64| round((along - 1) as f64 * cos.abs() + (across - 1) as f64 * sin.abs() + 1.0);
+        let extent = |along: i64, across: i64| {
+            round((along - 1) as f64 * cos.abs() + (across - 1) as f64 * sin.abs() + 1.0)
+        };
         size = (extent(size.0, size.1), extent(size.1, size.0));
     }
     let filter = if is_nearest { Filter::Nearest } else { Filter::Bilinear };

@@ -3,10 +3,10 @@
 //! None of them changes the size, but each operation refuses some modes and dtypes.
 
 use super::colour::{self, Adjustment};
+use super::draw::Plan;
 use super::image::Image;
 use super::kernel::Kernel;
 use super::options::{Fill, Interpolation, member_name};
-use super::draw::Plan;
 use super::{Version, conversion};
 use crate::ops::imaging::{Arguments, Invalid};
 use crate::ops::pil::colour::{Enhancer, Lookup};

@@ -1,9 +1,9 @@
 //! What the stand-in for torchvision asks.
 
 use super::catalogue::{CLASSES, Class, Family};
+use super::draw::{Draw, typical_crop};
 use super::image::{Image, Refusal};
 use super::options::{self, Interpolation, Size};
-use super::draw::{Draw, typical_crop};
 use super::transform::REMOVALS;
 use super::{Version, construct, functional, io};
 use crate::ops::Call;
@@ -56,7 +56,15 @@ fn initialise(name: &str, version: Version, call: &Call) -> Evaluated {
     let class = Class::find(name).ok_or_else(|| call.unmodelled())?;
     let mut arguments =
         Arguments::bind(&format!("{name}.__init__"), class.signature(version), &call.args, &call.kwargs)?;
-    let step = construct::step(class, version, &arguments)?;
+    let made = options::check_filter_code(&arguments, version)
+        .and_then(|()| construct::step(class, version, &arguments));
+    let step = match made {
+        Err(invalid) if invalid.is_deferred => return Ok(arguments.into_dict()),
+        made => made?,
+    };
+    if let ("Resize", Version::V2, side @ Value::Int(_)) = (name, version, arguments.value("size").clone()) {
+        arguments.set("size", Value::List(vec![side]));
+    }
     let floats = |range: [f64; 2]| range.map(|number| Value::Float(number.into())).to_vec();
     if name != "Resize"
         && let Ok(size) = Size::read(&arguments, "size")
@@ -86,6 +94,7 @@ fn forward(name: &str, version: Version, call: &Call) -> Evaluated<Outcomes> {
         return Err(call.unmodelled());
     };
     let arguments = Arguments::bind(name, class.signature(version), &[], &call.kwargs)?;
+    options::check_filter_code(&arguments, version)?;
     Ok(construct::step(class, version, &arguments)?.apply(input))
 }
 

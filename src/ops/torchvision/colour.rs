@@ -110,6 +110,11 @@ fn check_v1(tensor: &Array, channels: i64, adjustment: Adjustment) -> Evaluated<
         {
             Err(raise("TypeError", Cause::WrongDType, "Threshold should be less than bound of img."))
         }
+        Adjustment::Gamma if matches!(tensor.dtype, DType::I32 | DType::I64) => {
+            let dtype = tensor.dtype.name();
+            let message = format!("The cast from torch.float32 to torch.{dtype} cannot be performed safely.");
+            Err(raise("RuntimeError", Cause::WrongDType, message))
+        }
         Adjustment::Enhance(Enhancer::Contrast) if dimensions == 2 => {
             let message = "Dimension out of range (expected to be in range of [-2, 1], but got -3)";
             Err(raise("IndexError", Cause::Channels, message))
@@ -272,15 +277,7 @@ pub fn noise(image: Image, version: Version) -> Evaluated {
 
 pub fn jpeg(image: Image, version: Version) -> Evaluated {
     match image {
-        Image::Pil(image) => {
-            pil::colour::check_writable(image.mode, "JPEG")?;
-            let mode = match image.mode {
-                Mode::Bilevel => Mode::L,
-                Mode::Rgbx | Mode::YCbCr => Mode::Rgb,
-                mode => mode,
-            };
-            Ok(Value::Pil(PilImage { mode, orientation: 1, ..pil::colour::repainted(image) }))
-        }
+        Image::Pil(image) => pil::colour::reopened(image, "JPEG").map(Value::Pil),
         Image::Tensor(tensor) => {
             let refuse = |line: u32, cause, problem: &str| {
                 let place = "/__w/vision/vision/pytorch/vision/torchvision/csrc/io/image/cpu/encode_jpeg.cpp";

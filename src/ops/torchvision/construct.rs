@@ -3,10 +3,10 @@
 use super::catalogue::Class;
 use super::colour::Adjustment;
 use super::conversion::Cast;
+use super::draw::{Draw, Plan};
 use super::geometry::Target;
 use super::kernel::Kernel;
 use super::options::{self, Fill, Size, entry_for};
-use super::draw::{Draw, Plan};
 use super::step::Step;
 use super::writing::literal;
 use super::{Version, augment};
@@ -189,18 +189,20 @@ where
 
 pub fn resize_target(arguments: &Arguments, version: Version) -> Result<Target, Invalid> {
     let (size, max_size) = (arguments.value("size"), arguments.get::<Option<i64>>("max_size")?);
+    options::check_whole(arguments, "size")?;
     let sides = Vec::<i64>::from_value(size);
     match (sides.as_deref(), version, size) {
+        (Some([side]), Version::V2, Value::Array(_)) => Err(wrong_size(&side.to_string())),
+        (_, Version::V1, Value::Float(_) | Value::None | Value::Array(_)) => {
+            let message = format!("Size should be int or sequence. Got <class '{}'>", size.class_name());
+            Err(Invalid::raises("size", "TypeError", message))
+        }
         (Some(&[side]), ..) if side > 0 => Ok(Target::ShortSide { side, max_size }),
         (Some(&[height, width]), ..) if height > 0 && width > 0 => {
             Ok(Target::Exact { height, width, has_max_size: max_size.is_some() })
         }
         (Some([] | [_, _, _, ..]), Version::V1, _) => {
             Err(Invalid::raises("size", "ValueError", "If size is a sequence, it should have 1 or 2 values"))
-        }
-        (_, Version::V1, Value::Float(_) | Value::None) => {
-            let message = format!("Size should be int or sequence. Got <class '{}'>", size.class_name());
-            Err(Invalid::raises("size", "TypeError", message))
         }
         (_, Version::V2, Value::None) => max_size.map(Target::LongSide).ok_or_else(|| {
             Invalid::raises(
@@ -210,14 +212,17 @@ pub fn resize_target(arguments: &Arguments, version: Version) -> Result<Target, 
             )
         }),
         (Some([] | [_, _, _, ..]), Version::V2, _) | (_, Version::V2, Value::Float(_)) => {
-            let message = format!(
-                "size can be an integer, a sequence of one or two integers, or None, but got {} instead.",
-                literal(size)
-            );
-            Err(Invalid::raises("size", "ValueError", message))
+            Err(wrong_size(&literal(size)))
         }
         _ => Err(Invalid::expected("size", "a positive whole number, or a height and a width")),
     }
+}
+
+fn wrong_size(shown: &str) -> Invalid {
+    let message = format!(
+        "size can be an integer, a sequence of one or two integers, or None, but got {shown} instead."
+    );
+    Invalid::raises("size", "ValueError", message)
 }
 
 pub fn ten_crop(arguments: &Arguments) -> Result<Kernel, Invalid> {

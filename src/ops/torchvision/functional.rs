@@ -9,10 +9,10 @@ use super::image::{Image, Refusal};
 use super::kernel::Kernel;
 use super::options::Size;
 use crate::ops::Call;
-use crate::ops::imaging::{Amounts, Arguments, Invalid, Rect, Turn, raise};
+use crate::ops::imaging::{Amounts, Arguments, Invalid, Rect, Turn, no_attribute, raise, round};
 use crate::ops::pil::colour::{Enhancer, Lookup};
 use crate::ops::pil::methods::rotation;
-use crate::value::{ArrayClass, Cause, Evaluated, Stop, Value};
+use crate::value::{Array, ArrayClass, Cause, Evaluated, Stop, Value};
 
 /// Names and signatures. The first parameter is known by other names too.
 #[rustfmt::skip]
@@ -81,6 +81,10 @@ pub fn names(version: Version) -> Value {
 
 pub fn evaluate(name: &str, version: Version, call: &Call) -> Evaluated {
     let (_, signature) = table(version).find(|entry| entry.0 == name).ok_or_else(|| call.unmodelled())?;
+    if version == Version::V2 && call.kwargs.iter().any(|entry| entry.0 == "img") {
+        let message = format!("{name}() got an unexpected keyword argument 'img'");
+        return Err(raise("TypeError", Cause::BadArgument, message));
+    }
     let renamed = |(key, value): &(String, Value)| {
         (if IMAGE_PARAMETERS.contains(&key.as_str()) { "img".to_owned() } else { key.clone() }, value.clone())
     };
@@ -98,6 +102,15 @@ pub fn evaluate(name: &str, version: Version, call: &Call) -> Evaluated {
         (Version::V1, "erase", Value::Pil(_)) => {
             return Err(super::image::wrong_type("img should be Tensor Image. Got", input, ""));
         }
+        // It is the kernel for plain tensors, with no dispatch before it.
+        (Version::V2, "convert_image_dtype", Value::Array(array)) if array.is_tensor() => {
+            let plain = Array { class: ArrayClass::Tensor, ..array.clone() };
+            return kernels[0].apply(version, &plain.into());
+        }
+        (Version::V2, "convert_image_dtype", Value::Array(_)) => {
+            return Err(no_attribute(input, "is_floating_point"));
+        }
+        (Version::V2, "convert_image_dtype", _) => return Err(no_attribute(input, "dtype")),
         (Version::V2, ..) => check_registered(name, &kernels[0], input)?,
         _ => {}
     }
@@ -159,10 +172,20 @@ fn kernels(name: &str, version: Version, arguments: &Arguments) -> Result<Vec<Ke
     let (interpolation, fill) = (|| arguments.get("interpolation"), || arguments.get("fill"));
     let lookup = |lookup| Kernel::Adjust(Adjustment::Lookup(lookup));
     let crop = || -> Result<Kernel, Invalid> {
-        let (top, left) = (arguments.get("top")?, arguments.get("left")?);
-        Ok(Kernel::Crop(Rect { top, left, height: arguments.get("height")?, width: arguments.get("width")? }))
+        // Pillow rounds the corners of a crop, where a tensor's slices must be whole.
+        let side = |field| match (arguments.value("img"), arguments.value(field)) {
+            (Value::Pil(_), Value::Float(side)) => Ok(round(side.0.clamp(-1e9, 1e9))),
+            _ => arguments.get(field),
+        };
+        Ok(Kernel::Crop(Rect {
+            top: side("top")?,
+            left: side("left")?,
+            height: side("height")?,
+            width: side("width")?,
+        }))
     };
     let resize = || -> Result<Kernel, Invalid> {
+        super::options::check_whole(arguments, "size")?;
         let target = match *arguments.get::<Option<Vec<i64>>>("size")?.unwrap_or_default() {
             [height, width] if !arguments.has("max_size") => Target::exact(height, width),
             _ => construct::resize_target(arguments, Version::V2)?,

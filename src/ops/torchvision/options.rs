@@ -138,6 +138,7 @@ pub fn entry_for<'a>(dict: &'a Value, class: &str) -> Option<&'a Value> {
 }
 
 pub fn padding(arguments: &Arguments, version: Version) -> Result<Padding, Invalid> {
+    check_whole(arguments, "padding")?;
     let amounts: Vec<i64> = arguments.get("padding")?;
     Padding::from_amounts(&amounts).ok_or_else(|| {
         let message = match version {
@@ -183,5 +184,30 @@ pub fn range(arguments: &Arguments, field: &'static str) -> Result<[f64; 2], Inv
 }
 
 fn increasing(range: [f64; 2], field: &'static str) -> Result<[f64; 2], Invalid> {
-    if range[0] <= range[1] { Ok(range) } else { Err(Invalid::expected(field, "the smaller number first")) }
+    let [from, to] = range;
+    let message = format!("uniform_ expects to return a [from, to) range, but found from={from} > to={to}");
+    if from <= to { Ok(range) } else { Err(Invalid::raises(field, "RuntimeError", message).deferred()) }
+}
+
+/// Pillow refuses a float among the sides of a size or a padding, once it is handed them.
+pub fn check_whole(arguments: &Arguments, field: &'static str) -> Result<(), Invalid> {
+    let is_float = |side: &Value| matches!(side, Value::Float(_));
+    match arguments.value(field) {
+        Value::Tuple(sides) | Value::List(sides) if sides.iter().any(is_float) => {
+            Err(Invalid::raises(field, "TypeError", "'float' object cannot be interpreted as an integer")
+                .deferred())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `Resize(224, 224)` hands its second number on as one of Pillow's filters.
+pub fn check_filter_code(arguments: &Arguments, version: Version) -> Result<(), Invalid> {
+    match arguments.value("interpolation") {
+        Value::Int(code) if Filter::from_pillow(*code).is_none() => {
+            let invalid = Invalid::raises("interpolation", "KeyError", code.to_string());
+            Err(if version == Version::V2 { invalid.deferred() } else { invalid })
+        }
+        _ => Ok(()),
+    }
 }

@@ -31,8 +31,7 @@ impl Step {
         }
         found.sort();
         found.dedup();
-        let quoted: Vec<String> =
-            found.iter().map(|sides| format!("'({})'", joined(sides))).collect();
+        let quoted: Vec<String> = found.iter().map(|sides| format!("'({})'", joined(sides))).collect();
         match found.len() {
             0 => Err(raise("TypeError", Cause::WrongType, missing)),
             1 => Ok(found.remove(0)),

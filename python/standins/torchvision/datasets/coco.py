@@ -4,9 +4,8 @@ import json
 import os
 from typing import Any
 
-from PIL import Image
-
 from batchlens import bridge
+from PIL import Image
 
 from .vision import Transform, VisionDataset
 

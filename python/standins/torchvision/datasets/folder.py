@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PIL import Image
-
 from batchlens import bridge
+from PIL import Image
 
 from .vision import Transform, VisionDataset, transformed
 
@@ -31,7 +30,9 @@ def find_classes(directory: Any) -> tuple[list[str], dict[str, int]]:
     except OSError as error:
         raise error from None
     if not classes:
-        raise bridge.blame(FileNotFoundError(f"Couldn't find any class folder in {directory}."), [], "MissingFile")
+        raise bridge.blame(
+            FileNotFoundError(f"Couldn't find any class folder in {directory}."), [], "MissingFile"
+        )
     return classes, {name: index for index, name in enumerate(classes)}
 
 
@@ -61,7 +62,8 @@ def make_dataset(
     if empty and not allow_empty:
         message = f"Found no valid file for the classes {', '.join(empty)}. "
         if extensions is not None:
-            message += f"Supported extensions are: {extensions if isinstance(extensions, str) else ', '.join(extensions)}"
+            listed = extensions if isinstance(extensions, str) else ", ".join(extensions)
+            message += f"Supported extensions are: {listed}"
         raise bridge.blame(FileNotFoundError(message), [folders[name] for name in empty], "MissingFile")
     return [(path, class_to_idx[name]) for name, paths in files.items() for path in paths]
 

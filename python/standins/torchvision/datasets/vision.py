@@ -28,7 +28,11 @@ def transformed(owner: Any, image: Any, target: Any) -> tuple[Any, Any]:
 
 class VisionDataset(Dataset[Any]):
     def __init__(
-        self, root: Any = None, transforms: Transform = None, transform: Transform = None, target_transform: Transform = None
+        self,
+        root: Any = None,
+        transforms: Transform = None,
+        transform: Transform = None,
+        target_transform: Transform = None,
     ) -> None:
         self.root = os.path.expanduser(root) if isinstance(root, str) else root
         self.transform, self.target_transform = transform, target_transform
@@ -42,4 +46,5 @@ class VisionDataset(Dataset[Any]):
         raise NotImplementedError
 
     def __repr__(self) -> str:
-        return f"Dataset {type(self).__name__}\n    Number of datapoints: {len(self)}\n    Root location: {self.root}"
+        facts = [f"Number of datapoints: {len(self)}", f"Root location: {self.root}"]
+        return "\n    ".join([f"Dataset {type(self).__name__}", *facts])

@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 from _pictures import orientation
-
 from batchlens import bridge
 
 
@@ -39,7 +38,9 @@ def read_file(path: Any) -> Any:
     return bridge.adopt(torch.empty(source.size, dtype=torch.uint8), source)
 
 
-def decode_image(input: Any, mode: Any = ImageReadMode.UNCHANGED, apply_exif_orientation: bool = False) -> Any:
+def decode_image(
+    input: Any, mode: Any = ImageReadMode.UNCHANGED, apply_exif_orientation: bool = False
+) -> Any:
     source = _source(input)
     mode = ImageReadMode[mode.upper()] if isinstance(mode, str) else mode
     image = bridge.load(source, "torchvision" if mode is ImageReadMode.UNCHANGED else "torchvision-rgb")

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from torch import nn
-
 from batchlens.bridge import draws
+from torch import nn
 
 Transforms = Sequence[Callable[..., Any]]
 
 
 def listing(container: Any) -> str:
-    return "".join([f"{type(container).__name__}(", *(f"\n    {step}" for step in container.transforms), "\n)"])
+    return "".join(
+        [f"{type(container).__name__}(", *(f"\n    {step}" for step in container.transforms), "\n)"]
+    )
 
 
 def _in_turn(transforms: Transforms, img: Any) -> Any:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-
 from batchlens import bridge
 from batchlens.bridge import draws
 
@@ -38,7 +37,9 @@ def _affine(
     return _within(degrees), shift, _within(scale_ranges) if scale_ranges else 1.0, shear
 
 
-def _jitter(brightness: Range | None, contrast: Range | None, saturation: Range | None, hue: Range | None) -> Any:
+def _jitter(
+    brightness: Range | None, contrast: Range | None, saturation: Range | None, hue: Range | None
+) -> Any:
     factors = (None if ends is None else _within(ends) for ends in (brightness, contrast, saturation, hue))
     return torch.tensor(draws.permutation(4)), *factors
 

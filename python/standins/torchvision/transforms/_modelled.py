@@ -6,9 +6,8 @@ import functools
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from torch import nn
-
 from batchlens import bridge
+from torch import nn
 
 from ._draws import GET_PARAMS
 from ._modes import InterpolationMode
@@ -42,10 +41,15 @@ class Modelled(nn.Module):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__()
         kwargs = current_arguments(self._call_name.rpartition(".")[2], kwargs)
+        if self._call_name.endswith("v1.Resize") and type(kwargs.get("interpolation")) is str:
+            raise TypeError(
+                "Argument interpolation should be a InterpolationMode or a corresponding Pillow integer "
+                "constant"
+            )
         bound = bridge.call(f"{self._call_name}.__init__", *map(_by_class_name, args), **kwargs)
         if isinstance(bound, bridge.Unknown):
             bound = dict.fromkeys(self._argument_names, bound)
-        elif "interpolation" in bound:
+        elif isinstance(bound.get("interpolation"), str):
             bound["interpolation"] = InterpolationMode(bound["interpolation"])
         vars(self).update(bound)
 
@@ -85,7 +89,11 @@ def _forward_of(name: str) -> Callable[..., Any]:
 def classes(version: str, base: type, module: str) -> dict[str, type]:
     made = {}
     for name, arguments in bridge.call(f"torchvision.{version}.classes").items():
-        members = {"_call_name": f"torchvision.{version}.{name}", "_argument_names": arguments, "__module__": module}
+        members = {
+            "_call_name": f"torchvision.{version}.{name}",
+            "_argument_names": arguments,
+            "__module__": module,
+        }
         if name in GET_PARAMS:
             members["get_params"] = staticmethod(GET_PARAMS[name])
         if version == "v1":

@@ -1,12 +1,18 @@
 """`torchvision.transforms.functional`."""
 
 from batchlens import bridge
+from PIL import Image
 
 from ._modelled import functionals
 from ._modes import InterpolationMode as InterpolationMode
 
 _FUNCTIONS = functionals("v1")
 globals().update(_FUNCTIONS)
+
+
+def _is_pil_image(img: object) -> bool:
+    return isinstance(img, Image.Image)
+
 
 __getattr__ = bridge.fallback(
     __name__,

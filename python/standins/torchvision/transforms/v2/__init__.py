@@ -17,14 +17,14 @@ from ._composite import (
     RandomOrder,
     SanitizeBoundingBoxes,
 )
-from ._transform import ModelledTransform, Transform
+from ._transform import ModelledTransform, Transform, query_size
 
 _CLASSES = classes("v2", ModelledTransform, __name__)
 globals().update(_CLASSES)
 
 __all__ = ["AutoAugmentPolicy", "ClampBoundingBoxes", "Compose", "ConvertBoundingBoxFormat", "CutMix"]
 __all__ += ["InterpolationMode", "Lambda", "MixUp", "RandomApply", "RandomChoice", "RandomOrder"]
-__all__ += ["SanitizeBoundingBoxes", "Transform", "functional"]
+__all__ += ["SanitizeBoundingBoxes", "Transform", "functional", "query_size"]
 __all__.extend(_CLASSES)
 
 __getattr__ = bridge.fallback(

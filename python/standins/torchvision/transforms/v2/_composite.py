@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-
 from batchlens import bridge
 from batchlens.bridge import draws
 
@@ -73,7 +72,9 @@ class Lambda(Transform):
 class MixUp(Transform):
     """Turns a batch's labels into a row of shares for each image."""
 
-    def __init__(self, *, alpha: float = 1.0, num_classes: int | None = None, labels_getter: Any = "default") -> None:
+    def __init__(
+        self, *, alpha: float = 1.0, num_classes: int | None = None, labels_getter: Any = "default"
+    ) -> None:
         super().__init__()
         self.alpha, self.num_classes, self.labels_getter = alpha, num_classes, labels_getter
 
@@ -85,7 +86,9 @@ class MixUp(Transform):
         images, labels = flat
         if labels.ndim == 1:
             labels = torch.nn.functional.one_hot(labels, self.num_classes).float()
-        return refilled(sample, (bridge.call("torchvision.tv_tensors.moved", part) for part in (images, labels)))
+        return refilled(
+            sample, (bridge.call("torchvision.tv_tensors.moved", part) for part in (images, labels))
+        )
 
 
 class CutMix(MixUp):

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from PIL import Image
-from torch import nn
-
 from batchlens import bridge
 from batchlens.bridge.pairs import matched
+from PIL import Image
+from torch import nn
 
 from ... import tv_tensors
 from .._modelled import Modelled
@@ -19,7 +18,9 @@ from .._modelled import Modelled
 def leaves(sample: Any) -> list[Any]:
     if isinstance(sample, dict):
         sample = list(sample.values())
-    return [leaf for item in sample for leaf in leaves(item)] if isinstance(sample, list | tuple) else [sample]
+    return (
+        [leaf for item in sample for leaf in leaves(item)] if isinstance(sample, list | tuple) else [sample]
+    )
 
 
 def refilled(sample: Any, new_leaves: Iterator[Any]) -> Any:
@@ -97,5 +98,20 @@ class ModelledTransform(Modelled, Transform):
         results = matched(pictures, self._op(pictures))
         for index, result in zip(places, results, strict=True):
             flat[index] = result
-        moved = (leaf._moved(results[0]) if isinstance(leaf, tv_tensors.Placed) else leaf for leaf in flat)
+        moved = (
+            self._follow(leaf, results[0]) if isinstance(leaf, tv_tensors.Placed) else leaf for leaf in flat
+        )
         return refilled(sample, moved)
+
+    def _follow(self, placed: tv_tensors.Placed, picture: Any) -> Any:
+        if self._call_name.endswith(".ToPureTensor"):
+            return bridge.call("torchvision.tv_tensors.plain", placed)
+        return placed._moved(picture)
+
+
+def query_size(flat_inputs: list[Any]) -> Any:
+    picture = next(leaf for leaf in flat_inputs if isinstance(leaf, bridge.Tracked | bridge.Unknown))
+    if isinstance(picture, tv_tensors.Placed):
+        return picture.canvas_size
+    size = bridge.call("torchvision.v2.functional.get_size", picture)
+    return size if isinstance(size, bridge.Unknown) else tuple(size)

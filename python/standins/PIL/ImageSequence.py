@@ -1,0 +1,13 @@
+"""`PIL.ImageSequence`."""
+
+from typing import Any
+
+from batchlens import bridge
+
+
+def Iterator(im: Any) -> Any:
+    count = bridge.call("PIL.frames", im)
+    return count if isinstance(count, bridge.Unknown) else [im]
+
+
+__getattr__ = bridge.fallback(__name__)
