@@ -91,6 +91,20 @@ test("a long loop is cut short, and a loader after it is still reached", async (
   assert.match(assumed(report), /cut short/);
 });
 
+test("an endless supply of batches is cut short", async () => {
+  const report = await dryRun(`${PETS}import itertools
+def forever(loader):
+    while True:
+        yield from loader
+batches = forever(DataLoader(Pets(), batch_size=3))
+for step in range(10**9):
+    images, labels = next(batches)
+for images, labels in itertools.cycle(DataLoader(Pets(), batch_size=3)):
+    pass
+`);
+  assertVerdict(report, "passes");
+});
+
 test("files that only a later loader reads are named too", async () => {
   const script = `${PETS}for folder in ("cat", "dog"):
     for batch in DataLoader(Pets(f"data/{folder}/*")):

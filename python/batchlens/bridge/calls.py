@@ -73,14 +73,19 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> 
         and (is_loss or origin is not _SEALED)
         and replay.is_possible(inputs, is_loss=is_loss)
     )
+    unlucky = None
     if replayed:
-        _, kind, payload = draw(results.parse(replay.evaluate(request, inputs), request))
+        outcomes = results.parse(replay.evaluate(request, inputs), request)
+        # A training step cannot be run again with another draw, so it gets the worst one.
+        if len(outcomes) > 1 and not draws.in_sample():
+            unlucky = next((outcome for outcome in outcomes if outcome.kind == "raises"), None)
+        _, kind, payload = unlucky or draw(outcomes)
     if kind == "value":
         return results.build(payload, origin, () if origin is None or origin is _SEALED else inputs)
     if kind == "raises":
         guilty = replay.culprits(request, inputs) if replayed else None
         files = sources_of(*(guilty or inputs))
-        why = errors.Blame(payload["cause"], files, exact=replayed)
+        why = errors.Blame(payload["cause"], files, exact=replayed, by_chance=unlucky is not None)
         raise errors.build(payload["kind"], payload["message"], why)
     if kind == "unknown":
         return unknown(payload)

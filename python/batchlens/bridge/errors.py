@@ -30,6 +30,8 @@ class Blame(NamedTuple):
     files: list[Any]
     # Whether these are the files at fault, rather than all that the operation was given.
     exact: bool = True
+    # Whether an earlier random step, such as a crop, may have avoided it.
+    by_chance: bool = False
 
 
 class ProcessDied(BaseException):

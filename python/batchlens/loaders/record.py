@@ -121,8 +121,9 @@ class Record:
         files = failures.blamed(error) if why is None or why.exact else []
         if why and why.cause == "TargetOutOfRange" and not files:
             files = self._behind_label(error, samples)
-        varies = drew or any(len(self.survey.forms_of(sample)) > 1 for sample in samples)
-        by_chance = varies and not (why and why.cause in _CERTAIN_CAUSES)
+        is_short = len(samples) < self.batch_size
+        varies = (drew and not is_short) or any(len(self.survey.forms_of(sample)) > 1 for sample in samples)
+        by_chance = why.by_chance if why and (why.by_chance or why.cause in _CERTAIN_CAUSES) else varies
         self.report(error, "Step", samples, at=at, files=files, by_chance=by_chance)
 
     def _behind_label(self, error: BaseException, samples: list[int]) -> list[int | str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import collections
 import copy
+import time
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from .attempts import Attempt
 # So many samples have their draws varied. After them, one inherits what was found for its like.
 _VARIED_IN_FULL = 200
 _SAMPLES_PER_EVENT = 2000
+# An event also shows that the run is alive, however slow the script's steps.
+_SECONDS_PER_EVENT = 1.0
 _MOST_EXAMPLES = 400
 
 Variants = list[tuple[float, Attempt]]
@@ -49,6 +52,7 @@ class Survey:
         self._kinds: dict[Any, int] = {}
         self._unsent_kinds: list[str] = []
         self._sent = 0
+        self._sent_at = time.monotonic()
         self._inherited: dict[Any, Variants] = {}
         self._swept: set[tuple[int, int]] = set()
         self._extras: set[Any] = set()
@@ -83,7 +87,11 @@ class Survey:
         others = [attempt for _, attempt in elsewhere]
         for position in {position for position, _ in elsewhere if position < len(base.draws)}:
             draw = base.draws[position]
-            if not draw.continuous and base.error is None and (position, len(draw.options)) not in self._swept:
+            if (
+                not draw.continuous
+                and base.error is None
+                and (position, len(draw.options)) not in self._swept
+            ):
                 self._swept.add((position, len(draw.options)))
                 others += [rerun([*base.results(position), option]) for option in draw.options]
         usual = self._usual_among([base, *others])
@@ -99,7 +107,14 @@ class Survey:
     def _usual_among(self, tried: list[Attempt]) -> Attempt:
         """A sample that picks its files at random is recorded with ordinary ones, so it is not blamed."""
         counts = collections.Counter(attempt.ending for attempt in tried)
-        return max(tried, key=lambda one: (one.error is None, one.ending in self._kinds and self._kinds[one.ending] == 0, counts[one.ending]))
+        return max(
+            tried,
+            key=lambda one: (
+                one.error is None,
+                one.ending in self._kinds and self._kinds[one.ending] == 0,
+                counts[one.ending],
+            ),
+        )
 
     def _add_extra(self, attempt: Attempt, usual: Attempt) -> None:
         """Records a choice of files that the draws could make, as a sample that no batch holds."""
@@ -125,7 +140,12 @@ class Survey:
         self.labels.append(value[1] if has_label and value[1] >= 0 else None)
         self.kind_of.append(kind)
         self.sources.append(sources)
-        if self.count - self._sent >= _SAMPLES_PER_EVENT:
+        unsent = self.count - self._sent
+        if (
+            unsent >= _SAMPLES_PER_EVENT
+            or unsent % 16 == 0
+            and time.monotonic() - self._sent_at > _SECONDS_PER_EVENT
+        ):
             self.flush()
         return sample
 
@@ -142,7 +162,9 @@ class Survey:
                 self.errors[attempt.ending] = (sample, attempt.error, avoidable)
             elif how == "value" and not attempt.guessed and len(self.examples) < _MOST_EXAMPLES:
                 usual = (beside or base).value if by_chance else None
-                self.examples.setdefault(forms[-1], Example(sample, duplicate(attempt.value), duplicate(usual), by_chance))
+                self.examples.setdefault(
+                    forms[-1], Example(sample, duplicate(attempt.value), duplicate(usual), by_chance)
+                )
         self.forms.append(list(dict.fromkeys(forms)))
         self._unsent_kinds.append(core.request("pack_kind", endings))
         return len(self.forms) - 1
@@ -156,7 +178,7 @@ class Survey:
             new = slice(self._sent, self.count)
             samples = list(zip(self.kind_of[new], self.labels[new], self.sources[new], strict=True))
             core.emit("samples", {"loader": self.loader, "kinds": self._unsent_kinds, "samples": samples})
-            self._sent, self._unsent_kinds = self.count, []
+            self._sent, self._sent_at, self._unsent_kinds = self.count, time.monotonic(), []
 
 
 def _hashable(key: Any) -> Hashable:

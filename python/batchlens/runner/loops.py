@@ -87,7 +87,7 @@ class Loop:
         return self._worth_a_round(counts_rounds=True)
 
     def _worth_a_round(self, *, counts_rounds: bool) -> bool:
-        if progress.samples == self._seen[1] and not self._outlived_epoch:
+        if (progress.samples, progress.epochs) == self._seen[1:3] and not self._outlived_epoch:
             self._turns += 1
             if self._turns % _TURNS_BETWEEN_CLOCKS == 0:
                 self._check_clock()
