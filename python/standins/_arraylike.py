@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Self
 
@@ -31,6 +33,11 @@ UNARY = {"neg": "negative", "pos": "positive", "abs": "abs", "invert": "bitwise_
 _BASIC_KEYS = (int, slice, type(None), type(Ellipsis))
 _PLAIN_OPERANDS = (int, float, str, list, tuple, type(None), bridge.Tracked)
 _LONGEST_UNKNOWN_LIST = 100_000
+# A change in place shows in this many of an array's latest views.
+_MOST_VIEWS = 8
+# The key of a view that holds all the elements in another shape.
+_RESHAPED = object()
+_pickled: list[ArrayLike] = []
 # Calls that serve the stand-ins and are no functions of the real libraries.
 _INTERNAL = "getitem setitem scalar opaque with_levels forget_numbers T mT Tensor TensorDict rearrange"
 
@@ -67,6 +74,7 @@ class ArrayLike(bridge.Tracked):
     _library: ClassVar[str]
     # The array and the key that this is a view of, to which changes in place are written through.
     _viewed: tuple[ArrayLike, Any] | None = None
+    _views: tuple[weakref.ref[ArrayLike], ...] = ()
 
     @classmethod
     def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
@@ -81,15 +89,47 @@ class ArrayLike(bridge.Tracked):
             result = self._apply("forget_numbers", self)
         shape = self._info.shape
         bridge.update(self, result)
-        if self._viewed is not None and self._info.shape == shape:
-            whole, key = self._viewed
-            whole[key] = self
+        viewed, self._viewed = self._viewed, None
+        if self._info.shape != shape:
+            self._views = ()
+            return self
+        self._refresh_views()
+        if viewed is not None:
+            whole, key = viewed
+            if key is _RESHAPED:
+                whole[...] = self._apply("reshape", self, whole._info.shape)
+            else:
+                whole[key] = self
+            self._viewed = viewed
         return self
+
+    def _refresh_views(self) -> None:
+        for reference in self._views:
+            if (view := reference()) is not None and view._viewed is not None:
+                key = view._viewed[1]
+                name, argument = ("reshape", view._info.shape) if key is _RESHAPED else ("getitem", key)
+                bridge.update(view, self._apply(name, self, argument))._refresh_views()
+
+    def _lend(self, view: Any, key: Any = _RESHAPED) -> Any:
+        """Makes a result share this array's elements. A reshaped one may be a copy, unless this is contiguous."""
+        if (
+            isinstance(view, ArrayLike)
+            and "_number" not in vars(view)
+            and (key is not _RESHAPED or self._info.strides is None)
+        ):
+            view._viewed = (self, key)
+            self._views = (*self._views[1 - _MOST_VIEWS :], weakref.ref(view))
+        return view
 
     def __copy__(self) -> Self:
         twin = super().__copy__()
-        twin._viewed = None
+        twin._viewed, twin._views = None, ()
         return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds only a number, by which the array is found again in this run."""
+        _pickled.append(copy.copy(self))
+        return _unpickled, (len(_pickled) - 1,)
 
     @property
     def ndim(self) -> int:
@@ -105,9 +145,7 @@ class ArrayLike(bridge.Tracked):
         else:
             result = self._apply("getitem", self, key)
         parts = key if type(key) is tuple else (key,)
-        if isinstance(result, ArrayLike) and all(type(part) in _BASIC_KEYS for part in parts):
-            result._viewed = (self, key)
-        return result
+        return self._lend(result, key) if all(map(_is_basic, parts)) else result
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._become(self._apply("setitem", self, key, value))
@@ -178,6 +216,19 @@ class ArrayLike(bridge.Tracked):
         return self._operate("eq" if self._library == "torch" else "equal", self, other)
 
     __hash__ = object.__hash__
+
+
+def _unpickled(number: int) -> ArrayLike:
+    return copy.copy(_pickled[number])
+
+
+def _is_basic(part: Any) -> bool:
+    """Whether this part of a key gives a view. NumPy's integers do, as Python's do."""
+    return type(part) in _BASIC_KEYS or type(getattr(part, "__dict__", {}).get("_number")) is int
+
+
+def reshaping(name: str) -> Callable[..., Any]:
+    return lambda self, *args, **kwargs: self._lend(self._apply(name, self, *args, **kwargs))
 
 
 def _takes_over(other: object, reflected: str) -> bool:

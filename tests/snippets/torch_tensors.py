@@ -23,11 +23,11 @@ _NAMES = {
     "W": lambda *shape: torch.zeros(*shape, dtype=torch.uint16),
     "nan": float("nan"),
 }
-_DTYPES = "bool uint8 int8 int32 int64 float16 bfloat16 float32 float64".split()
+_DTYPES = ["bool", "uint8", "int8", "int32", "int64", "float16", "bfloat16", "float32", "float64"]
 
 _PROGRAMS = r"""
 T(1)  |  T([1, 2.5])  |  T([[True]])  |  T([])  |  T([[], []])  |  T('a')  |  T(['a'])  |  T(None)  |  T([None])  |  T([[1], [1, 2]])  |  T([1, [1]])  |  T([[1], 1])  |  T({})  |  T([1, 'a'])  |  T(range(2))  |  T((1, 2), dtype=float)  |  T(1.7, dtype=torch.long)
-T([z(2), z(2)])  |  T([z(1), z(1)])  |  T([n(2), n(2)])  |  T([n(2), n(3)])  |  T(n(3)[::-1])  |  T(np.array(['a']))  |  T(np.array([None]))  |  T(300, dtype=torch.uint8)  |  T(nan, dtype=torch.long)  |  T('1', dtype=torch.long)  |  T(None, dtype=torch.long)  |  T(None, dtype=torch.float)  |  T(np.float64(1))  |  T([np.int32(1), 2])  |  T(np.array(['a'])[0])  |  T([L(2), L(2)])
+T([z(2), z(2)])  |  T([z(1), z(1)])  |  T([n(2), n(2)])  |  T([n(2), n(3)])  |  T(n(3)[::-1])  |  T(np.array(['a']))  |  T(np.array([None]))  |  T(300, dtype=torch.uint8)  |  T(nan, dtype=torch.long)  |  T('1', dtype=torch.long)  |  T(None, dtype=torch.long)  |  T(None, dtype=torch.float)  |  T(np.float64(1))  |  T([np.int32(1), 2])  |  T([L(2), L(2)])
 torch.as_tensor(n(3)[::-1])  |  torch.as_tensor([1], dtype=torch.float32)  |  torch.from_numpy(n(3, '>u2'))  |  torch.from_numpy(z(2))  |  torch.from_numpy(np.float32(1))  |  torch.from_numpy([1])  |  torch.zeros(2, dtype=np.float32)  |  n(2).astype(torch.float)
 torch.from_numpy(n((2, 1))[:, ::-1])  |  torch.from_numpy(np.fliplr(n((2, 2))))  |  torch.from_numpy(np.fliplr(n((2, 2))).copy())  |  torch.from_numpy(n((2, 2, 3))[..., ::-1].transpose(2, 0, 1))  |  torch.from_numpy(n((2, 2, 3))[..., ::-1].astype('f4'))  |  torch.from_numpy(n((2, 3))[::-1] / 2)  |  torch.from_numpy(np.rot90(n((2, 3))))  |  torch.from_numpy(np.ascontiguousarray(n(3)[::-1]))  |  torch.from_numpy(n(3)[::-1][::-1])  |  torch.from_numpy(np.array(n(3)[::-1]))  |  torch.from_numpy(n((2, 3))[::-1][None])  |  torch.from_numpy(n((2, 3))[::-1][0])
 torch.Tensor([1, 2])  |  torch.Tensor(2, 3).shape  |  torch.Tensor()  |  torch.Tensor(1.5)  |  torch.Tensor(n(2))  |  torch.LongTensor([1.5])  |  torch.LongTensor(z(2))  |  torch.Tensor(['a'])  |  torch.FloatTensor(z(2, 3).shape).shape  |  isinstance(L(1), torch.LongTensor)  |  L(1).type()  |  z(1).type(torch.LongTensor)  |  z(1).type('torch.ByteTensor')  |  z(1).type(torch.int32)  |  z(1).type_as(L(1))

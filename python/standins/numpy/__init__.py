@@ -6,10 +6,9 @@ from math import e, inf, nan, pi
 from typing import Any as _Any
 
 from _arraylike import operations as _operations
-
 from batchlens import bridge as _bridge
 
-from . import _array, _composites, _creation, _scalars
+from . import _array, _composites, _creation, _scalars, _ufuncs
 from . import exceptions as exceptions
 from ._array import ndarray as ndarray
 from ._creation import array as array
@@ -39,10 +38,12 @@ _SCALAR_ALIASES = {
 }
 _COMPOSITES = (
     "shape ndim size isscalar iterable issubdtype array_equal allclose average isin setdiff1d intersect1d "
-    "union1d insert resize copyto putmask select unravel_index ix_ indices ndindex vectorize r_ c_ mgrid ogrid s_"
+    "union1d insert resize copyto putmask select unravel_index ix_ indices ndindex vectorize r_ c_ mgrid ogrid s_ "
+    "take_along_axis apply_along_axis trace fill_diagonal logspace divmod inner require result_type "
+    "ravel_multi_index"
 )
 _FILE_FUNCTIONS = "load save savez fromfile frombuffer fromstring loadtxt genfromtxt savetxt"
-_METHODS_ONLY = ("flatten", "fill", "item", "tolist", "norm", "randint")
+_METHODS_ONLY = ("flatten", "fill", "item", "tolist", "norm", "randint", "stride")
 
 
 def _ignore(*_args: object, **_kwargs: object) -> None:
@@ -64,6 +65,7 @@ def _from_files(name: str) -> _Any:
 
 _names: dict[str, _Any] = {
     **{name: _array.function(name) for name in _operations("numpy") if name not in _METHODS_ONLY},
+    **{name: _ufuncs.ufunc(name) for name in _ufuncs.NAMES.split()},
     **{name: kind for name, kind in _scalars.TYPES.items() if name.isidentifier()},
     **{alias: _scalars.TYPES[name] for alias, name in _SCALAR_ALIASES.items()},
     **{name: getattr(_scalars, name) for name in f"{_SCALAR_KINDS} str_ object_ True_ False_".split()},
@@ -73,6 +75,9 @@ _names: dict[str, _Any] = {
     "array": array,
     "asarray": asarray,
     "asanyarray": asarray,
+    "asfortranarray": lambda a, dtype=None: _creation.ascontiguousarray(asarray(a).T, dtype).T,
+    "argpartition": lambda a, kth, axis=-1: _array.apply("argsort", a, axis),
+    "partition": lambda a, kth, axis=-1: _array.apply("sort", a, axis),
     "ascontiguousarray": _creation.ascontiguousarray,
     "fromiter": _creation.fromiter,
     "newaxis": None,

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any, Self
 
-from _arraylike import ArrayLike, cells_of, nest
-
+from _arraylike import ArrayLike, cells_of, nest, reshaping
 from batchlens import bridge
 
 from . import _dtypes
@@ -17,6 +16,8 @@ _METHODS = (
     "all any argmax argmin argsort clip cumprod cumsum dot flatten max mean min nonzero prod ravel repeat "
     "reshape round searchsorted squeeze std sum swapaxes take transpose var"
 )
+# Functions that give a tensor back when they are given one.
+_KEEPING_TENSORS = ["transpose", "swapaxes", "reshape", "squeeze", "repeat", "take", "argmax", "argmin", "argsort", "cumsum", "clip", "round", "around", "abs", "absolute", "sqrt", "square", "exp", "log", "log2", "log10", "log1p", "sin", "cos", "tanh", "floor", "ceil", "sign", "power", "isnan", "isfinite", "add", "subtract", "multiply", "divide", "maximum", "minimum", "logical_and", "logical_or", "logical_not"]
 # Where a function takes its dtype by position.
 _DTYPE_AT = dict.fromkeys(["zeros", "ones", "empty", "zeros_like", "ones_like", "empty_like"], 1)
 _DTYPE_AT |= {"full": 2, "full_like": 2, "arange": 3, "eye": 3}
@@ -58,8 +59,12 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
         if "dtype" in kwargs:
             kwargs["dtype"] = _dtypes.for_core(kwargs["dtype"])
         if isinstance(out := kwargs.pop("out", None), ndarray):
-            return out._become(apply(name, *given, **kwargs))
-    if any(map(holds_objects, given)) or str(kwargs.get("dtype")) in ("str", "object"):
+            where = kwargs.pop("where", None)
+            result = apply(name, *given, **kwargs)
+            out[...] = result if where is None else apply("where", where, result, out)
+            return out
+    places_text = name in ("setitem", "where") and isinstance(given[-1], str)
+    if places_text or any(map(holds_objects, given)) or str(kwargs.get("dtype")) in ("str", "object"):
         from . import _objects
 
         return _objects.apply(name, given, kwargs)
@@ -69,7 +74,9 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
 
 def function(name: str) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
-        return apply(name, *args, **kwargs)
+        result = apply(name, *args, **kwargs)
+        is_tensor = bool(args) and getattr(type(args[0]), "_library", None) == "torch"
+        return args[0].__array_wrap__(result) if is_tensor and name in _KEEPING_TENSORS else result
 
     forward.__name__ = name
     return forward
@@ -204,7 +211,10 @@ class ndarray(NumpyValue):
     @staticmethod
     def _position(shape: tuple[int, ...], key: Any) -> int | None:
         """Where in row-major order one element is, if the key names exactly one."""
-        parts = [getattr(part, "__dict__", {}).get("_number", part) for part in (key if type(key) is tuple else [key])]
+        parts = [
+            getattr(part, "__dict__", {}).get("_number", part)
+            for part in (key if type(key) is tuple else [key])
+        ]
         if len(parts) != len(shape):
             return None
         position = 0
@@ -215,7 +225,8 @@ class ndarray(NumpyValue):
         return position
 
     def _can_draft(self) -> bool:
-        is_own = self._viewed is None and self._node[1] is None and self._lost is None
+        is_own = self._viewed is None and not any(view() is not None for view in self._views)
+        is_own = is_own and self._node[1] is None and self._lost is None
         return is_own and self._info.has_data and self.size > _LONGEST_WRITTEN_AT_ONCE
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -225,7 +236,11 @@ class ndarray(NumpyValue):
             self._items[position] = value
             return
         number = value.item() if isinstance(value, NumpyValue) and "_number" in vars(value) else value
-        if position is None or type(number) not in (int, float, bool) or not (self._draft or self._can_draft()):
+        if (
+            position is None
+            or type(number) not in (int, float, bool)
+            or not (self._draft or self._can_draft())
+        ):
             super().__setitem__(key, value)
             return
         stored = _dtypes.dtype(info.dtype).type(number).item()
@@ -241,12 +256,22 @@ class ndarray(NumpyValue):
 
     @property
     def flat(self) -> Any:
-        return apply("ravel", self)
+        return self.ravel()
 
     @property
     def flags(self) -> _Flags:
         contiguous = self._info.strides is None
         return _Flags(c_contiguous=contiguous, contiguous=contiguous, writeable=True, owndata=True)
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        return tuple(step * self.itemsize for step in apply("stride", self))
+
+    @property
+    def real(self) -> Any:
+        return apply("real", self)
+
+    ravel, reshape, squeeze = map(reshaping, ("ravel", "reshape", "squeeze"))
 
     def setflags(self, *_args: object, **_kwargs: object) -> None:
         pass

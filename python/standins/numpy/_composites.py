@@ -12,6 +12,8 @@ from . import _dtypes, _scalars
 from ._array import apply, ndarray
 from ._creation import array, asarray
 
+_MOST_LANES = 4096
+
 
 def shape(a: Any) -> Any:
     return asarray(a).shape
@@ -130,6 +132,55 @@ def indices(dimensions: Any, dtype: Any = int) -> Any:
 
 def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
     return itertools.product(*map(range, shape[0] if isinstance(shape[0], tuple) else shape))
+
+
+def ravel_multi_index(multi_index: Any, dims: tuple[int, ...]) -> Any:
+    return apply("arange", apply("prod", dims)).reshape(dims)[tuple(multi_index)]
+
+
+def take_along_axis(arr: Any, indices: Any, axis: int = -1) -> Any:
+    key = list(ix_(*map(range, arr.shape)))
+    key[axis] = indices
+    return arr[tuple(key)]
+
+
+def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any, **kwargs: Any) -> Any:
+    lanes = apply("moveaxis", asarray(arr), axis, -1)
+    if isinstance(lanes, bridge.Unknown) or lanes[..., 0].size > _MOST_LANES:
+        return bridge.unknown("numpy.apply_along_axis on a whole image")
+    results = array([func1d(lane, *args, **kwargs) for lane in lanes.reshape(-1, lanes.shape[-1])])
+    results = results.reshape(*lanes.shape[:-1], *results.shape[1:])
+    return apply("moveaxis", results, -1, axis) if results.ndim == lanes.ndim else results
+
+
+def trace(a: Any) -> Any:
+    return apply("diag", a).sum()
+
+
+def fill_diagonal(a: Any, val: Any) -> None:
+    a[apply("eye", *a.shape, dtype=bool)] = val
+
+
+def logspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: float = 10.0) -> Any:
+    return base ** apply("linspace", start, stop, num, endpoint)
+
+
+def divmod(x1: Any, x2: Any) -> tuple[Any, Any]:
+    return apply("floor_divide", x1, x2), apply("remainder", x1, x2)
+
+
+def inner(a: Any, b: Any) -> Any:
+    return apply("dot", a, asarray(b).T)
+
+
+def require(a: Any, dtype: Any = None, requirements: Any = None) -> Any:
+    wants_rows = any(each.startswith("C") for each in requirements or ())
+    return asarray(a, dtype, order="C" if wants_rows else None)
+
+
+def result_type(*arrays_and_dtypes: Any) -> Any:
+    dtypes = (each.dtype if isinstance(each, ndarray) else each for each in arrays_and_dtypes)
+    return apply("concatenate", [apply("zeros", 1, each) for each in dtypes]).dtype
 
 
 def vectorize(pyfunc: Callable[..., Any], otypes: Any = None) -> Callable[..., Any]:

@@ -98,7 +98,7 @@ class generic(NumpyValue):
         return self
 
     def __format__(self, specification: str) -> str:
-        return format(self._shown(), specification) if specification else str(self)
+        return format(self._shown(), specification)
 
     def __str__(self) -> str:
         shown = self._shown()

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from _arraylike import unlisted
 from batchlens import bridge
 from batchlens.bridge import draws, state
 
@@ -84,7 +85,9 @@ def _shape(size: Any) -> tuple[Any, ...]:
 
 
 def _are_numbers(*values: object) -> bool:
-    return not any(isinstance(value, bridge.Unknown | list | tuple) or getattr(value, "ndim", 0) for value in values)
+    return not any(
+        isinstance(value, bridge.Unknown | list | tuple) or getattr(value, "ndim", 0) for value in values
+    )
 
 
 class _Distributions:
@@ -138,6 +141,29 @@ class _Distributions:
         self._lose_track()
         return self._fill(size, lambda: sum(draws.chance(p) for _ in range(n)), n, p, dtype=int)
 
+    def _positive(self, size: Any, *parameters: Any, dtype: Any = float) -> Any:
+        self._lose_track()
+        return self._fill(
+            size, lambda: dtype(parameters[0] * abs(_Unseeded.gauss())), *parameters, dtype=dtype
+        )
+
+    def poisson(self, lam: Any = 1.0, size: Any = None) -> Any:
+        return self._positive(size, lam, dtype=int)
+
+    def exponential(self, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._positive(size, scale)
+
+    def gamma(self, shape: Any, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._positive(size, asarray(shape) * scale)
+
+    def laplace(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
+        self._lose_track()
+        return self.normal(loc, scale, size)
+
+    def dirichlet(self, alpha: Any, size: Any = None) -> Any:
+        self._lose_track()
+        return apply("opaque", (*(() if size is None else _shape(size)), len(alpha)))
+
     def _integers(self, low: Any, high: Any, size: Any, dtype: Any) -> Any:
         if not _are_numbers(low, high):
             return self._fill(size, int, low, high, dtype=dtype)
@@ -185,7 +211,9 @@ class _Distributions:
         picked = picks[0] if size is None else array(picks, int).reshape(size)
         return options[picked] if options.ndim else picked
 
-    def _check_choice(self, ndim: int, count: int, wanted: int, replace: bool, weights: list[float] | None) -> None:
+    def _check_choice(
+        self, ndim: int, count: int, wanted: int, replace: bool, weights: list[float] | None
+    ) -> None:
         if ndim > 1 and isinstance(self, RandomState):
             raise ValueError("a must be 1-dimensional")
         if count <= 0 and wanted:
@@ -223,6 +251,16 @@ class RandomState(_Distributions):
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         return self._integers(0, low, size, dtype) if high is None else self._integers(low, high, size, dtype)
 
+    def random_integers(self, low: Any, high: Any = None, size: Any = None) -> Any:
+        low, high = (1, low) if high is None else (low, high)
+        return asarray(self.randint(low, high + 1, size))[()]
+
+    def get_state(self) -> Any:
+        return unlisted()
+
+    def set_state(self, state: object) -> None:
+        self._lose_track()
+
     def rand(self, *shape: int) -> Any:
         return self.random(shape or None)
 
@@ -236,7 +274,9 @@ class Generator(_Distributions):
     def __init__(self, seed: Any = None) -> None:
         pass
 
-    def integers(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False) -> Any:
+    def integers(
+        self, low: Any, high: Any = None, size: Any = None, dtype: Any = int, endpoint: bool = False
+    ) -> Any:
         low, high = (0, low) if high is None else (low, high)
         drawn = self._integers(low, high + endpoint, size, dtype)
         return asarray(drawn, dtype)[()]
@@ -251,7 +291,9 @@ seed = _global.seed
 rand, randn, randint = _global.rand, _global.randn, _global.randint
 random = random_sample = ranf = sample = _global.random
 uniform, normal, standard_normal = _global.uniform, _global.normal, _global.standard_normal
-beta, binomial = _global.beta, _global.binomial
+beta, binomial, poisson, gamma = _global.beta, _global.binomial, _global.poisson, _global.gamma
+exponential, laplace, dirichlet = _global.exponential, _global.laplace, _global.dirichlet
+random_integers, get_state, set_state = _global.random_integers, _global.get_state, _global.set_state
 shuffle, permutation, choice = _global.shuffle, _global.permutation, _global.choice
 
 __getattr__ = bridge.fallback(__name__)

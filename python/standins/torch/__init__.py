@@ -4,10 +4,9 @@ import math as _math
 from typing import Any as _Any
 
 from _arraylike import operations as _operations
-
 from batchlens import bridge as _bridge
 
-from . import _contexts, _sampling, _tensor, _types
+from . import _composites, _contexts, _sampling, _tensor, _types
 from ._tensor import Tensor as Tensor
 from ._types import Size as Size
 from ._types import device as device
@@ -35,9 +34,11 @@ _DTYPE_ALIASES = {
     "short": "int16",
     "cfloat": "complex64",
 }
-_METHODS_ONLY = "backward contiguous copy_ expand expand_as item numpy repeat size stride to tolist view view_as"
-_METHODS_TOO = "numel is_floating_point is_complex equal allclose unique addcmul addmm detach"
-_RANDOM = "rand randn rand_like randn_like randint randperm normal bernoulli multinomial"
+_METHODS_ONLY = (
+    "backward contiguous copy_ expand expand_as item numpy repeat size stride to tolist view view_as"
+)
+_METHODS_TOO = "numel is_floating_point is_complex detach"
+_RANDOM = "rand randn rand_like randn_like randint randint_like poisson randperm normal bernoulli multinomial"
 _CONTEXTS = "no_grad enable_grad inference_mode set_grad_enabled autocast"
 _SETTINGS = (
     "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision set_default_device "
@@ -72,6 +73,7 @@ def _method(name: str) -> _Any:
 _names: dict[str, _Any] = {
     **{name: _tensor.function(name) for name in set(_operations("torch")) - set(_METHODS_ONLY.split())},
     **{name: _method(name) for name in _METHODS_TOO.split()},
+    **_composites.COMPOSITES,
     **{name: getattr(_sampling, name) for name in _RANDOM.split()},
     **dict.fromkeys(_CONTEXTS.split(), _contexts.Inert),
     **dict.fromkeys(_SETTINGS.split(), _contexts.ignore),
@@ -80,6 +82,9 @@ _names: dict[str, _Any] = {
     **{alias: _types.DTYPES[name] for alias, name in _DTYPE_ALIASES.items()},
     **_types.DTYPES,
     **_tensor.LEGACY_TYPES,
+    "scalar_tensor": lambda s, dtype=None, **_options: tensor(s, dtype=dtype or _types.DTYPES["float32"]),
+    "logspace": lambda start, end, steps, base=10.0: base ** _tensor.apply("linspace", start, end, steps),
+    "typename": lambda o: o.type() if isinstance(o, Tensor) else type(o).__name__,
     "compile": _contexts.unchanged,
     "get_default_dtype": lambda: _types.DTYPES["float32"],
     "get_num_threads": lambda: 1,

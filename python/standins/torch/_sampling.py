@@ -60,6 +60,15 @@ def randint(*args: Any, generator: Any = None, **options: Any) -> Any:
     return _drawn(blank, generator, lambda: draws.integer(int(low), int(high) - 1))
 
 
+def randint_like(input: Any, *bounds: Any, **options: Any) -> Any:
+    return randint(*bounds, size=input.shape, **({"dtype": input.dtype} | options))
+
+
+def poisson(input: Any, generator: Any = None) -> Any:
+    random.spend(generator)
+    return apply("forget_numbers", input)
+
+
 def randperm(n: Any, *, generator: Any = None, dtype: Any = None, **_options: object) -> Any:
     if isinstance(n, bridge.Unknown):
         return n

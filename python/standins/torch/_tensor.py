@@ -6,8 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, Self
 
-from _arraylike import ArrayLike, operations, unlisted
-
+from _arraylike import ArrayLike, operations, reshaping, unlisted
 from batchlens import bridge
 
 from ._types import DTYPES, PYTHON_DTYPES, Size, ValuesAndIndices, device, dtype, usual_device
@@ -27,6 +26,7 @@ _CASTS = {
     "byte": "uint8",
     "bool": "bool",
 }
+_RESHAPING = "view view_as reshape flatten squeeze unsqueeze"
 _UNCHANGED = "cpu cuda pin_memory share_memory_ detach_ retain_grad record_stream coalesce"
 _RANDOM_FILLS = "normal_ uniform_ bernoulli_ random_ exponential_ log_normal_ erfinv_"
 _FUNCTIONS_ONLY = (
@@ -81,6 +81,7 @@ class Tensor(ArrayLike):
     _library = "torch"
 
     requires_grad = False
+    layout = "torch.strided"
     is_sparse = is_meta = is_quantized = False
 
     def __new__(cls, *args: Any, **_options: Any) -> Any:
@@ -96,6 +97,11 @@ class Tensor(ArrayLike):
     def _element(self, number: Any) -> Any:
         return bridge.call("torch.tensor", number, dtype=bridge.DType(self._info.dtype))
 
+    def _operate(self, name: str, left: Any, right: Any) -> Any:
+        other = right if left is self else left
+        repeats_sequence = name == "multiply" and isinstance(other, list | tuple | str)
+        return other * self.__index__() if repeats_sequence else apply(name, left, right)
+
     def _operate_in_place(self, name: str, other: Any) -> Any:
         is_ndarray = isinstance(other, ArrayLike) and other._info.kind == "numpy"
         return apply(name, self, other) if is_ndarray else super()._operate_in_place(name, other)
@@ -108,7 +114,9 @@ class Tensor(ArrayLike):
         shape = self._info.shape
         if dim is None:
             return Size(shape)
-        return shape[dim] if type(dim) is int and -len(shape) <= dim < len(shape) else apply("size", self, dim)
+        return (
+            shape[dim] if type(dim) is int and -len(shape) <= dim < len(shape) else apply("size", self, dim)
+        )
 
     def dim(self) -> int:
         return len(self._info.shape)
@@ -124,6 +132,10 @@ class Tensor(ArrayLike):
 
     def element_size(self) -> int:
         return self.dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        return self.numel() * self.element_size()
 
     def is_floating_point(self) -> bool:
         return self.dtype.is_floating_point
@@ -152,13 +164,12 @@ class Tensor(ArrayLike):
 
     @property
     def data(self) -> Any:
-        plain = _detach(self)
-        plain._viewed = (self, ...)
-        return plain
+        return self._lend(_detach(self), ...)
 
     @data.setter
     def data(self, value: Any) -> None:
         if isinstance(value, Tensor):
+            self._views = ()
             bridge.update(self, value)
 
     @property
@@ -171,6 +182,12 @@ class Tensor(ArrayLike):
 
     def detach(self) -> Any:
         return _detach(self)
+
+    def narrow(self, dim: int, start: Any, length: Any) -> Any:
+        part = apply("narrow", self, dim, start, length)
+        if not isinstance(part, Tensor):
+            return part
+        return self._lend(part, (*[slice(None)] * (dim % self.ndim), slice(start, start + length)))
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:
         self.requires_grad = requires_grad
@@ -208,33 +225,27 @@ class Tensor(ArrayLike):
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return self.numpy() if dtype is None else self.numpy().astype(dtype)
 
+    def __array_wrap__(self, array: Any) -> Any:
+        wrapped = apply("as_tensor", array)
+        return wrapped.byte() if wrapped.dtype is DTYPES["bool"] else wrapped
+
     def as_subclass(self, cls: Any) -> Any:
         return bridge.update(object.__new__(cls), self)
 
     def where(self, condition: Any, other: Any) -> Any:
         return apply("where", condition, self, other)
 
-    def equal(self, other: Any) -> Any:
-        return self.shape == other.shape and apply("all", self == other).item()
-
-    def allclose(self, other: Any, *args: Any, **kwargs: Any) -> Any:
-        return apply("all", apply("isclose", self, other, *args, **kwargs)).item()
-
-    def unique(self, sorted: bool = True, *args: Any, **kwargs: Any) -> Any:
-        return apply("unique", self, True, *args, **kwargs)
-
-    def addcmul(self, tensor1: Any, tensor2: Any, *, value: Any = 1) -> Any:
-        return self + value * tensor1 * tensor2
-
-    def addmm(self, mat1: Any, mat2: Any, *, beta: Any = 1, alpha: Any = 1) -> Any:
-        return beta * self + alpha * (mat1 @ mat2)
-
     def new(self, *args: Any, **_options: object) -> Any:
         return construct(args, self.dtype)
 
     def resize_(self, *size: Any) -> Any:
         blank = apply("rand", *size, dtype=self.dtype)
-        return bridge.update(self, apply("reshape", self, *size) if blank.numel() == self.numel() else blank)
+        keeps_numbers = isinstance(blank, Tensor) and blank.numel() == self.numel()
+        self._viewed, self._views = None, ()
+        return bridge.update(self, apply("reshape", self, *size) if keeps_numbers else blank)
+
+    def resize_as_(self, other: Any) -> Any:
+        return self.resize_(other.shape)
 
     def __reversed__(self) -> Any:
         return apply("flip", self, (0,))
@@ -243,6 +254,8 @@ class Tensor(ArrayLike):
         raise TypeError("type Tensor doesn't define __round__ method")
 
     def __getattr__(self, name: str) -> Any:
+        if name.endswith("_") and callable(plain := getattr(Tensor, name[:-1], None)):
+            return lambda *args, **kwargs: self._become(plain(self, *args, **kwargs))
         found = super().__getattr__(name)
         # An unknown method that works in place changes the numbers at least.
         return (lambda *_args, **_kwargs: self._become(found)) if name.endswith("_") else found
@@ -298,6 +311,7 @@ def _install_methods() -> None:
         if not name.endswith("_"):
             methods[name] = function(name)
         methods[f"{name.rstrip('_')}_"] = _in_place(f"{name.rstrip('_')}_")
+    methods |= {name: reshaping(name) for name in _RESHAPING.split()}
     methods |= {name: _cast(target) for name, target in _CASTS.items()}
     methods |= {f"new_{name}": _new_like(name) for name in ("zeros", "ones", "empty", "full", "tensor")}
     methods |= {name: _random_fill(name) for name in _RANDOM_FILLS.split()}

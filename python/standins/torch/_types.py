@@ -25,8 +25,8 @@ class dtype:
     def __repr__(self) -> str:
         return f"torch.{self._name}"
 
-    def __deepcopy__(self, memo: object) -> dtype:
-        return self
+    def __reduce__(self) -> str:
+        return self._name
 
 
 DTYPES = {

@@ -48,10 +48,7 @@ fn input(args: &Args) -> Evaluated<(Array, String)> {
     let array = match args.value(0, "")? {
         Value::Array(array) => array.clone(),
         Value::List(items) => match items.first() {
-            Some(Value::Array(first)) => {
-                let stacked = forward(first, "stack", vec![Value::List(items.clone())])?;
-                return Ok((stacked, "Input is list".to_owned()));
-            }
+            Some(Value::Array(first)) => forward(first, "stack", vec![Value::List(items.clone())])?,
             _ => return Err(args.unknown()),
         },
         other @ (Value::Pil(_) | Value::None) => {

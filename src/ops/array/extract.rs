@@ -55,7 +55,7 @@ pub const OPERATIONS: Operations = &[
         }
         Ok(Value::Int(array.shape[args.library.axis(axis, array.ndim())?] as i64))
     }),
-    ("torch.stride", |args| {
+    ("stride", |args| {
         Ok(Value::Tuple(super::view::strides(&args.input()?).into_iter().map(Value::Int).collect()))
     }),
     ("torch.backward", |args| match (args.input()?.numel(), args.get(1, "gradient")) {

@@ -10,7 +10,7 @@ use super::library::{
     Because, Library, derived, index_error, runtime_error, tight_tuple, type_error, value_error,
 };
 use super::numbers;
-use super::reshape::{at_least, expand, flat, signed, with_leading_axes, with_shape};
+use super::reshape::{at_least, expand, flat, move_axes, signed, with_leading_axes, with_shape};
 use super::view::{positions, row_major};
 use crate::value::{Array, Cause, Contents, DType, Evaluated, Value};
 
@@ -43,6 +43,7 @@ pub const OPERATIONS: Operations = &[
         let shape = signed(&args.library.broadcast(&[&mask.shape, &array.shape])?);
         Ok(index(&expand(&array, &shape)?, &[expand(&mask, &shape)?.into()])?.into())
     }),
+    ("torch.unfold", unfold),
     ("torch.gather", gather),
     ("torch.scatter", scatter),
     ("numpy.delete", delete),
@@ -121,6 +122,24 @@ fn scatter_key(args: &Args) -> Evaluated<(Array, Array, Vec<Value>)> {
         .map(|other| if other == axis { indices.clone() } else { range(other) }.into())
         .collect();
     Ok((array, indices, key))
+}
+
+/// Windows along an axis, as a new last axis.
+fn unfold(args: &Args) -> Evaluated {
+    let array = at_least(&args.input()?, 1);
+    let axis = args.library.axis(args.int(1, "dimension")?, array.ndim())?;
+    let (len, size, step) = (array.shape[axis], args.count(2, "size")?, args.count(3, "step")?);
+    if size > len {
+        return runtime_error(format!(
+            "maximum size for tensor at dimension {axis} is {len} but size is {size}"
+        ))
+        .because(Cause::TooSmall);
+    }
+    let windows = (len - size).checked_div(step).ok_or_else(|| args.unknown())? + 1;
+    let members = (0..windows * size).map(|at| (at / size * step + at % size) as f64);
+    let picked =
+        along(&array, axis, numbers::filled(Array::tensor(DType::I64, &[windows, size]), members).into())?;
+    Ok(Array { strides: None, ..move_axes(&picked, &[axis as i64 + 1], &[-1])? }.into())
 }
 
 fn gather(args: &Args) -> Evaluated {

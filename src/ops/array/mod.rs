@@ -6,6 +6,7 @@
 pub(super) mod args;
 pub(super) mod assign;
 mod binary;
+mod bins;
 mod convert;
 mod create;
 mod einops;
@@ -50,6 +51,7 @@ static OPERATIONS: LazyLock<FxHashMap<String, Operation>> = LazyLock::new(|| {
     let tables = [
         assign::OPERATIONS,
         binary::OPERATIONS,
+        bins::OPERATIONS,
         convert::OPERATIONS,
         create::OPERATIONS,
         einops::OPERATIONS,

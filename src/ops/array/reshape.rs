@@ -28,11 +28,14 @@ pub const OPERATIONS: Operations = &[
         Ok(squeeze_axes(&args.input()?, args.optional_ints(1, "dim axis")?.as_deref())?.into())
     }),
     ("torch.unsqueeze numpy.expand_dims", expand_dims),
-    ("reshape", |args| Ok(reshape(&args.input()?, &args.spread_ints(1, "shape newshape")?)?.into())),
+    ("reshape", |args| in_order(args, KEYWORD, args.spread_ints(1, "shape newshape")?)),
     ("torch.reshape_as", |args| Ok(reshape(&args.input()?, &signed(&args.array(1, "other")?.shape))?.into())),
     ("torch.view", |args| view(&args.input()?, &args.spread_ints(1, "size")?)),
     ("torch.view_as", |args| view(&args.input()?, &signed(&args.array(1, "other")?.shape))),
-    ("ravel numpy.flatten", |args| Ok(flat(&args.input()?).into())),
+    ("ravel numpy.flatten", |args| match args.text_or(1, "order", "C")? {
+        "C" => Ok(flat(&args.input()?).into()),
+        _ => in_order(args, 1, vec![-1]),
+    }),
     ("torch.flatten", flatten),
     ("torch.unflatten", unflatten),
     ("torch.expand broadcast_to", |args| {
@@ -210,6 +213,21 @@ pub fn flat(array: &Array) -> Array {
 
 pub fn reshape(array: &Array, shape: &[i64]) -> Evaluated<Array> {
     Ok(with_shape(array, &infer_shape(Library::of(array), array.numel(), shape)?))
+}
+
+/// `reshape`, with NumPy's `order`.
+fn in_order(args: &Args, order_at: usize, mut shape: Vec<i64>) -> Evaluated {
+    let reversed = |array: &Array| reordered(array, &(0..array.ndim()).rev().collect::<Vec<_>>());
+    let array = args.input()?;
+    let row_by_row = reshape(&array, &shape)?;
+    match args.text_or(order_at, "order", "C")? {
+        "C" => Ok(row_by_row.into()),
+        "F" => {
+            shape.reverse();
+            Ok(reversed(&reshape(&reversed(&array), &shape)?).into())
+        }
+        _ => Err(args.unknown()),
+    }
 }
 
 fn infer_shape(library: Library, count: u64, shape: &[i64]) -> Evaluated<Vec<u64>> {

@@ -2,10 +2,10 @@
 
 use super::Operations;
 use super::args::{Args, KEYWORD};
-use super::convert::{as_numpy, cast};
+use super::convert::as_numpy;
 use super::index::index;
 use super::lanes::Lanes;
-use super::library::{Library, derived, runtime_error, type_error, unwrap_scalar, value_error};
+use super::library::{Library, derived, runtime_error, type_error, value_error};
 use super::numbers;
 use super::promote::native;
 use super::reshape::{at_least, flat, move_axes};
@@ -26,16 +26,6 @@ pub const OPERATIONS: Operations = &[
     ("torch.topk", top),
     ("bincount", bincount),
     ("isin", is_in),
-    ("searchsorted", |args| {
-        let right = args.text_or(2, "side", "left")? == "right" || args.flag(KEYWORD, "right")?;
-        locate(args, args.value(0, "sorted_sequence a")?, args.value(1, "input v")?, right)
-    }),
-    ("numpy.digitize", |args| {
-        locate(args, args.value(1, "bins")?, args.value(0, "x")?, !args.flag(2, "right")?)
-    }),
-    ("torch.bucketize", |args| {
-        locate(args, args.value(1, "boundaries")?, args.value(0, "input")?, args.flag(KEYWORD, "right")?)
-    }),
 ];
 
 /// For each axis, the coordinates of the elements that are not zero.
@@ -187,18 +177,4 @@ fn is_in(args: &Args) -> Evaluated {
         f64::from(members.contains(&x.into()) != invert)
     });
     Ok(Array { contents, ..derived(&array, DType::Bool, &array.shape) }.into())
-}
-
-/// Where each value would go in an ascending vector.
-fn locate(args: &Args, edges: &Value, values: &Value, right: bool) -> Evaluated {
-    let (edges, values) = (as_numpy(edges, None)?, as_numpy(values, None)?);
-    if edges.ndim() != 1 {
-        return Err(args.unknown());
-    }
-    let contents = numbers::known(&cast(&edges, DType::F64)).map_or(Contents::Opaque, |edges| {
-        let edges = edges.to_vec();
-        let place = |[x]: [f64; 1]| edges.partition_point(|&edge| edge < x || right && edge == x) as f64;
-        numbers::combine([&values], DType::I64, &values.shape, place)
-    });
-    Ok(unwrap_scalar(Array { contents, ..args.library.array(DType::I64, &values.shape) }).into())
 }

@@ -6,6 +6,7 @@ mod classify;
 mod compare;
 mod convolve;
 mod dense;
+mod detect;
 mod norm;
 mod pad;
 mod pool;
@@ -26,6 +27,7 @@ fn operations() -> impl Iterator<Item = (&'static str, Operation)> {
         compare::OPERATIONS,
         convolve::OPERATIONS,
         dense::OPERATIONS,
+        detect::OPERATIONS,
         norm::OPERATIONS,
         pad::OPERATIONS,
         pool::OPERATIONS,

@@ -15,7 +15,7 @@ _ACTIVATIONS = (
 )
 _DROPOUTS = "dropout dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout"
 # Calls that serve the layers and are no functions of the real module.
-_INTERNAL = ("learnt", "activation", "kernel_shape", "attention", "recurrent", "pad_sequence")
+_INTERNAL = ("learnt", "activation", "kernel_shape", "attention", "recurrent", "pad_sequence", "detector")
 
 
 def _forwarded(name: str) -> Callable[..., Any]:
@@ -78,7 +78,7 @@ interpolate = upsample = _forwarded("interpolate")
 sigmoid, tanh, relu_ = function("sigmoid"), function("tanh"), relu
 
 globals().update(
-    {name: _forwarded(name) for name in operations("nn") if name not in _INTERNAL},
+    {name: _forwarded(name) for name in operations("nn") if not name.startswith(_INTERNAL)},
     **{name: _activation(name) for name in _ACTIVATIONS.split()},
     **dict.fromkeys(_DROPOUTS.split(), _dropout),
 )
