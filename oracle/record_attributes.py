@@ -20,7 +20,9 @@ def main() -> None:
         "numpy-scalar": np.float64(0),
         "tensor": torch.zeros(1),
     }
-    names = {kind: " ".join(name for name in dir(value) if name[0] != "_") for kind, value in examples.items()}
+    names = {
+        kind: " ".join(name for name in dir(value) if name[0] != "_") for kind, value in examples.items()
+    }
     TARGET.write_text(json.dumps(names, indent=2) + "\n")
 
 

@@ -111,7 +111,7 @@ class ArrayLike(bridge.Tracked):
                 bridge.update(view, self._apply(name, self, argument))._refresh_views()
 
     def _lend(self, view: Any, key: Any = _RESHAPED) -> Any:
-        """Makes a result share this array's elements. A reshaped one may be a copy, unless this is contiguous."""
+        """Makes a result share this array's elements. Reshaping may copy an array that is not contiguous."""
         if (
             isinstance(view, ArrayLike)
             and "_number" not in vars(view)
@@ -148,7 +148,14 @@ class ArrayLike(bridge.Tracked):
         return self._lend(result, key) if all(map(_is_basic, parts)) else result
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._become(self._apply("setitem", self, key, value))
+        try:
+            result = self._apply("setitem", self, key, value)
+        except (ValueError, RuntimeError) as error:
+            # The pictures that the array already holds did fit.
+            if isinstance(value, bridge.Tracked) and (files := bridge.values.sources_of(value._node)):
+                bridge.blame(error, files, "Ragged")
+            raise
+        self._become(result)
 
     def __len__(self) -> int:
         shape = self._info.shape

@@ -1,4 +1,4 @@
-"""TensorDict, as a sample and as a batch. The core decides what each field is stored as, and how they stack."""
+"""TensorDict, as a sample and as a batch. The core decides how fields are stored and stacked."""
 
 from __future__ import annotations
 

@@ -21,10 +21,23 @@ _NAMES = {
 }
 
 _PROGRAMS = r"""
-one()  |  one(1)  |  one(nan)  |  one(None)  |  one(np.zeros(2))  |  one([1, 2])  |  one({'size': 3})  |  two()  |  TD(image=z(2))  |  TD({'a': z(2)}, 2)  |  TD({'a': z(3)}, [2])  |  TD({'a': 1}, [2])  |  TD.from_dict({'a': z(2)})
-one()['mask']  |  one().get('mask')  |  'image' in one()  |  list(one().keys())  |  len(two())  |  two().shape  |  two().to_dict()  |  two().select('label')  |  two().exclude('label')  |  two().to(torch.float32)  |  two().apply(lambda x: x + 1)  |  dict(**two())  |  d = two(); d.pop('label'); d
-d = two(); d['mask'] = z(2, 1); d  |  d = two(); d['mask'] = z(3); d  |  d = one(); d['meta', 'id'] = 3; (d, d['meta', 'id'])  |  one().update({'label': 2}).set('weight', .5)  |  two()[1]  |  two()[:1]  |  two()[torch.tensor([1, 1, 0])]  |  list(two())
-torch.stack([one(), one()])['image']  |  list(torch.stack([one('a'), one('b')])['caption'])  |  torch.stack([one('a'), one('b')])[1]  |  torch.stack([one(), one(side=3)])  |  torch.stack([one(), one(nan)])  |  torch.stack([one(nan), one()])  |  torch.stack([one(), z(2)])  |  torch.stack([z(2), one()])  |  torch.stack([one(), None])  |  torch.stack([one(), two()])  |  torch.stack([one(), TD({'image': z(2)})])  |  torch.stack([two(), two()], dim=1)  |  torch.cat([two(), two()])
+one()  |  one(1)  |  one(nan)  |  one(None)  |  one(np.zeros(2))  |  one([1, 2])  |  one({'size': 3})
+two()  |  TD(image=z(2))  |  TD({'a': z(2)}, 2)  |  TD({'a': z(3)}, [2])  |  TD({'a': 1}, [2])
+TD.from_dict({'a': z(2)})
+
+one()['mask']  |  one().get('mask')  |  'image' in one()  |  list(one().keys())  |  len(two())  |  two().shape
+two().to_dict()  |  two().select('label')  |  two().exclude('label')  |  two().to(torch.float32)
+two().apply(lambda x: x + 1)  |  dict(**two())  |  d = two(); d.pop('label'); d
+
+d = two(); d['mask'] = z(2, 1); d  |  d = two(); d['mask'] = z(3); d
+d = one(); d['meta', 'id'] = 3; (d, d['meta', 'id'])  |  one().update({'label': 2}).set('weight', .5)
+two()[1]  |  two()[:1]  |  two()[torch.tensor([1, 1, 0])]  |  list(two())
+
+torch.stack([one(), one()])['image']  |  list(torch.stack([one('a'), one('b')])['caption'])
+torch.stack([one('a'), one('b')])[1]  |  torch.stack([one(), one(side=3)])  |  torch.stack([one(), one(nan)])
+torch.stack([one(nan), one()])  |  torch.stack([one(), z(2)])  |  torch.stack([z(2), one()])
+torch.stack([one(), None])  |  torch.stack([one(), two()])  |  torch.stack([one(), TD({'image': z(2)})])
+torch.stack([two(), two()], dim=1)  |  torch.cat([two(), two()])
 """
 
 SNIPPETS = _snippets(_PROGRAMS, _NAMES)

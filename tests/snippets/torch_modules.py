@@ -197,3 +197,22 @@ def penalises_a_gradient():
     scores = _Net()(images)
     (gradient,) = torch.autograd.grad(scores, images, torch.ones_like(scores), create_graph=True)
     return gradient, ((gradient.view(2, -1).norm(2, dim=1) - 1) ** 2).mean().shape
+
+
+def freezes_the_gain_of_a_normalised_layer():
+    layer = nn.utils.weight_norm(nn.Linear(4, 70, bias=False))
+    layer.weight_g.data.fill_(1)
+    return layer(torch.zeros(2, 4))
+
+
+def probes_a_layer_for_attributes():
+    names = ("weight", "bias", "max_norm", "kernel_size", "inplace")
+    return [
+        [hasattr(layer, name) for name in names] for layer in (nn.ReLU(), nn.Embedding(2, 2), nn.MaxPool2d(2))
+    ]
+
+
+def widens_the_first_convolution():
+    layer = nn.Conv2d(3, 70, 1)
+    layer.weight.data = torch.cat([layer.weight.data, layer.weight.data[:, :1]], 1)
+    return layer(torch.zeros(1, 4, 1, 1))

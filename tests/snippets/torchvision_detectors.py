@@ -23,9 +23,15 @@ _snippets = runpy.run_path(os.path.join(os.path.dirname(__file__), "_expressions
 _NAMES = {"np": np, "torch": torch, "T": torch.tensor, "z": torch.zeros, "step": _step, "model": _model}
 
 _PROGRAMS = r"""
-step()  |  step(z(1, 61, 77))  |  step(z(4, 61, 77))  |  step(z(61, 77))  |  step(z(3, 61, 77).byte())  |  model([z(3, 9, 9)])
-step(boxes=T([]))  |  step(boxes=z(0, 4), labels=z(0).long())  |  step(boxes=np.ones((1, 4)))  |  step(boxes=T([[1, 2, 30, 40]]))
-step(boxes=T([[5., 2, 5, 40]]))  |  step(boxes=T([[1, 2, 3, 4], [5, 9, 6, 7]]))  |  step(boxes=T([[5.1, 2, 5, 40]]).double())
+step()  |  step(z(1, 61, 77))  |  step(z(4, 61, 77))  |  step(z(61, 77))  |  step(z(3, 61, 77).byte())
+model([z(3, 9, 9)])
+
+step(boxes=T([]))  |  step(boxes=z(0, 4), labels=z(0).long())  |  step(boxes=np.ones((1, 4)))
+step(boxes=T([[1, 2, 30, 40]]))
+
+step(boxes=T([[5., 2, 5, 40]]))  |  step(boxes=T([[1, 2, 3, 4], [5, 9, 6, 7]]))
+step(boxes=T([[5.1, 2, 5, 40]]).double())
+
 step(labels=T([3]))  |  step(labels=T([1.]))
 """
 

@@ -17,7 +17,11 @@ _METHODS = (
     "reshape round searchsorted squeeze std sum swapaxes take transpose var"
 )
 # Functions that give a tensor back when they are given one.
-_KEEPING_TENSORS = ["transpose", "swapaxes", "reshape", "squeeze", "repeat", "take", "argmax", "argmin", "argsort", "cumsum", "clip", "round", "around", "abs", "absolute", "sqrt", "square", "exp", "log", "log2", "log10", "log1p", "sin", "cos", "tanh", "floor", "ceil", "sign", "power", "isnan", "isfinite", "add", "subtract", "multiply", "divide", "maximum", "minimum", "logical_and", "logical_or", "logical_not"]
+_KEEPING_TENSORS = (
+    "transpose swapaxes reshape squeeze repeat take argmax argmin argsort cumsum clip round around abs "
+    "absolute sqrt square exp log log2 log10 log1p sin cos tanh floor ceil sign power isnan isfinite add "
+    "subtract multiply divide maximum minimum logical_and logical_or logical_not"
+)
 # Where a function takes its dtype by position.
 _DTYPE_AT = dict.fromkeys(["zeros", "ones", "empty", "zeros_like", "ones_like", "empty_like"], 1)
 _DTYPE_AT |= {"full": 2, "full_like": 2, "arange": 3, "eye": 3}
@@ -76,7 +80,7 @@ def function(name: str) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
         result = apply(name, *args, **kwargs)
         is_tensor = bool(args) and getattr(type(args[0]), "_library", None) == "torch"
-        return args[0].__array_wrap__(result) if is_tensor and name in _KEEPING_TENSORS else result
+        return args[0].__array_wrap__(result) if is_tensor and name in _KEEPING_TENSORS.split() else result
 
     forward.__name__ = name
     return forward

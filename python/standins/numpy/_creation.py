@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from _arraylike import ArrayLike
-
 from batchlens import bridge
 
 from . import _dtypes

@@ -22,7 +22,8 @@ _TOKEN = b"batchlens array "
 _MOST_NUMBERS = 1 << 16
 _WIDEST_TABLE = 64
 _MOST_LEVELS = 256
-_STRUCT_CODES = dict(zip("b1 i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8".split(), "?bBhHiIqQefd", strict=True))
+_NUMBER_CODES = "b1 i1 u1 i2 u2 i4 u4 i8 u8 f2 f4 f8"
+_STRUCT_CODES = dict(zip(_NUMBER_CODES.split(), "?bBhHiIqQefd", strict=True))
 _saved: list[Any] = []
 
 
@@ -73,7 +74,9 @@ def _parse_npy(data: bytes, allow_pickle: bool) -> Any:
     else:
         levels = [] if code[0] == "f" else list(set(memoryview(data[end:]).cast(_STRUCT_CODES[code])))  # type: ignore[call-overload]
         known = 0 < len(levels) <= _MOST_LEVELS
-        flat = apply("with_levels" if known else "opaque", count, _dtypes.for_core(code), levels if known else None)
+        flat = apply(
+            "with_levels" if known else "opaque", count, _dtypes.for_core(code), levels if known else None
+        )
     result = flat.reshape(stored_shape)
     return result.T if header["fortran_order"] else result
 
@@ -106,7 +109,9 @@ class NpzFile(Mapping[str, Any]):
 
 def _owned_by(result: Any, source: bridge.Source) -> Any:
     """Inside a sample, a wrong shape is this file's fault."""
-    return bridge.adopt(result, source) if isinstance(result, ndarray) and bridge.draws.in_sample() else result
+    return (
+        bridge.adopt(result, source) if isinstance(result, ndarray) and bridge.draws.in_sample() else result
+    )
 
 
 def load(file: Any, mmap_mode: object = None, allow_pickle: bool = False, **_options: object) -> Any:
@@ -125,7 +130,9 @@ def load(file: Any, mmap_mode: object = None, allow_pickle: bool = False, **_opt
 
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
-        return NpzFile({name: _owned_by(_parse_npy(member, True), source) for name, member in members.items()})
+        return NpzFile(
+            {name: _owned_by(_parse_npy(member, True), source) for name, member in members.items()}
+        )
     if not data:
         raise bridge.blame(EOFError("No data left in file"), [source], cause="Unreadable")
     if allow_pickle:
@@ -159,10 +166,14 @@ def savez(file: Any, *args: Any, **kwds: Any) -> None:
 def _rows(fname: Any, comments: str | None, delimiter: str | None, skipped: int) -> list[list[str]]:
     if isinstance(fname, str | os.PathLike):
         if not os.path.exists(fname):
-            raise bridge.blame(FileNotFoundError(f"{os.fspath(fname)} not found."), [fname], cause="MissingFile")
+            raise bridge.blame(
+                FileNotFoundError(f"{os.fspath(fname)} not found."), [fname], cause="MissingFile"
+            )
         with open(fname) as stream:
             return _rows(list(stream), comments, delimiter, skipped)
-    lines = ((line.partition(comments)[0] if comments else line).strip("\r\n") for line in list(fname)[skipped:])
+    lines = (
+        (line.partition(comments)[0] if comments else line).strip("\r\n") for line in list(fname)[skipped:]
+    )
     return [line.split(delimiter) for line in lines if line.strip()]
 
 
@@ -193,14 +204,17 @@ def loadtxt(
     for number, row in enumerate(rows):
         if columns is None and len(row) != len(rows[0]):
             change = f"from {len(rows[0])} to {len(row)} at row {number + 1}"
-            raise _bad_table(fname, f"the number of columns changed {change}; use `usecols` to select a subset and avoid this error")
+            advice = "use `usecols` to select a subset and avoid this error"
+            raise _bad_table(fname, f"the number of columns changed {change}; {advice}")
         table.append([])
         for column in range(len(row)) if columns is None else columns:
             try:
                 table[-1].append(parse(row[column]))
             except ValueError:
                 place = f"at row {number}, column {column + 1}."
-                raise _bad_table(fname, f"could not convert string {row[column]!r} to {dtype} {place}") from None
+                raise _bad_table(
+                    fname, f"could not convert string {row[column]!r} to {dtype} {place}"
+                ) from None
     result = array(table, dtype)
     result = result.reshape(len(table), len(table[0]) if table else 1) if ndmin == 2 else result.squeeze()
     result = apply("atleast_1d", result) if ndmin == 1 else result

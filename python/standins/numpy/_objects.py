@@ -10,22 +10,21 @@ import operator
 from typing import Any
 
 from _arraylike import ArrayLike, nest
-
 from batchlens import bridge
 
 from ._array import ndarray
 
-# Operations that only move elements, with the positions of the arguments that hold them.
-_MOVING = dict.fromkeys(
+_REARRANGING = (
     "getitem T transpose reshape ravel flatten squeeze expand_dims swapaxes copy asarray concatenate stack "
     "hstack vstack column_stack repeat tile flip flipud roll take delete split array_split atleast_1d "
-    "atleast_2d broadcast_to".split(),
-    (0,),
-) | {"append": (0, 1), "where": (1, 2), "setitem": (0, 2)}
-# Operations that depend on the order of the elements.
-_ORDERING = dict.fromkeys(["unique", "sort", "argsort", "max", "min", "argmax", "argmin"], (0,)) | dict.fromkeys(
-    ["searchsorted", "less", "less_equal", "greater", "greater_equal"], (0, 1)
+    "atleast_2d broadcast_to"
 )
+# Operations that only move elements, with the positions of the arguments that hold them.
+_MOVING = dict.fromkeys(_REARRANGING.split(), (0,)) | {"append": (0, 1), "where": (1, 2), "setitem": (0, 2)}
+# Operations that depend on the order of the elements.
+_ORDERING = dict.fromkeys(
+    ["unique", "sort", "argsort", "max", "min", "argmax", "argmin"], (0,)
+) | dict.fromkeys(["searchsorted", "less", "less_equal", "greater", "greater_equal"], (0, 1))
 _MATCHING = dict.fromkeys(["equal", "not_equal", "isin"], (0, 1))
 _GIVING_ELEMENTS = {*_MOVING, "unique", "sort", "max", "min"}
 _TAKING_SEQUENCES = ("concatenate", "stack", "hstack", "vstack", "column_stack")
@@ -47,7 +46,9 @@ def _flatten(data: Any) -> tuple[list[Any], tuple[int, ...]]:
     while items and all(_is_sequence(item) for item in items) and len({len(item) for item in items}) == 1:
         shape.append(len(items[0]))
         items = [part for item in items for part in (item.tolist() if isinstance(item, ndarray) else item)]
-    return [item.item() if isinstance(item, ndarray) and not item.shape else item for item in items], tuple(shape)
+    return [item.item() if isinstance(item, ndarray) and not item.shape else item for item in items], tuple(
+        shape
+    )
 
 
 def _is_sequence(item: Any) -> bool:
@@ -104,7 +105,11 @@ def _decode(result: Any, pool: list[Any], dtype: str) -> Any:
         return (_decode(result[0], pool, dtype), *result[1:])
     numbers = bridge.contents(result) if isinstance(result, ArrayLike) else None
     if numbers is None:
-        return result if isinstance(result, bridge.Unknown) else bridge.unknown("elements picked by unknown numbers")
+        return (
+            result
+            if isinstance(result, bridge.Unknown)
+            else bridge.unknown("elements picked by unknown numbers")
+        )
     made = make([pool[number] for number in numbers], result._info.shape, dtype)
     return made if isinstance(result, ndarray) else made._element(made._items[0])
 
@@ -125,7 +130,9 @@ def _encoded(name: str, args: list[Any], kwargs: dict[str, Any], positions: tupl
             encoded.append(bridge.call("numpy.reshape", part, shape))
             start += len(items)
     replaced = {0: encoded} if is_sequence else dict(zip(positions, encoded, strict=True))
-    result = bridge.call(f"numpy.{name}", *[replaced.get(at, given) for at, given in enumerate(args)], **kwargs)
+    result = bridge.call(
+        f"numpy.{name}", *[replaced.get(at, given) for at, given in enumerate(args)], **kwargs
+    )
     return _decode(result, pool, dtype) if name in _GIVING_ELEMENTS else result
 
 
@@ -135,8 +142,12 @@ def _added(left: Any, right: Any) -> Any:
     if left_shape and right_shape and left_shape != right_shape:
         return bridge.unknown("broadcasting of strings")
     count = max(len(lefts), len(rights))
-    sums = map(operator.add, lefts if left_shape else lefts * count, rights if right_shape else rights * count)
-    return make(list(sums), left_shape or right_shape, "object" if _has_object_dtype([left, right]) else "str")
+    sums = map(
+        operator.add, lefts if left_shape else lefts * count, rights if right_shape else rights * count
+    )
+    return make(
+        list(sums), left_shape or right_shape, "object" if _has_object_dtype([left, right]) else "str"
+    )
 
 
 def _as_numbers(value: Any) -> Any:

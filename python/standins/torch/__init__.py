@@ -41,8 +41,8 @@ _METHODS_TOO = "numel is_floating_point is_complex detach"
 _RANDOM = "rand randn rand_like randn_like randint randint_like poisson randperm normal bernoulli multinomial"
 _CONTEXTS = "no_grad enable_grad inference_mode set_grad_enabled autocast"
 _SETTINGS = (
-    "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision set_default_device "
-    "use_deterministic_algorithms set_flush_denormal set_default_tensor_type"
+    "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision "
+    "set_default_device use_deterministic_algorithms set_flush_denormal set_default_tensor_type"
 )
 _FORMATS = "contiguous_format channels_last channels_last_3d preserve_format strided"
 _from_numpy = _bridge.Op("torch.from_numpy")

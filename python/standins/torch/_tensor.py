@@ -30,9 +30,9 @@ _RESHAPING = "view view_as reshape flatten squeeze unsqueeze"
 _UNCHANGED = "cpu cuda pin_memory share_memory_ detach_ retain_grad record_stream coalesce"
 _RANDOM_FILLS = "normal_ uniform_ bernoulli_ random_ exponential_ log_normal_ erfinv_"
 _FUNCTIONS_ONLY = (
-    "tensor as_tensor asarray from_numpy zeros ones empty full rand randn randint arange linspace eye meshgrid "
-    "zeros_like ones_like empty_like full_like rand_like randn_like cat concat concatenate stack vstack hstack "
-    "dstack row_stack column_stack einsum unique"
+    "tensor as_tensor asarray from_numpy zeros ones empty full rand randn randint arange linspace eye "
+    "meshgrid zeros_like ones_like empty_like full_like rand_like randn_like cat concat concatenate stack "
+    "vstack hstack dstack row_stack column_stack einsum unique"
 )
 _detach = bridge.Op("torch.as_tensor")
 
@@ -168,7 +168,7 @@ class Tensor(ArrayLike):
 
     @data.setter
     def data(self, value: Any) -> None:
-        if isinstance(value, Tensor):
+        if isinstance(value, Tensor | bridge.Unknown):
             self._views = ()
             bridge.update(self, value)
 

@@ -1,10 +1,10 @@
 """The distributions that augmentations and autoencoders sample from."""
 
-import sys
 from typing import Any
 
 from batchlens import bridge
 
+from ._parts import is_each_part
 from ._sampling import rand, randn
 from ._tensor import apply
 
@@ -48,7 +48,6 @@ class Normal(_Distribution):
         return self._first + self._second * randn(shape)
 
 
-for _part in ("beta", "uniform", "normal"):
-    globals()[_part] = sys.modules[f"{__name__}.{_part}"] = sys.modules[__name__]
+is_each_part(__name__, "beta uniform normal")
 
 __getattr__ = bridge.fallback(__name__)

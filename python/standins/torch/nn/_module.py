@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+import json
+import os
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
@@ -15,10 +18,6 @@ from .._tensor import Tensor
 from .._types import DTYPES, dtype
 from .parameter import Parameter
 
-_UNMODELLED_MEMBERS = (
-    "T_destination call_super_init dump_patches get_extra_state set_extra_state _backward_hooks "
-    "_load_from_state_dict _save_to_state_dict _named_members _call_impl _slow_forward"
-)
 _hook_numbers = itertools.count()
 
 
@@ -42,6 +41,12 @@ def may_be_module(value: object) -> bool:
     if isinstance(value, bridge.Unknown):
         return value._kind is None
     return isinstance(value, Module | UnknownBase)
+
+
+@functools.cache
+def _real_attributes() -> dict[str, list[str]]:
+    with open(os.path.join(os.path.dirname(__file__), "attributes.json")) as file:
+        return {name: attributes.split() for name, attributes in json.load(file).items()}
 
 
 def _joined(prefix: str, name: str) -> str:
@@ -75,8 +80,11 @@ class Module:
         for members in self._tables():
             if name in members:
                 return members[name]
-        if name in _UNMODELLED_MEMBERS.split():
-            return bridge.unknown(f"torch.nn.Module.{name}")
+        for cls in type(self).__mro__ if self._tables() else ():
+            if cls.__module__.startswith("torch.nn") and name in _real_attributes().get(cls.__name__, ()):
+                return bridge.unknown(f"torch.nn.{cls.__name__}.{name}")
+        if isinstance(self, UnknownBase):
+            return UnknownBase.__getattr__(self, name)
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
 
     def _tables(self) -> tuple[dict[str, Any], ...]:
@@ -87,6 +95,9 @@ class Module:
         # Training loops keep losses and batches on their modules, and set the mode again at every step.
         is_state = type(value) in (Tensor, float) or (name in vars(self) and vars(self)[name] is value)
         Module._revision += not is_state
+        if isinstance(self, UnknownBase) and not self._tables():
+            # An unknown base class would have passed the call on.
+            Module.__init__(self)
         tables = self._tables()
         table = next((members for members in tables if name in members), None)
         if isinstance(value, Parameter | Module):
@@ -149,6 +160,7 @@ class Module:
         self._parameters[name] = param
 
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        vars(self).pop(name, None)
         self._buffers[name] = tensor
         if not persistent:
             self._non_persistent_buffers_set.add(name)

@@ -68,6 +68,7 @@ _LOSSES = {
     "HuberLoss": ("huber_loss", "reduction='mean' delta=1.0"),
     "KLDivLoss": ("kl_div", f"{_REDUCTION} log_target=False"),
 }
+_DROPOUTS = "Dropout Dropout1d Dropout2d Dropout3d AlphaDropout"
 _PADDING_MODES = {
     "Zero": "constant",
     "Reflection": "reflect",
@@ -170,9 +171,7 @@ def classes() -> list[type]:
         for n in (1, 2, 3) if "{n}" in name else (0,):
             made.append(_declared(name.format(n=n), function.format(n=n), parameters))
     made += [_declared(name, *declaration, _Loss) for name, declaration in _LOSSES.items()]
-    made += [
-        type(name, (_Dropout,), {}) for name in ["Dropout", "Dropout1d", "Dropout2d", "Dropout3d", "AlphaDropout"]
-    ]
+    made += [type(name, (_Dropout,), {}) for name in _DROPOUTS.split()]
     for kind, mode in (_PADDING_MODES | {"Constant": "constant"}).items():
         made += [type(f"{kind}Pad{n}d", (_Pad,), {"_mode": mode, "_sides": 2 * n}) for n in (1, 2, 3)]
     return made

@@ -10,8 +10,8 @@ from .. import random
 from .._tensor import apply, function
 
 _ACTIVATIONS = (
-    "relu6 leaky_relu elu selu celu gelu silu mish hardswish hardsigmoid hardtanh softplus softsign logsigmoid "
-    "prelu rrelu threshold softshrink hardshrink tanhshrink local_response_norm gumbel_softmax"
+    "relu6 leaky_relu elu selu celu gelu silu mish hardswish hardsigmoid hardtanh softplus softsign "
+    "logsigmoid prelu rrelu threshold softshrink hardshrink tanhshrink local_response_norm gumbel_softmax"
 )
 _DROPOUTS = "dropout dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout"
 # Calls that serve the layers and are no functions of the real module.

@@ -8,7 +8,10 @@ from batchlens import bridge
 from .. import random
 from .._tensor import Tensor
 
-_RANDOM = "uniform normal trunc_normal xavier_uniform xavier_normal kaiming_uniform kaiming_normal orthogonal sparse"
+_RANDOM = (
+    "uniform normal trunc_normal xavier_uniform xavier_normal kaiming_uniform kaiming_normal orthogonal "
+    "sparse"
+)
 _FIXED = "constant ones zeros eye dirac"
 
 

@@ -1,11 +1,11 @@
 """torch.nn.modules, where scripts find the layers' base classes. Each of its parts offers every name."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 from torch import nn
 
+from .._parts import is_each_part
 from ._norms import _BatchNorm, _InstanceNorm, _NormBase
 from ._plain import _Loss, _WeightedLoss
 from ._weighted import _ConvNd, _ConvTransposeNd, each_axis
@@ -21,8 +21,8 @@ __all__ = [
 ]
 
 _PARTS = (
-    "activation batchnorm container conv dropout flatten instancenorm linear loss module normalization padding "
-    "pixelshuffle pooling rnn sparse transformer upsampling utils"
+    "activation batchnorm container conv dropout flatten instancenorm linear loss module normalization "
+    "padding pixelshuffle pooling rnn sparse transformer upsampling utils"
 )
 
 
@@ -32,8 +32,7 @@ def _ntuple(n: int, name: str = "") -> Callable[[Any], tuple[Any, ...]]:
 
 _single, _pair, _triple, _quadruple = map(_ntuple, (1, 2, 3, 4))
 
-for _part in _PARTS.split():
-    globals()[_part] = sys.modules[f"{__name__}.{_part}"] = sys.modules[__name__]
+is_each_part(__name__, _PARTS)
 
 
 def __getattr__(name: str) -> Any:

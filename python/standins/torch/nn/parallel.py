@@ -5,6 +5,7 @@ from typing import Any
 
 from batchlens import bridge
 
+from .._parts import is_each_part
 from ._module import Module
 
 
@@ -40,5 +41,7 @@ class DistributedDataParallel(_Wrapper):
 def data_parallel(module: Any, inputs: Any, *_args: object, **_kwargs: object) -> Any:
     return module(*inputs) if isinstance(inputs, tuple) else module(inputs)
 
+
+is_each_part(__name__, "distributed data_parallel")
 
 __getattr__ = bridge.fallback(__name__)

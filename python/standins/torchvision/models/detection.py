@@ -1,12 +1,12 @@
 """Faster R-CNN and Mask R-CNN, by what they ask of images and targets. Other detectors are unknown."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 from _arraylike import unlisted
 from batchlens import bridge
 from torch import nn
+from torch._parts import is_each_part
 from torch.nn._partial import Partial
 from torch.nn.parameter import weights
 
@@ -100,7 +100,6 @@ def _builder(name: str) -> Callable[..., Any]:
 
 
 globals().update({name: _builder(name) for name in _SIZES})
-for _part in ("faster_rcnn", "mask_rcnn"):
-    globals()[_part] = sys.modules[f"{__name__}.{_part}"] = sys.modules[__name__]
+is_each_part(__name__, "faster_rcnn mask_rcnn")
 
 __getattr__ = bridge.fallback(__name__)

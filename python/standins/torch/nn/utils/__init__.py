@@ -1,12 +1,15 @@
 """torch.nn.utils: changes to gradients and weights, which change no shape."""
 
-import sys
 from typing import Any
 
+from _arraylike import unlisted
 from batchlens import bridge
 
 from ... import random
+from ..._parts import is_each_part
 from ..._tensor import apply
+
+_ADDED_ATTRIBUTES = "weight_g weight_v weight_u weight_orig parametrizations"
 
 
 def clip_grad_norm_(parameters: object, *_args: object, **_kwargs: object) -> Any:
@@ -15,17 +18,16 @@ def clip_grad_norm_(parameters: object, *_args: object, **_kwargs: object) -> An
 
 def spectral_norm(module: Any, *_args: object, **_kwargs: object) -> Any:
     random.spend()
-    return module
+    return weight_norm(module)
 
 
 def weight_norm(module: Any, *_args: object, **_kwargs: object) -> Any:
+    vars(module).update(dict.fromkeys(_ADDED_ATTRIBUTES.split(), unlisted()))
     return module
 
 
 clip_grad_norm = clip_grad_value_ = clip_grad_norm_
 remove_weight_norm = remove_spectral_norm = weight_norm
-parametrizations = clip_grad = sys.modules[__name__]
-for _part in ("parametrizations", "clip_grad", "spectral_norm", "weight_norm"):
-    sys.modules[f"{__name__}.{_part}"] = sys.modules[__name__]
+is_each_part(__name__, "parametrizations clip_grad spectral_norm weight_norm")
 
 __getattr__ = bridge.fallback(__name__)
