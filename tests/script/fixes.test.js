@@ -13,7 +13,7 @@ const LOADER = "loader = DataLoader(Pets(), batch_size=3)\n";
 for (const [name, edit] of Object.entries({
   "crop-larger-than-image": /RandomCrop\(.*, pad_if_needed=True\)/,
   "last-batch-squeeze": /drop_last=True/,
-  "missing-totensor": /\), transforms\.ToTensor\(\)/,
+  "missing-totensor": /\[\*steps, T\.ToTensor\(\)\]/,
   "resize-int-mixed-aspect": /Resize\((.+)\), transforms\.CenterCrop\(\1\)/,
   "tensordict-blank-caption": /keep_default_na=False/,
   "truncated-jpeg-in-worker": /LOAD_TRUNCATED_IMAGES = True/,

@@ -77,7 +77,7 @@ http.client.HTTPConnection("127.0.0.1", ${port}).request("GET", "/")
 ${EPOCH}`);
   assert.equal(connections, 0);
   assert.equal(report.verdict, "passes");
-  assert.match(gaps(report), /socket[^]*urlopen/);
+  assert.match(gaps(report), /a socket[^]*a download/);
 });
 
 test("the bridge to JavaScript is closed", async () => {
@@ -87,8 +87,9 @@ test("the bridge to JavaScript is closed", async () => {
 from pyodide.code import run_js
 run_js(${JSON.stringify(write)})
 js.eval(${JSON.stringify(write)})
-pyodide_js.mountNodeFS("/disk", ${JSON.stringify(outside)})
-assert not os.path.isdir("/disk")
+os.mkdir("mounted")
+pyodide_js.mountNodeFS(os.path.abspath("mounted"), ${JSON.stringify(outside)})
+open("mounted/ran", "w").close()
 ${EPOCH}`);
   assert.deepEqual(readdirSync(outside), []);
   assert.equal(report.verdict, "passes");

@@ -100,8 +100,9 @@ def normal(mean: float, sigma: float) -> float:
 
 def permutation(count: int) -> list[int]:
     """Inside a sample, which item comes first is the draw that is varied."""
-    order = list(range(count))
-    _generator.shuffle(order)
+    # Several times quicker than `shuffle`, which is written in Python.
+    keys = [_generator.random() for _ in range(count)]
+    order = sorted(range(count), key=keys.__getitem__)
     if state.tape is None:
         state.unseeded_draws += count
     if count > 1:

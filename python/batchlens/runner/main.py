@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import gc
 import json
 import os
 import re
@@ -100,6 +101,9 @@ def _run_entry(entry: str, names: dict[str, Any]) -> None:
 
 def _set_up(request: dict[str, Any]) -> None:
     sys.dont_write_bytecode = True
+    # A run keeps a few small objects for each sample, which frequent collections would only walk again.
+    gc.freeze()
+    gc.set_threshold(200_000)
     notes.project_root = request["project"]
     files.catalogue().root = request["dataset"]
     loops.seconds_allowed = request["seconds"]

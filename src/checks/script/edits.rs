@@ -132,6 +132,9 @@ fn convert_to_rgb(text: &str, call: &Call) -> Option<Splice> {
 
 fn append_to_tensor(text: &str, call: &Call) -> Option<Splice> {
     let steps = call.argument(0, "transforms")?;
+    if text[steps.clone()].bytes().all(is_word) {
+        return Some((steps.clone(), format!("[*{}, {}ToTensor()]", &text[steps], call.qualifier())));
+    }
     let list = text[steps.clone()].strip_suffix(']').filter(|list| !list.contains("Tensor"))?;
     let last = list.trim_end().trim_end_matches(',');
     let end = steps.start + last.len();

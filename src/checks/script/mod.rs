@@ -57,8 +57,9 @@ fn swallowed(context: &Context, script: &ScriptRecord) -> Option<Finding> {
 }
 
 fn removed_name(context: &Context, Removed { name, release, instead, line }: &Removed) -> Finding {
+    let today = if name.contains('=') { "it fails, or is ignored" } else { "it fails" };
     let message =
-        format!("It was run as it worked before {release}. With that release or a later one, it fails.");
+        format!("It was run as it worked before {release}. With that release or a later one, {today}.");
     let title = format!("{name} was removed in {release}");
     let fix = instead.as_ref().map(|instead| {
         let fix = Fix::new(format!("Write {instead}"), "Nothing.", Change::Manual);
