@@ -22,7 +22,10 @@ async function dryRun(folder, { code = ".", entry = "train.py", args, dataset = 
 }
 
 function judgeFailure({ failure }, expected) {
-  assert.deepEqual(essence(failure), essence(expected.error));
+  // The report shows a path as the script wrote it, and the recording as it was swapped.
+  const swap = (text, [theirs, ours]) => text.replaceAll(theirs.replaceAll("\\", "/"), ours);
+  const message = Object.entries(expected.real?.replace ?? {}).reduce(swap, failure.message);
+  assert.deepEqual(essence({ ...failure, message }), essence(expected.error));
   assert.equal(failure.step, expected.order_known === false ? null : expected.step, "the step");
   if (expected.line) assert.equal(`${failure.line?.file}:${failure.line?.line}`, expected.line);
 }

@@ -130,10 +130,10 @@ test("a syntax error gives its file and line, and exit status 2", () => {
 });
 
 test("a file outside the dataset and the project is said not to be visible", async () => {
-  const labels = join(folderOf({ "labels.json": "[]" }), "labels.json");
-  const report = await dryRun(`${PETS}labels = open(${JSON.stringify(labels)}).read()\n${EPOCH}`);
+  const pattern = join(folderOf({ "pattern.txt": "data/*/*" }), "pattern.txt");
+  const report = await dryRun(`${PETS}loader = DataLoader(Pets(open(${JSON.stringify(pattern)}).read()))\n`);
   assert.equal(report.verdict, "unknown");
-  assert.match(gaps(report), /labels\.json, which is outside the dataset and the project and so was not visible/);
+  assert.match(gaps(report), /pattern\.txt, which is outside the dataset and the project and so was not visible/);
 });
 
 test("Python is not needed until code is given", async () => {

@@ -5,7 +5,8 @@ import { PNG } from "pngjs";
 import { noisePng } from "../support/folders.js";
 import { dryRun, finding, PETS } from "./support.js";
 
-const silent = (report) => report.findings.filter(({ severity }) => severity === "silent").map(({ title }) => title);
+const isOfScript = ({ severity, check }) => severity === "silent" && check !== "split-leak";
+const silent = (report) => report.findings.filter(isOfScript).map(({ title }) => title);
 
 function maskPng(values, seed) {
   const png = new PNG({ width: 40, height: 40 });

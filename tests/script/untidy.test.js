@@ -69,7 +69,7 @@ for epoch in range(1000):
         with torch.autocast("cuda"):
             scores = model(images.to("cuda", non_blocking=True))
             loss = nn.functional.cross_entropy(scores, labels.cuda())
-        if torch.isnan(loss):
+        if torch.isnan(loss) or np.isnan(np.mean([loss.item()])):
             raise RuntimeError("diverged")
         scaler.scale(loss).backward()
         total += loss.item()

@@ -127,10 +127,10 @@ class Record:
         self.report(error, "Step", samples, at=at, files=files, by_chance=by_chance)
 
     def _behind_label(self, error: BaseException, samples: list[int]) -> list[int | str]:
-        """The pictures of the class that a loss rejects, or else the table that gave the label."""
+        """The table that gave a label which a loss rejects, or else the pictures of that class."""
         survey, target = self.survey, _TARGET_VALUE.search(str(error))
-        labelled = [sample for sample in samples if target and survey.labels[sample] == int(target[1])]
-        if labelled:
-            return [survey.sources[sample][0][1] for sample in labelled if survey.sources[sample]]
-        fields = [field for sample in samples for field in survey.sources[sample]]
-        return list(dict.fromkeys(name for _, name in fields if name in state.tables))
+        tables = [name for sample in samples for _, name in survey.sources[sample] if name in state.tables]
+        if tables or not target:
+            return list(dict.fromkeys(tables))
+        labelled = [sample for sample in samples if survey.labels[sample] == int(target[1])]
+        return [survey.sources[sample][0][1] for sample in labelled if survey.sources[sample]]

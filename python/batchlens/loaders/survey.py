@@ -48,7 +48,6 @@ class Survey:
         # Exceptions that no batch of the first epoch need meet: a sample, and whether draws avoid it.
         self.errors: dict[Any, tuple[int, BaseException, bool]] = {}
         self._table = getattr(dataset, "_table", None)
-        self._has_classes = bool(classes_of(dataset))
         self._kinds: dict[Any, int] = {}
         self._unsent_kinds: list[str] = []
         self._sent = 0
@@ -135,9 +134,7 @@ class Survey:
         if variants and attempt.error is None:
             raising = [field for _, other in variants if other.error for field in other.sources]
             sources = sources + [field for field in raising if all(field[1] != name for _, name in sources)]
-        value = attempt.value
-        has_label = self._has_classes and type(value) is tuple and len(value) > 1 and type(value[1]) is int
-        self.labels.append(value[1] if has_label and value[1] >= 0 else None)
+        self.labels.append(views.label(attempt.value))
         self.kind_of.append(kind)
         self.sources.append(sources)
         unsent = self.count - self._sent

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ..bridge import values
+from ..bridge import calls, values
 from ..bridge.files import Source
 from ..bridge.unknowns import Unknown
 from ..bridge.values import Fields, Info, Tracked
 
 _NUMBERS = {int: ("n", "int"), float: ("n", "float"), bool: ("n", "bool")}
+_LABEL_KEYS = ("label", "labels", "target", "class")
+_MOST_CLASSES = 2**24
 _NAN = ("f", "nan")
 
 _views: dict[Info, tuple[str, int]] = {}
@@ -58,6 +60,18 @@ def _view_rare(value: Any, leaves: list[Any]) -> Any:
     if isinstance(value, Unknown):
         return ("n", value._kind) if value._kind else ("u", value._gap.what)
     return ("bytes",) if isinstance(value, bytes) else ("o", values.class_name(type(value)))
+
+
+def label(sample: Any) -> int | None:
+    """A sample's class number: its second field, or one that is named so."""
+    field = None
+    if type(sample) in (tuple, list) and len(sample) > 1:
+        field = sample[1]
+    elif type(sample) is dict:
+        field = next((sample[key] for key in _LABEL_KEYS if key in sample), None)
+    if isinstance(field, Tracked) and field._info.has_data and field._info.shape in ((), (1,)):
+        field = (calls.contents(field) or [None])[0]
+    return field if type(field) is int and 0 <= field < _MOST_CLASSES else None
 
 
 def form(viewed: Any) -> Any:

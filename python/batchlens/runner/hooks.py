@@ -5,6 +5,7 @@ from typing import Any
 
 from ..bridge import notes
 from ..bridge.unknowns import Unknown
+from ..bridge.values import Tracked
 from . import failures
 from .loops import EndlessLoopError, loop
 
@@ -19,7 +20,14 @@ _NUMBERS = {"int": 1, "float": 1.0, "bool": True}
 _entered: set[notes.Place | None] = set()
 
 
+def _truth(test: Any) -> Any:
+    """The truth of an array, which is an Unknown if its numbers are. Any other value is left as it is."""
+    is_array = isinstance(test, Tracked) and hasattr(type(test), "_apply")
+    return test._apply("__bool__", test) if is_array else test
+
+
 def branch(test: Any, preferred: bool) -> Any:
+    test = _truth(test)
     return test._decide(preferred) if type(test) is Unknown else test
 
 
@@ -39,6 +47,7 @@ def right_version() -> bool:
 
 def once(test: Any) -> Any:
     """A `while` whose condition is unknown goes round once."""
+    test = _truth(test)
     if type(test) is not Unknown:
         return test
     _entered.symmetric_difference_update({place := notes.user_place()})
