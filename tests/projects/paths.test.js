@@ -92,6 +92,12 @@ loader = DataLoader(pets)`);
   assert.match(gaps(report), /unlabelled, which is outside the dataset/);
 });
 
+test("a script in a subfolder finds the files beside it", async () => {
+  const script = `raise RuntimeError(open("settings/size.txt").read())`;
+  const files = { "tools/fit.py": script, "tools/settings/size.txt": "224" };
+  assert.equal((await dryRun("", { files, entry: "tools/fit.py" })).failure.message, "224");
+});
+
 test("a match can be overridden", async () => {
   const { seen } = await observe(`seen = os.listdir("/mnt/train")`, {
     data: { "train/a.png": noisePng(1), "spare/b.png": noisePng(2) },

@@ -9,7 +9,7 @@ _OUTPUT = re.compile(
     r"out(put)?s?|log(s|dir)?|ckpts?|checkpoints?|saved?|results?|runs?|models?|weights?|cached?|wandb|snapshots?"
     r"|exps?|experiments?|pretrained|resume|samples|generated|pred(s|ictions?)?|configs?|tensorboard|vis"
 )
-_DATA = re.compile(r"data|train|image|img|input|photo|picture|frame|root")
+_DATA = re.compile(r"data|(?<!pre)train|image|img|input|photo|picture|frame|root")
 _KINDS = {
     "train": r"train(ing)?|trn",
     "val": r"val(id|idation)?|dev",

@@ -7,6 +7,7 @@ import functools
 import os
 import posix
 import stat
+import sys
 from typing import NamedTuple
 
 from ..bridge import files, notes, state
@@ -165,9 +166,11 @@ def _in_dataset(parent: str, parts: list[str], use: Use) -> tuple[int, str] | No
 def _in_project(written: str) -> Match | None:
     """A script that is run from another folder than its own still finds the files beside it."""
     first = os.path.normpath(written).partition("/")[0]
-    if first in ("", "..") or _mode(first) or not _mode(f"{notes.project_root}/{written}"):
+    homes = (notes.project_root, os.path.dirname(sys.modules["__main__"].__file__ or ""))
+    home = next((home for home in homes if _mode(f"{home}/{written}")), None)
+    if home is None or first in ("", "..") or _mode(first):
         return None
-    return Match(os.path.abspath(first), f"{notes.project_root}/{first}", is_relative=True)
+    return Match(os.path.abspath(first), f"{home}/{first}", is_relative=True)
 
 
 def find(written: str, use: Use) -> Match | None:

@@ -8,10 +8,9 @@ import sys
 from types import FrameType
 from typing import Any
 
-import torch.nn
-
 import _framework
 import torch
+import torch.nn
 from _framework import first_argument, ignore
 from batchlens import bridge
 from munch import Munch
@@ -20,6 +19,12 @@ _EVENTS = (
     "on_fit_start on_fit_end on_train_start on_train_end on_train_epoch_start on_train_epoch_end "
     "on_train_batch_start on_train_batch_end on_save_checkpoint on_load_checkpoint configure_model "
     "on_before_backward on_after_backward on_before_optimizer_step on_before_zero_grad"
+)
+# Lightning has these too, or had them in 1.x, so asking for one is no fault of the script's.
+_UNMODELLED = (
+    "backward configure_callbacks configure_gradient_clipping device_mesh fabric hparams_initial "
+    "optimizer_zero_grad precision predict_dataloader strict_loading summarize test_dataloader to_onnx "
+    "to_tensorrt to_torchscript toggled_optimizer train_dataloader use_amp val_dataloader"
 )
 
 
@@ -95,6 +100,13 @@ class LightningModule(_Hooks, torch.nn.Module):
     log = log_dict = print = manual_backward = clip_gradients = optimizer_step = lr_scheduler_step = ignore
     toggle_optimizer = untoggle_optimizer = unfreeze = configure_optimizers = ignore
     all_gather = first_argument
+
+    def __getattr__(self, name: str) -> Any:
+        return (
+            bridge.unknown(f"LightningModule.{name}")
+            if name in _UNMODELLED.split()
+            else super().__getattr__(name)
+        )
 
     @property
     def device(self) -> Any:

@@ -215,7 +215,7 @@ class Trainer(PartlyModelled):
         self._evaluate("validation", None)
         training.end()
         self.current_epoch = epoch + 1
-        return not self._has_done_its_steps()
+        return bool(training.outputs) and not self._has_done_its_steps()
 
     def _limit(self, stage: str) -> Any:
         return self._options[f"limit_{_SHORT_NAMES[stage]}_batches"]

@@ -25,6 +25,15 @@ def _inside(folder: Any) -> str:
     return inside.rstrip("/")
 
 
+def _is_local(path: str) -> bool:
+    """A name on the Hub looks like a relative path, and must not be matched to the audited folder."""
+    return (
+        os.path.isdir(path)
+        if path.startswith((".", "/"))
+        else files.catalogue().relative(f"{path}/") is not None
+    )
+
+
 def _folder_of(pattern: Any) -> str:
     if isinstance(pattern, list) and len(pattern) == 1:
         (pattern,) = pattern
@@ -91,7 +100,7 @@ def load_dataset(
     if options.get("streaming") or options.get("drop_metadata") or options.get("drop_labels") is False:
         raise NotModelled("streaming, drop_metadata or drop_labels=False")
     if known(path) != "imagefolder":
-        if data_files or not os.path.isdir(path):
+        if data_files or not _is_local(os.fspath(path)):
             raise NotModelled(f"{path}, which is no local folder of images")
         data_dir = os.path.join(path, data_dir or "")
     if data_files:
