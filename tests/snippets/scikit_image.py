@@ -1,16 +1,17 @@
-"""scikit-image and imageio."""
+"""scikit-image, and the other readers that give arrays: imageio's and Matplotlib's."""
 
 import os
 import runpy
 
 import imageio
 import imageio.v3 as iio
+import matplotlib.pyplot as plt
 import numpy as np
 import skimage
 from skimage import color, io, transform, util
 
 _on_each = runpy.run_path(os.path.join(os.path.dirname(__file__), "_inputs.py"))["on_each"]
-_NAMES = {"np": np, "imageio": imageio, "iio": iio, "skimage": skimage}
+_NAMES = {"np": np, "imageio": imageio, "iio": iio, "skimage": skimage, "plt": plt}
 _NAMES |= {"color": color, "io": io, "transform": transform, "util": util}
 
 _FILES = [
@@ -28,7 +29,7 @@ _KINDS |= {"float32": ((3,), "float32"), "bool": ((), "bool")}
 READING = """
 io.imread(PICTURES + x) ; io.imread(PICTURES + x, as_gray=True) ; iio.imread(PICTURES + x)
 imageio.imread(PICTURES + x) ; imageio.v2.imread(PICTURES + x, pilmode="RGB")
-iio.imread(PICTURES + x, mode="L", rotate=True)
+iio.imread(PICTURES + x, mode="L", rotate=True) ; plt.imread(PICTURES + x)
 """
 
 ON_IMAGES = """
@@ -49,3 +50,7 @@ SNIPPETS = _on_each({name: lambda name=name: name for name in _FILES}, READING, 
 for _label, (_channels, _dtype) in _KINDS.items():
     SNIPPETS |= _on_each({_label: lambda c=_channels, d=_dtype: np.ones((10, 12, *c), d)}, ON_IMAGES, _NAMES)
 SNIPPETS |= _on_each({"mask": lambda: io.imread("snippets/pictures/dog/young/mask.png")}, ON_A_MASK, _NAMES)
+
+
+def matplotlib_trusts_the_extension():
+    return plt.imread("snippets/pictures/cat/rgb.jpg", format="png")

@@ -59,7 +59,9 @@ class Modelled(BasicTransform):
         if type(self).apply is not Modelled.apply:
             return super().__call__(force_apply=force_apply, **data)
         image = image_of(data)
-        kinds, values, spans = ["image"], [image], {"image": 0} if "image" in data else {}
+        kinds, values = ["image"], [image]
+        # Where each key's pictures lie among the values.
+        spans: dict[str, Any] = {"image": 0} if "image" in data else {}
         for key, value in data.items():
             kind = self._additional_targets.get(key, key)
             if key != "image" and self._takes(kind, value):

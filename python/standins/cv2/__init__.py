@@ -51,7 +51,9 @@ def setNumThreads(nthreads: int) -> None:
     pass
 
 
-_FUNCTIONS = {name: _forwarded(name) for name in bridge.call("cv2.functions") if name not in globals()}
+# The core's other calls serve the functions that are written out.
+_NAMES = [name for name in bridge.call("cv2.functions") if name.isidentifier() and name != "draw"]
+_FUNCTIONS = {name: _forwarded(name) for name in _NAMES if name not in globals()}
 globals().update(CONSTANTS | bridge.call("cv2.colour_codes") | _FUNCTIONS | DRAWING)
 
 also_known_as(__name__, ["cv2"])

@@ -31,8 +31,9 @@ def imread(filename: Any, flags: Any = 1) -> Any:
 
 
 def imdecode(buf: Any, flags: Any) -> Any:
-    if isinstance(refused := bridge.call("cv2.imdecode", buf), bridge.Unknown):
-        return refused
+    checked = bridge.call("cv2.imdecode", buf)
+    if isinstance(checked, bridge.Unknown):
+        return checked
     if (encoded := vars(buf).get("_encodes")) is not None:
         return encoded if flags == -1 else bridge.call("cv2.imread.finish", encoded, flags, 1, None)
     return _load(bridge.source(buf), flags)

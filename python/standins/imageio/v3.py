@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from _pictures import read_array
 from batchlens import bridge
-from PIL import Image, ImageOps
+from PIL import ImageFile, ImageOps
 
 
 def imread(
@@ -22,7 +22,7 @@ def imread(
         return image[0] if is_stack and index == 0 else image
     if is_stack and index is None:
         return bridge.unknown("imageio's imread of an animation, with a mode")
-    picture = bridge.load(bridge.source(source), "pil", truncated=Image.ImageFile.LOAD_TRUNCATED_IMAGES)
+    picture = bridge.load(bridge.source(source), "pil", truncated=ImageFile.LOAD_TRUNCATED_IMAGES)
     picture = ImageOps.exif_transpose(picture) if rotate else picture
     return np.array(picture.convert(mode))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from batchlens import bridge
-from PIL import Image
+from PIL import Image, ImageFile
 
 from .vision import Transform, VisionDataset, transformed
 
@@ -71,7 +71,7 @@ def make_dataset(
 def pil_loader(path: Any) -> Any:
     source = bridge.source(path)
     try:
-        return bridge.load(source, "pil-rgb", truncated=Image.ImageFile.LOAD_TRUNCATED_IMAGES)
+        return bridge.load(source, "pil-rgb", truncated=ImageFile.LOAD_TRUNCATED_IMAGES)
     except Exception:
         pass
     # The long way round gives the error as it reads for an open file.

@@ -26,7 +26,7 @@ def transformed(owner: Any, image: Any, target: Any) -> tuple[Any, Any]:
     return image, target if owner.target_transform is None else owner.target_transform(target)
 
 
-class VisionDataset(Dataset[Any]):
+class VisionDataset(Dataset):
     def __init__(
         self,
         root: Any = None,

@@ -1,0 +1,7 @@
+"""Stands in for Matplotlib, of which only `imread` concerns a dataset."""
+
+from batchlens import bridge
+
+__version__ = bridge.Version("3.11.2")
+
+__getattr__ = bridge.fallback(__name__)
