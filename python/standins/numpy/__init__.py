@@ -40,7 +40,8 @@ _COMPOSITES = (
     "shape ndim size isscalar iterable issubdtype array_equal allclose average isin setdiff1d intersect1d "
     "union1d insert resize copyto putmask select unravel_index ix_ indices ndindex vectorize r_ c_ mgrid "
     "ogrid s_ take_along_axis apply_along_axis trace fill_diagonal logspace divmod inner require "
-    "result_type ravel_multi_index"
+    "result_type ravel_multi_index "
+    "broadcast_arrays fromfunction triu_indices"
 )
 _FILE_FUNCTIONS = "load save savez fromfile frombuffer fromstring loadtxt genfromtxt savetxt"
 _METHODS_ONLY = ("flatten", "fill", "item", "tolist", "norm", "randint", "stride")

@@ -78,8 +78,12 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
 
 def function(name: str) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
-        result = apply(name, *args, **kwargs)
         is_tensor = bool(args) and getattr(type(args[0]), "_library", None) == "torch"
+        if is_tensor and name in ("sum", "mean") and len(args) == 1 and not kwargs:
+            raise TypeError(f"{name}() got an unexpected keyword argument 'axis'")
+        if is_tensor and name in ("max", "min") and len(args) == 1 and not kwargs:
+            raise TypeError(f"{name}(): argument 'dim' must be int, not NoneType")
+        result = apply(name, *args, **kwargs)
         return args[0].__array_wrap__(result) if is_tensor and name in _KEEPING_TENSORS.split() else result
 
     forward.__name__ = name
@@ -138,6 +142,12 @@ class NumpyValue(ArrayLike):
     def copy(self, order: str = "C") -> Any:
         return apply("copy", self, order)
 
+    def __divmod__(self, other: Any) -> tuple[Any, Any]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any) -> tuple[Any, Any]:
+        return other // self, other % self
+
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return apply("asarray", self, dtype=dtype)
 
@@ -182,6 +192,10 @@ class ndarray(NumpyValue):
 
     def _operate(self, name: str, left: Any, right: Any) -> Any:
         if getattr(type(right), "_library", None) == "torch":
+            # NumPy leaves the operation to the tensor, which takes only some with an array on its left.
+            left = (
+                left if name in ("add", "subtract", "multiply") else bridge.call("torch.tensor", left.copy())
+            )
             return bridge.call(f"torch.{'eq' if name == 'equal' else name}", left, right)
         return apply(name, left, right)
 
@@ -255,8 +269,9 @@ class ndarray(NumpyValue):
 
     @property
     def dtype(self) -> _dtypes.dtype:
-        longest = max(map(len, self._items or [""])) if self._info.dtype == "str" else 0
-        return _dtypes.dtype(self._info.dtype, max(longest, 1))
+        if self._info.dtype != "str":
+            return super().dtype
+        return _dtypes.dtype("str", max(1, *map(len, self._items or [""])))
 
     @property
     def flat(self) -> Any:
@@ -276,6 +291,9 @@ class ndarray(NumpyValue):
         return apply("real", self)
 
     ravel, reshape, squeeze = map(reshaping, ("ravel", "reshape", "squeeze"))
+
+    def diagonal(self) -> Any:
+        return apply("diagonal" if self.ndim != 2 else "diag", self)
 
     def setflags(self, *_args: object, **_kwargs: object) -> None:
         pass

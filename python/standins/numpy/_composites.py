@@ -153,6 +153,19 @@ def apply_along_axis(func1d: Callable[..., Any], axis: int, arr: Any, *args: Any
     return apply("moveaxis", results, -1, axis) if results.ndim == lanes.ndim else results
 
 
+def broadcast_arrays(*args: Any) -> tuple[Any, ...]:
+    common = sum(map(asarray, args), asarray(0)).shape
+    return tuple(apply("broadcast_to", each, common) for each in args)
+
+
+def fromfunction(function: Callable[..., Any], shape: Any, *, dtype: Any = float) -> Any:
+    return function(*indices(shape, dtype))
+
+
+def triu_indices(n: int, k: int = 0, m: int | None = None) -> Any:
+    return apply("nonzero", apply("triu", apply("ones", (n, n if m is None else m)), k))
+
+
 def trace(a: Any) -> Any:
     return apply("diag", a).sum()
 

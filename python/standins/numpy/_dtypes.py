@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import Any
+from typing import Any, ClassVar
 
 from batchlens import bridge
 
@@ -56,6 +56,15 @@ def for_core(what: Any) -> Any:
 
 
 class dtype:
+    _made: ClassVar[dict[tuple[str, int], dtype]] = {}
+
+    def __new__(cls, what: Any = None, length: int = 0) -> dtype:
+        """Equal dtypes are one object, and scripts compare them with `is`."""
+        return cls._made.setdefault((name_of(what), length), super().__new__(cls))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dtype, (self._name, self._length)
+
     def __init__(self, what: Any, length: int = 0) -> None:
         self._name = name_of(what)
         self._length = length

@@ -82,6 +82,8 @@ def convert(data: Any, dtype: str | None) -> Any:
         return make(items, shape, dtype)
     if any(map(_is_sequence, items)):
         raise ValueError("setting an array element with a sequence.")
+    if isinstance(data, ndarray) and data._info.dtype == "str":
+        items = [data._element(item) for item in items]
     numbers = bridge.call("numpy.array", [_parse(item, dtype) for item in items], bridge.DType(dtype))
     return bridge.call("numpy.reshape", numbers, shape)
 
@@ -157,6 +159,8 @@ def _as_numbers(value: Any) -> Any:
 
 def apply(name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
     dtype = kwargs.pop("dtype", None)
+    if isinstance(dtype, bridge.Unknown):
+        return dtype
     if name in ("astype", "array", "scalar") or (name == "asarray" and dtype):
         return convert(args[0], dtype)
     if name in _FILLS or name == "full":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import numbers
 import operator
 import struct
 from typing import Any, Self
@@ -116,9 +117,6 @@ class generic(NumpyValue):
     def __trunc__(self) -> int:
         return int(self)
 
-    def __divmod__(self, other: Any) -> tuple[Any, Any]:
-        return apply("floor_divide", self, other), apply("remainder", self, other)
-
     def is_integer(self) -> bool:
         return float(self).is_integer()
 
@@ -157,6 +155,9 @@ unsignedinteger = _kind("unsignedinteger", integer)
 inexact = _kind("inexact", number)
 floating = _kind("floating", inexact)
 complexfloating = _kind("complexfloating", inexact)
+numbers.Number.register(number)
+numbers.Integral.register(integer)
+numbers.Real.register(floating)
 bool_ = _concrete("bool", generic)
 for _bits in (8, 16, 32, 64):
     _concrete(f"int{_bits}", signedinteger)

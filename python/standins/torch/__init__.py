@@ -62,6 +62,13 @@ def from_numpy(ndarray: _Any) -> _Any:
     raise TypeError(f"expected np.ndarray (got {type(ndarray).__name__})")
 
 
+def frombuffer(buffer: _Any, *, dtype: _Any, count: int = -1, offset: int = 0) -> _Any:
+    import numpy
+
+    arrays: _Any = numpy
+    return from_numpy(arrays.frombuffer(buffer, dtype._name, count, offset))
+
+
 def is_tensor(obj: object) -> bool:
     return isinstance(obj, Tensor)
 

@@ -56,6 +56,9 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
             kwargs["dtype"] = PYTHON_DTYPES[wanted]
         if isinstance(out := kwargs.pop("out", None), Tensor):
             return bridge.update(out, apply(name, *args, **kwargs))
+    if len(args) == 3 and name in ("add", "add_", "sub", "sub_"):
+        # Old optimisers give the factor before the tensor.
+        args = (args[0], args[1] * args[2])
     result = bridge.call(f"torch.{name}", *args, **kwargs)
     return ValuesAndIndices(*result) if type(result) is tuple and name in _GIVING_INDICES else result
 

@@ -10,6 +10,7 @@ from .. import random
 from .._tensor import apply, function
 
 _ACTIVATIONS = (
+    "leaky_relu_ elu_ softmin "
     "relu6 leaky_relu elu selu celu gelu silu mish hardswish hardsigmoid hardtanh softplus softsign "
     "logsigmoid prelu rrelu threshold softshrink hardshrink tanhshrink local_response_norm gumbel_softmax"
 )
