@@ -76,6 +76,7 @@ class Listed(Sampler):
 by_class = DataLoader(Pets(), sampler=WeightedRandomSampler([0.3, 0.7], 8))
 by_sample = DataLoader(Pets(), sampler=WeightedRandomSampler([0.3, 0.7] * 4, 8))
 halved = DataLoader(Pets(), sampler=Listed([index // 2 for index in range(8)]))
+starved = DataLoader(Pets(), batch_size=9, shuffle=True, drop_last=True)
 subset = DataLoader(Pets(), sampler=Listed([0, 1, 2]))
 val = DataLoader(Pets(), sampler=DistributedSampler(Pets(), num_replicas=3, rank=0, shuffle=False))
 train = DataLoader(Pets(), sampler=DistributedSampler(Pets(), num_replicas=2, rank=0))
@@ -87,6 +88,7 @@ for epoch in range(3):
     "The sampler of by_class never picks 6 samples",
     "The sampler of halved never picks 4 samples",
     "The sampler of halved repeats 4 samples",
+    "starved gives no batch",
     "The sampler of val repeats 1 sample",
     "Every epoch of train has the same order",
   ]);

@@ -116,6 +116,28 @@ test("files that only a later loader reads are named too", async () => {
   assert.deepEqual([report.failure.step, report.failure.line.line], [4, 17]);
 });
 
+for (const [how, code] of Object.entries({
+  "a comprehension": 'pictures = [Image.open(path) for path in glob.glob("data/*/*")]',
+  "a loop": "for path in glob.glob('data/*/*'):\n    Image.open(path)",
+  "a constructor": `import cv2
+class Cached(Pets):
+    def __init__(self):
+        for folder in ("cat", "dog"):
+            for path in glob.glob(f"data/{folder}/*"):
+                cv2.imread(path).shape
+Cached()`,
+})) {
+  test(`every bad file that is loaded ahead in ${how} is named`, async () => {
+    const report = await dryRun(`${PETS}${code}\n`, { data: { ...pets(), "cat/1.png": "", "dog/2.png": "" } });
+    assert.deepEqual([...new Set(blamed(report))], ["cat/1.png", "dog/2.png"]);
+  });
+}
+
+test("pictures that are stacked ahead blame the odd one", async () => {
+  const script = `${PETS}np.stack([np.array(Image.open(path)) for path in Pets().paths])\n`;
+  assert.deepEqual(blamed(await dryRun(script, WITH_ALPHA)), ["cat/alpha.png"]);
+});
+
 test("a peek is not an epoch, and nor is a loader that an unknown library is given", async () => {
   const script = `${PETS}import mystery
 cats, dogs = (DataLoader(Pets(f"data/{name}/*")) for name in ("cat", "dog"))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 from typing import Any
 
 from . import core, draws, errors, replay, results, state
@@ -64,6 +65,14 @@ def draw(outcomes: list[Outcome]) -> Outcome:
     return outcomes[draws.pick(len(outcomes), [outcome.chance for outcome in outcomes])]
 
 
+def _odd_ones(name: str, inputs: tuple[Node, ...]) -> list[Node] | None:
+    """Of many arrays that could not be joined, those whose shape is not the most common."""
+    if len(inputs) < 3 or not name.endswith(("stack", "array", "tensor")):
+        return None
+    [(usual, _)] = collections.Counter(node[0].shape for node in inputs).most_common(1)
+    return [node for node in inputs if node[0].shape != usual]
+
+
 def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> Any:
     _, kind, payload = draw(outcomes)
     origin = _origin(request[0], inputs)
@@ -83,7 +92,7 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> 
     if kind == "value":
         return results.build(payload, origin, () if origin is None or origin is _SEALED else inputs)
     if kind == "raises":
-        guilty = replay.culprits(request, inputs) if replayed else None
+        guilty = replay.culprits(request, inputs) if replayed else _odd_ones(request[0], inputs)
         files = sources_of(*(guilty or inputs))
         why = errors.Blame(payload["cause"], files, exact=replayed, by_chance=unlucky is not None)
         raise errors.build(payload["kind"], payload["message"], why)

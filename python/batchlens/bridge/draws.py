@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from . import state
+from . import notes, state
 
 # Fixed, so that two audits of the same files agree.
 _generator = random.Random(0)
@@ -50,6 +50,13 @@ def _record(
     tape = state.tape
     if tape is None:
         state.unseeded_draws += 1
+        if (
+            state.unseeded_draws == 1
+            and not state.data_depth
+            and (line := notes.code_line(notes.user_place()))
+        ):
+            where = f"{line['file']}, line {line['line']}"
+            notes.assume(f"{where}: a draw outside a sample or a batch is made once, and is not varied.")
         return result
     position = len(tape.draws)
     if tape.echo is not None:

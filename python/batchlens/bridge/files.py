@@ -188,7 +188,9 @@ def load(source: Source, loader: str, *, truncated: bool = False, shown: str | N
         outcomes = _loaded[key] = results.parse(core.request("load", request), loader)
     _, kind, payload = outcomes[0]
     if kind == "value":
-        if payload is None and state.tape is not None:
+        if state.tape is None:
+            state.unread.clear()
+        if payload is None:
             state.unread.append(source)
         if pardoned is not None:
             _last_loaded[loader] = payload

@@ -17,6 +17,7 @@ tape: Tape | None = None
 # The files that the sample being built has asked for, in order.
 touched: list[Source] = []
 # Those of them for which a loader gave None, as OpenCV does in place of raising.
+# Outside a sample, only the latest load counts.
 unread: list[Source] = []
 # The table whose cells were read last.
 table: Source | None = None

@@ -7,9 +7,20 @@ from ..bridge import notes
 from ..bridge.unknowns import Unknown
 from ..bridge.values import Tracked
 from . import failures
+from .eager import items
 from .loops import EndlessLoopError, loop
 
-__all__ = ["branch", "catchable", "decorator", "forgive", "is_instance", "loop", "once", "right_version"]
+__all__ = [
+    "branch",
+    "catchable",
+    "decorator",
+    "forgive",
+    "is_instance",
+    "items",
+    "loop",
+    "once",
+    "right_version",
+]
 
 
 class _NeverRaisedError(Exception):

@@ -13,7 +13,9 @@ from typing import Any, Protocol
 
 from ..bridge import notes, state
 from ..bridge.unknowns import Unknown
+from ..loaders import registry
 from . import failures, handlers
+from .eager import Sweep
 
 # A loop goes round again with nothing new to learn at most this often, and for this many samples.
 _MOST_REPEATS = 11
@@ -46,6 +48,9 @@ _running: list[Loop] = []
 
 
 class Loop:
+    # A `while` has none, as it might try the same file for ever.
+    _sweep: Sweep | None = None
+
     def __init__(self) -> None:
         self.feeder: Feeder | None = None
         self.pulling = False
@@ -61,13 +66,22 @@ class Loop:
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         _running.remove(self)
+        self._end_sweep()
         if self._held is None:
             return
         if error is not None or handlers.could_catch():
             raise self._held
         failures.outlived.append(self._held)
 
+    def _end_sweep(self) -> None:
+        if self._sweep is not None:
+            self._sweep.end()
+
+    def _sweeps(self) -> bool:
+        return self._sweep is not None and self._sweep.absorbs(sys.exception())
+
     def over(self, iterable: Iterable[Any]) -> Iterable[Any]:
+        self._sweep = Sweep()
         if type(iterable) in _COLLECTIONS or isinstance(iterable, Unknown):
             return iterable
         return self._items(iterable)
@@ -129,12 +143,10 @@ class Loop:
 
     def carries_on(self) -> bool:
         """Called with an exception from the body in hand."""
+        if self.feeder is None:
+            return registry.latest_walk is None and self._sweeps()
         error = sys.exception()
-        if (
-            self.feeder is None
-            or not isinstance(error, failures.FAILURES)
-            or isinstance(error, StopIteration)
-        ):
+        if not isinstance(error, failures.FAILURES) or isinstance(error, StopIteration):
             return False
         if self.feeder.step_failed(error):
             self.hold(error)
@@ -155,9 +167,10 @@ class _DataLoop(Loop):
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        pass
+        self._end_sweep()
 
     def over(self, iterable: Iterable[Any]) -> Iterable[Any]:
+        self._sweep = Sweep() if state.tape is None else None
         return iterable
 
     def again(self) -> bool:
@@ -167,7 +180,7 @@ class _DataLoop(Loop):
         return True
 
     def carries_on(self) -> bool:
-        return False
+        return self._sweeps()
 
 
 def loop() -> Loop:

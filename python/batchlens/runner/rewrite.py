@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import Any
 
 from ..bridge import modules
@@ -13,6 +14,7 @@ from . import failures, handlers
 
 HOOKS = "__batchlens__"
 _HEADER = "__header__"
+_LOADS = re.compile(r"Image\.open|imread|read_image|decode_image|load_im|loader\(")
 _EXITS = ("exit", "_exit", "quit", "abort", "error")
 _LEAVES = (ast.Return, ast.Break, ast.Continue)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -68,6 +70,24 @@ def _soften_type_tests(test: ast.expr) -> None:
         _soften_type_tests(part)
     if isinstance(test, ast.Call) and isinstance(test.func, ast.Name) and test.func.id == "isinstance":
         test.func = _method(HOOKS, "is_instance", _at(test)).func
+
+
+def _swept(value: ast.expr) -> ast.expr:
+    """`[load(path) for path in paths]` becomes `items([lambda path=path: load(path) for path in paths])`."""
+    if isinstance(value, ast.Call) and value.args:
+        value.args[0] = _swept(value.args[0])
+    if not isinstance(value, ast.ListComp):
+        return value
+    text = ast.unparse(value)
+    if not _LOADS.search(ast.unparse(value.elt)) or re.search(r":=|super\(|await |async ", text):
+        return value
+    at = _at(value.elt)
+    parts = [part for loop in value.generators for part in ast.walk(loop.target)]
+    names = dict.fromkeys(part.id for part in parts if isinstance(part, ast.Name))
+    defaults: list[ast.expr] = [ast.Name(name, _LOAD, **at) for name in names]
+    arguments = ast.arguments([], [ast.arg(name, **at) for name in names], None, [], [], None, defaults)
+    value.elt = ast.Lambda(arguments, value.elt, **at)
+    return _method(HOOKS, "items", at, value)
 
 
 def _is_simple_target(target: ast.expr) -> bool:
@@ -152,7 +172,7 @@ class _Rewriter:
         """`try: x = f()`, `except: x = forgive()`, which raises again unless the fault is ours."""
         if node.value is None or isinstance(node.value, ast.Constant | ast.Name):
             return node
-        at = _at(node)
+        at, node.value = _at(node), _swept(node.value)
         forgiven = _method(HOOKS, "forgive", at)
         targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
         recovery: ast.stmt = ast.Expr(forgiven, **at)

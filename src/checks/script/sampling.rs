@@ -8,13 +8,26 @@ use crate::value::wording::{count, number};
 use rustc_hash::FxHashSet;
 
 pub(super) fn check(loader: &Loaded) -> Vec<Finding> {
-    let findings = [shared_stream(loader), lost(loader), repeated(loader), same_order(loader)];
+    let findings =
+        [no_batch(loader), shared_stream(loader), lost(loader), repeated(loader), same_order(loader)];
     let at_loader = |finding| Finding { line: loader.record.info.line.clone(), ..finding };
     findings.into_iter().flatten().map(at_loader).collect()
 }
 
 fn cure(title: &str, code: &str) -> [Fix; 1] {
     [Fix::new(title, "Nothing.", Change::Manual).with_code(code)]
+}
+
+fn no_batch(loader: &Loaded) -> Option<Finding> {
+    let run = loader.run();
+    (run.drop_last && run.batches.is_empty() && run.samples.len() < run.batch_size as usize).then(|| {
+        let message = format!(
+            "Its {} not fill a batch of {}, which drop_last then drops. A loop over it never runs.",
+            count(run.samples.len(), "sample does", "samples do"),
+            run.batch_size
+        );
+        Finding::new("lost-samples", Severity::Silent, format!("{} gives no batch", run.name), message)
+    })
 }
 
 fn shared_stream(loader: &Loaded) -> Option<Finding> {

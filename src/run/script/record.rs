@@ -9,7 +9,7 @@ use crate::dataset::{FileRef, Inventory};
 use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Unmodelled};
 use crate::value::Outcomes;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
 /// What a dry run has reported so far.
@@ -194,10 +194,18 @@ impl ScriptLoader {
     }
 
     fn ranks(&self, inventory: &Inventory) -> Vec<LoaderRun> {
+        // Where no classes are named and no number repeats, the second field is an index or an id.
+        let mut seen = FxHashSet::default();
+        let has_labels = !self.info.classes.is_empty()
+            || self.samples.iter().filter_map(|(_, label, _)| *label).any(|label| !seen.insert(label));
         let sample = |(kind, label, sources): &Sample| {
             let field =
                 |(leaf, name): &(u16, FileName)| Some(Field { leaf: *leaf, file: resolve(name, inventory)? });
-            SampleRun { kind: *kind, label: *label, sources: sources.iter().filter_map(field).collect() }
+            SampleRun {
+                kind: *kind,
+                label: label.filter(|_| has_labels),
+                sources: sources.iter().filter_map(field).collect(),
+            }
         };
         let samples = Rc::new(self.samples.iter().map(sample).collect::<Vec<_>>());
         let info = &self.info;
