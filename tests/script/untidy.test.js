@@ -110,9 +110,11 @@ test("files that only a later loader reads are named too", async () => {
     for batch in DataLoader(Pets(f"data/{folder}/*")):
         seen = batch
     print(seen)
+np.concatenate([])
 `;
   const report = await dryRun(script, { data: { ...pets(), "cat/a.png": "text", "cat/b.png": "", "dog/c.png": "" } });
   assert.deepEqual(blamed(report), ["cat/a.png", "cat/b.png", "dog/c.png"]);
+  assert.equal(finding(report, "setup-error"), undefined);
   assert.deepEqual([report.failure.step, report.failure.line.line], [4, 17]);
 });
 

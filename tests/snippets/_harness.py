@@ -11,6 +11,7 @@ import math
 import os
 import re
 import runpy
+import sys
 import warnings
 from collections.abc import Mapping
 
@@ -92,6 +93,9 @@ def run_area(area):
     """Each snippet's outcome by its name, as JSON with a line a snippet."""
     os.chdir(os.path.dirname(HERE))
     warnings.simplefilter("ignore")
+    if replay := sys.modules.get("batchlens.bridge.replay"):
+        # Every snippet's numbers are wanted, however many there are.
+        replay._MOST_FOR_SHOW = math.inf
     names = runpy.run_path(os.path.join(HERE, f"{area}.py"), run_name=area)
     snippets = {
         name: value

@@ -58,6 +58,9 @@ def _judge(error: BaseException) -> bool:
     """Reports what ended the script. Returns whether the real run would end so too."""
     if failures.is_reported(error):
         return True
+    if failures.outlived and not failures.blamed(error):
+        # The real run has ended already, and this may come only of the batches that were skipped.
+        return False
     if isinstance(error, SystemExit):
         if not _stopped_early(error):
             what = f"the rest of the script, which exits here with {error.code!r}"
