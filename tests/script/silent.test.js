@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PNG } from "pngjs";
-import { noisePng } from "../support/folders.js";
+import { noisePng, pets } from "../support/folders.js";
 import { dryRun, finding, PETS } from "./support.js";
 
 const isOfScript = ({ severity, check }) => severity === "silent" && check !== "split-leak";
@@ -92,6 +92,19 @@ for epoch in range(3):
     "The sampler of val repeats 1 sample",
     "Every epoch of train has the same order",
   ]);
+});
+
+test("a file that the Dataset replaces is named, unless its sample is dropped", async () => {
+  const script = `${PETS}class Forgiving(Pets):
+    def __getitem__(self, index):
+        try:
+            return super().__getitem__(index)
+        except OSError:
+            return (torch.zeros(3, 40, 40), 0) if "cat" in self.paths[index] else None
+loader = DataLoader(Forgiving(), collate_fn=list)
+`;
+  const report = await dryRun(script, { data: { ...pets(), "cat/1.png": "", "dog/2.png": "" } });
+  assert.deepEqual(finding(report, "replaced-file").files, ["cat/1.png"]);
 });
 
 test("a removed name runs, and is reported with its release and its cure", async () => {

@@ -199,6 +199,7 @@ def load(source: Source, loader: str, *, truncated: bool = False, shown: str | N
         message = payload["message"].replace("<path>", source.path if shown is None else shown)
         error = errors.build(payload["kind"], message, errors.Blame(payload["cause"], [source]))
         if pardoned is None or loader not in _last_loaded:
+            state.refused.append(source)
             raise error
         pardoned[source.file] = error
         return results.build(_last_loaded[loader], None, ())

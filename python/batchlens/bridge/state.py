@@ -19,6 +19,8 @@ touched: list[Source] = []
 # Those of them for which a loader gave None, as OpenCV does in place of raising.
 # Outside a sample, only the latest load counts.
 unread: list[Source] = []
+# And those for which a loader raised.
+refused: list[Source] = []
 # The table whose cells were read last.
 table: Source | None = None
 # The numbers of all the files that have been read as tables.

@@ -31,6 +31,7 @@ class Attempt:
         touched = state.touched = []
         state.table = table
         state.unread.clear()
+        state.refused.clear()
         guesses = state.data_guesses
         self.error: BaseException | None = None
         self.gap: Gap | None = None
@@ -81,6 +82,18 @@ class Attempt:
                 or (tables if tables and is_about_cell else read + tables)
             )
         self.sources = [(0, name) for name in dict.fromkeys(read)]
+
+    def replaced_files(self) -> set[int | str]:
+        """Just after the attempt: the files that would not load, where a sample was made all the same."""
+        if self.ending[0] != "value" or self.guessed:
+            return set()
+        leaves: list[Any] = []
+        views.view(self.value, leaves)
+        if not leaves or leaves[0] is None:
+            return set()
+        # A second loader may have read what the first could not.
+        used = {name for _, name in views.sources(leaves, [], None)}
+        return {source.ref for source in (*state.unread, *state.refused)} - used
 
     @property
     def files(self) -> list[int | str]:

@@ -48,6 +48,7 @@ def describe(record: Record) -> None:
         "workers_overlap": record.workers_overlap,
         "same_each_epoch": kind == "distributed" and bool(loader.sampler.shuffle) and repeats_epoch,
         "draws_files": record.survey.draws_files,
+        "replaced": list(record.survey.replaced - {-1}),
         "order": record.order,
     }
     core.emit("sampling", {"loader": record.id, "sampling": sampling})

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
-from ..bridge import core, files
+from ..bridge import core, files, state
 from ..runner import failures
 from . import attempts, views
 from .attempts import Attempt
@@ -40,6 +40,7 @@ class Survey:
         self.ids: dict[Hashable, int] = {}
         self.examples: dict[Any, Example] = {}
         self.draws_files = False
+        self.replaced: set[int | str] = set()
         # For each sample, its kind; for each kind, the forms that it can take, and whether it can raise.
         self.kind_of: list[int] = []
         self.forms: list[list[Any]] = []
@@ -59,6 +60,8 @@ class Survey:
     def take(self, make: Callable[[Any], Any], key: Any, *, repeatable: bool = True) -> tuple[int, Attempt]:
         """Builds a sample, and returns its number with what it became this time."""
         attempt = Attempt(make, key, self._table)
+        if repeatable and (state.unread or state.refused):
+            self.replaced |= attempt.replaced_files()
         name = key if type(key) is int else _hashable(key)
         variants: Variants = []
         if attempt.draws and repeatable:

@@ -126,6 +126,8 @@ def our_gap(error: BaseException) -> str | None:
         return None
     place = place_of(error)
     is_host = isinstance(error, RecursionError | OverflowError | ImportError | core.CoreError)
+    # The rewritten script has variables of ours, which `**locals()` hands on.
+    is_host |= "__header__" in message or "__loop_" in message
     is_host |= isinstance(error, OSError) and error.errno in _HOST_ERRNOS
     is_host |= isinstance(error, NameError) and place is not None and place[0] in lenient_files
     if is_host or type(error).__name__ == "JsException" or _is_accident(error) or _misuses_standin(error):

@@ -11,6 +11,7 @@ pub use edits::Edit;
 use super::{Change, Context, Finding, Fix, Severity};
 use crate::run::LoaderRun;
 use crate::run::script::{Removed, ScriptLoader, ScriptRecord};
+use crate::value::wording::count;
 
 pub fn check(context: &Context) -> Vec<Finding> {
     let Some(script) = context.script else { return Vec::new() };
@@ -21,6 +22,7 @@ pub fn check(context: &Context) -> Vec<Finding> {
     let mut findings = Vec::from_iter(pairs::check(context, &loaders));
     findings.extend(masks::check(context, &loaders));
     findings.extend(loaders.iter().flat_map(sampling::check));
+    findings.extend(replaced(context, &loaders));
     findings.extend(swallowed(context, script));
     findings.extend(script.removed.iter().map(|removed| removed_name(context, removed)));
     findings
@@ -37,6 +39,17 @@ impl<'a> Loaded<'a> {
     fn run(&self) -> &'a LoaderRun {
         &self.ranks[0]
     }
+}
+
+fn replaced(context: &Context, loaders: &[Loaded]) -> Option<Finding> {
+    let files = loaders.iter().flat_map(|loader| loader.record.replaced_files(context.inventory));
+    let message = "The Dataset catches the failure and gives a blank, or another sample, in the file's place. \
+                   Training goes on with that, and nothing says how often.";
+    let mut finding = Finding::new("replaced-file", Severity::Silent, "", message).with_files(files);
+    let total = Some(finding.files.len()).filter(|total| *total > 0)?;
+    finding.title =
+        format!("{} silently replaced", count(total, "unreadable file is", "unreadable files are"));
+    Some(finding.with_fixes([Fix::leave_out(total)]))
 }
 
 fn swallowed(context: &Context, script: &ScriptRecord) -> Option<Finding> {

@@ -101,6 +101,8 @@ pub struct Sampling {
     pub same_each_epoch: bool,
     /// A random draw decides which files a sample reads, so they are not meant as a pair.
     pub draws_files: bool,
+    /// Files that would not load, in whose place the Dataset gave something else.
+    pub replaced: Vec<FileName>,
     pub order: Order,
 }
 

@@ -193,6 +193,10 @@ impl ScriptLoader {
         }
     }
 
+    pub fn replaced_files(&self, inventory: &Inventory) -> Vec<FileRef> {
+        resolve_all(&self.sampling.replaced, inventory)
+    }
+
     fn ranks(&self, inventory: &Inventory) -> Vec<LoaderRun> {
         // Where no classes are named and no number repeats, the second field is an index or an id.
         let mut seen = FxHashSet::default();
