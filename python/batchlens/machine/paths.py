@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from ..bridge import errors, files, modules, notes, state
-from ..bridge.unknowns import gap_here
+from ..bridge.unknowns import UNKNOWN_TEXT, gap_here
 from . import clues, matching
 from .matching import Use
 from .patches import when_imported
@@ -117,7 +117,8 @@ def _not_found(written: str) -> bool:
 
 
 def assume_checkpoint(path: str) -> None:
-    notes.assume(f"The checkpoint {path} is not here; it is taken to load on the real machine.")
+    name = "A checkpoint" if UNKNOWN_TEXT in path else f"The checkpoint {path}"
+    notes.assume(f"{name} is not here; it is taken to load on the real machine.")
 
 
 def make_empty(path: str) -> None:

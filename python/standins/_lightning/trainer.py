@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,11 +10,13 @@ import torch
 from _framework import PartlyModelled, ignore
 from batchlens import bridge
 from batchlens.machine import computer
+from batchlens.runner import failures
 
 from . import arguments
 from .modules import LightningDataModule, LightningModule
 from .passes import Pass, call, combined, overrides, steered
 
+_MOST_EPOCHS = 2
 # The word for each stage in the names of its loader hook and its limit.
 _SHORT_NAMES = {"train": "train", "validation": "val", "test": "test", "predict": "predict"}
 
@@ -123,10 +124,7 @@ class Trainer(PartlyModelled):
         self._loader("train")
         self._loaders_to_evaluate("validation")
         call(model, "on_train_start")
-        has_end = type(self.max_epochs) is int and self.max_epochs >= 0
-        steered(
-            range(self.current_epoch, self.max_epochs) if has_end else itertools.count(), self._train_epoch
-        )
+        self._train()
         call(model, "on_train_end")
         call(model, "on_fit_end")
         self._tell_both("teardown", "fit")
@@ -200,6 +198,16 @@ class Trainer(PartlyModelled):
             and 0 <= self.max_steps <= self.global_step
         )
 
+    def _train(self) -> None:
+        last = self.current_epoch + _MOST_EPOCHS
+        ends_in_time = type(self.max_epochs) is int and 0 <= self.max_epochs <= last
+        steered(range(self.current_epoch, self.max_epochs if ends_in_time else last), self._train_epoch)
+        if not ends_in_time and not self._has_done_its_steps():
+            failures.cut_short = True
+            bridge.assume(
+                f"Trainer.fit is cut short; its later epochs are taken to be like the first {_MOST_EPOCHS}."
+            )
+
     def _train_epoch(self, epoch: int) -> bool:
         model, every = self.lightning_module, self._options["reload_dataloaders_every_n_epochs"]
         self.current_epoch, self.training = epoch, True
@@ -215,7 +223,7 @@ class Trainer(PartlyModelled):
         self._evaluate("validation", None)
         training.end()
         self.current_epoch = epoch + 1
-        return bool(training.outputs) and not self._has_done_its_steps()
+        return not self._has_done_its_steps()
 
     def _limit(self, stage: str) -> Any:
         return self._options[f"limit_{_SHORT_NAMES[stage]}_batches"]
