@@ -1,0 +1,4 @@
+import { fileURLToPath } from "node:url";
+import { testCases } from "../cases/judge.js";
+
+testCases(fileURLToPath(new URL(".", import.meta.url)));
