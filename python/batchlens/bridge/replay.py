@@ -35,7 +35,8 @@ class _Program:
         self._stand_in = stand_in
 
     def _inputs(self, node: Node) -> list[Node]:
-        return [self._stand_in.get(id(parent), parent) for parent in node[3]]
+        parents: tuple[Node, ...] = node[3]
+        return [self._stand_in.get(id(parent), parent) for parent in parents]
 
     def add(self, root: Node) -> int:
         # Not recursive: a sum over a dataset has a lineage as long as the dataset.

@@ -162,8 +162,8 @@ class Unknown:
 
     __hash__ = object.__hash__
 
-    def __exit__(self, *_exception: object) -> bool:
-        return False
+    def __exit__(self, *_exception: object) -> None:
+        pass
 
     def __setitem__(self, key: object, value: object) -> None:
         pass

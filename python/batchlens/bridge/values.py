@@ -200,6 +200,7 @@ def _freeze_rare(value: Any, inputs: list[Node]) -> Any:
         return ("e",)
     if isinstance(value, bytes):
         return ("bytes",)
+    plain: Any
     for plain in (int, float, str, tuple, list):
         if isinstance(value, plain):
             return freeze(plain(value), inputs)

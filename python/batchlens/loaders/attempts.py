@@ -74,7 +74,7 @@ class Attempt:
             self.error, self.value, self.ending = None, Unknown(self.gap), ("unknown", self.gap.what)
         else:
             self.ending = ("raises", tuple(failures.describe(error).items()))
-            tables = [table.file] if table else []
+            tables: list[int | str] = [table.file] if table else []
             is_about_cell = isinstance(error, KeyError | ValueError) and not errors.blame_of(error)
             read = (
                 failures.blamed(error)

@@ -128,7 +128,8 @@ def _survey_rest_of_stream(record: Record) -> None:
     """An exception ends a generator, so it runs again with a sound file in place of each bad one."""
     if not record.survey.errors:
         return
-    files.pardoned = pardoned = {}
+    pardoned: dict[int, BaseException] = {}
+    files.pardoned = pardoned
     stream = fetch.Stream(record)
     stream.skip_quietly()
     files.pardoned = None

@@ -219,7 +219,7 @@ def file_names(named: Iterable[Any]) -> list[int | str]:
             path = os.fspath(item).rstrip("/")
             name = files.catalogue().relative(path + "/" if os.path.isdir(path) else path)
         if name not in (None, "", -1):
-            names.append(name)  # type: ignore[arg-type]
+            names.append(name)
     return names
 
 
@@ -234,7 +234,14 @@ def report(error: BaseException, stage: str, **fields: object) -> None:
     """Sends a fault. The fields are those of the core's `ScriptFault`."""
     error.__dict__["_reported"] = True
     line = notes.code_line(place_of(error))
-    blank = {"loader": None, "rank": 0, "at": None, "samples": [], "files": [], "by_chance": False}
+    blank: dict[str, object] = {
+        "loader": None,
+        "rank": 0,
+        "at": None,
+        "samples": [],
+        "files": [],
+        "by_chance": False,
+    }
     fault = {**blank, "stage": stage, "error": describe(error), **fields}
     core.emit("fault", {**fault, "line": line or fields.get("line")})
 

@@ -20,13 +20,24 @@ BATCH_SIZE = 32
 _LAST_VALUE = "__last_value__"
 _PICTURES = (".jpg", ".jpeg", ".png", ".ppm", ".bmp", ".pgm", ".tif", ".tiff", ".webp")
 
+_OWN_NAMES = "torch torchvision PIL cv2 os sys json csv math random re yaml imageio"
 _MODULES = {
-    **{name: name for name in "torch torchvision cv2 os sys json csv math random re yaml imageio".split()},
-    **{"np": "numpy", "pd": "pandas", "nn": "torch.nn", "F": "torch.nn.functional", "A": "albumentations"},
-    **{"T": "torchvision.transforms", "TF": "torchvision.transforms.functional", "osp": "os.path"},
-    **{"v2": "torchvision.transforms.v2", "Image": "PIL.Image", "ImageOps": "PIL.ImageOps", "PIL": "PIL"},
+    **{name: name for name in _OWN_NAMES.split()},
     **{name: f"torchvision.{name}" for name in ("transforms", "datasets", "models", "tv_tensors")},
-    **{"data": "torch.utils.data", "optim": "torch.optim", "io": "skimage.io"},
+    "np": "numpy",
+    "pd": "pandas",
+    "nn": "torch.nn",
+    "F": "torch.nn.functional",
+    "A": "albumentations",
+    "T": "torchvision.transforms",
+    "TF": "torchvision.transforms.functional",
+    "osp": "os.path",
+    "v2": "torchvision.transforms.v2",
+    "Image": "PIL.Image",
+    "ImageOps": "PIL.ImageOps",
+    "data": "torch.utils.data",
+    "optim": "torch.optim",
+    "io": "skimage.io",
 }
 _MEMBERS = {
     "pathlib": "Path",
@@ -37,9 +48,13 @@ _MEMBERS = {
     "torchvision.io": "read_image decode_image ImageReadMode",
     "torchvision.datasets": "ImageFolder DatasetFolder",
     "typing": "Any Callable Dict List Optional Sequence Tuple Union",
-    "torch.utils.data": "Dataset IterableDataset DataLoader Subset ConcatDataset random_split default_collate",
+    "torch.utils.data": "Dataset IterableDataset DataLoader Subset ConcatDataset "
+    "random_split default_collate Sampler WeightedRandomSampler SubsetRandomSampler TensorDataset get_worker_info",
 }
-_TRANSFORM = re.compile(r"Compose|Resize|Normalize|Lambda|Grayscale|Pad|InterpolationMode|To[A-Z]|Random[A-Z]|.*(Crop|Jitter)$")
+_TRANSFORM = re.compile(
+    r"Compose|Resize|Normalize|Lambda|Grayscale|Pad|InterpolationMode"
+    r"|To[A-Z]|Random[A-Z]|.*(Crop|Jitter)$"
+)
 
 
 def _undefined_names(tree: ast.Module) -> list[str]:
@@ -107,7 +122,8 @@ def _default(name: str, transform: Any) -> Any:
     path = _dataset_path(wanted)
     if path is not None:
         inside = os.path.relpath(path, files.catalogue().root)
-        notes.assume(f"`{name}` is not given, and is taken to be {'the audited folder' if inside == '.' else inside}.")
+        place = "the audited folder" if inside == "." else inside
+        notes.assume(f"`{name}` is not given, and is taken to be {place}.")
         if re.search(r"(^|_)(df|frame|dataframe)$", wanted):
             return importlib.import_module("pandas").read_csv(path)
         return path
@@ -143,8 +159,17 @@ def prepare(tree: ast.Module, filename: str, names: dict[str, Any]) -> None:
 
 def _transforms(names: dict[str, Any]) -> list[tuple[str, Any]]:
     entries = list(names.items())
-    entries += [(f"{name}[{key!r}]", item) for name, value in names.items() if type(value) is dict and name[0] != "_" for key, item in value.items()]
-    return [(name.replace(_LAST_VALUE, "the transform"), value) for name, value in entries if type(value).__name__ == "Compose"]
+    entries += [
+        (f"{name}[{key!r}]", item)
+        for name, value in names.items()
+        if type(value) is dict and name[0] != "_"
+        for key, item in value.items()
+    ]
+    return [
+        (name.replace(_LAST_VALUE, "the transform"), value)
+        for name, value in entries
+        if type(value).__name__ == "Compose"
+    ]
 
 
 def _call_with_defaults(function: Callable[..., Any], names: dict[str, Any]) -> Any:
@@ -154,10 +179,16 @@ def _call_with_defaults(function: Callable[..., Any], names: dict[str, Any]) -> 
 
     arguments = {}
     for name, parameter in inspect.signature(function).parameters.items():
-        is_open = parameter.default is parameter.empty or parameter.default is None and re.fullmatch("transforms?", name)
+        is_open = (
+            parameter.default is parameter.empty
+            or parameter.default is None
+            and re.fullmatch("transforms?", name)
+        )
         if is_open and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             given = names.get(name)
-            arguments[name] = given if isinstance(given, str | int | os.PathLike) else _default(name, transform)
+            arguments[name] = (
+                given if isinstance(given, str | int | os.PathLike) else _default(name, transform)
+            )
     notes.assume(f"The code never calls {function.__name__}, so the dry run does.")
     return function(**arguments)
 
@@ -168,7 +199,9 @@ def _folder_dataset(name: str, transform: Any) -> Any:
     catalogue = files.catalogue()
     pictures = [f"{catalogue.root}/{path}" for path in catalogue.paths if path.lower().endswith(_PICTURES)]
     takes_arrays = type(transform).__module__.startswith("albumentations")
-    notes.assume(f"There is no Dataset, so every picture is opened as ImageFolder would, and given to {name}.")
+    notes.assume(
+        f"There is no Dataset, so every picture is opened as ImageFolder would, and given to {name}."
+    )
 
     class Pictures(data.Dataset):  # type: ignore[name-defined, misc]
         def __len__(self) -> int:
@@ -185,9 +218,17 @@ def _folder_dataset(name: str, transform: Any) -> Any:
 
 def complete(names: dict[str, Any]) -> None:
     """After a run that built no Dataset: builds one from what the code defines."""
-    own = [value for value in names.values() if not isinstance(value, Unknown) and getattr(value, "__module__", None) == "__main__"]
+    own = [
+        value
+        for value in names.values()
+        if not isinstance(value, Unknown) and getattr(value, "__module__", None) == "__main__"
+    ]
     functions = [value for value in own if inspect.isfunction(value)]
-    classes = [value for value in own if isinstance(value, type) and hasattr(value, "__getitem__") | hasattr(value, "__iter__")]
+    classes = [
+        value
+        for value in own
+        if isinstance(value, type) and hasattr(value, "__getitem__") | hasattr(value, "__iter__")
+    ]
     classes = [cls for cls in classes if hasattr(cls, "_handed_to") and not cls.__subclasses__()]
 
     def mentioning(pattern: str) -> list[Any]:
@@ -202,5 +243,3 @@ def complete(names: dict[str, Any]) -> None:
         transforms += _transforms({f"{function.__name__}()": _call_with_defaults(function, names)})
     for name, transform in transforms:
         _folder_dataset(name, transform)
-
-

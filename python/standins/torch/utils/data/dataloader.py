@@ -36,7 +36,9 @@ def _known(value: Any, instead: Any, *, matters: bool = True) -> Any:
 
 def _check_workers(count: int, timeout: float, prefetch_factor: int | None, persistent: bool) -> None:
     if count < 0:
-        raise ValueError("num_workers option should be non-negative; use num_workers=0 to disable multiprocessing.")
+        raise ValueError(
+            "num_workers option should be non-negative; use num_workers=0 to disable multiprocessing."
+        )
     if timeout < 0:
         raise ValueError("timeout option should be non-negative")
     if count == 0 and prefetch_factor is not None:
@@ -86,24 +88,39 @@ class DataLoader:
         if isinstance(dataset, UnknownBase) and not hasattr(type(dataset), "__len__"):
             self.dataset = bridge.Unknown(dataset._gap)
         _known(self.dataset, None)
-        self._choose_samplers(_known(shuffle, True, matters=False), _known(sampler, None), _known(batch_sampler, None))
+        self._choose_samplers(
+            _known(shuffle, True, matters=False), _known(sampler, None), _known(batch_sampler, None)
+        )
         self.collate_fn = collate_fn or (default_convert if self.batch_sampler is None else default_collate)
         self._record = Record(self)
 
     def _choose_samplers(self, shuffle: bool | None, sampler: Any, batch_sampler: Any) -> None:
-        for name, value in {"shuffle": shuffle or None, "sampler": sampler, "batch_sampler": batch_sampler}.items():
+        for name, value in {
+            "shuffle": shuffle or None,
+            "sampler": sampler,
+            "batch_sampler": batch_sampler,
+        }.items():
             if self._is_stream and value is not None:
                 raise ValueError(_STREAM_OPTION.format(name, value))
         if sampler is not None and shuffle:
             raise ValueError("sampler option is mutually exclusive with shuffle")
         if batch_sampler is not None:
             if self.batch_size != 1 or shuffle or sampler is not None or self.drop_last:
-                raise ValueError("batch_sampler option is mutually exclusive with batch_size, shuffle, sampler, and drop_last")
+                raise ValueError(
+                    "batch_sampler option is mutually exclusive with batch_size, shuffle, sampler, "
+                    "and drop_last"
+                )
             self.batch_size = None
         elif self.batch_size is None and self.drop_last:
-            raise ValueError("batch_size=None option disables auto-batching and is mutually exclusive with drop_last")
+            raise ValueError(
+                "batch_size=None option disables auto-batching and is mutually exclusive with drop_last"
+            )
         if sampler is None:
-            sampler = RandomSampler(self.dataset, generator=self.generator) if shuffle else SequentialSampler(self.dataset)
+            sampler = (
+                RandomSampler(self.dataset, generator=self.generator)
+                if shuffle
+                else SequentialSampler(self.dataset)
+            )
         if self.batch_size is not None:
             batch_sampler = BatchSampler(sampler, self.batch_size, self.drop_last)
         self.sampler, self.batch_sampler = sampler, batch_sampler
@@ -136,7 +153,9 @@ class DataLoader:
         sampler = self._index_sampler()
         if isinstance(sampler, list | tuple | range):
             return list(sampler)
-        is_ours = getattr(getattr(type(sampler), "__iter__", None), "__module__", "").startswith(__package__ or "")
+        is_ours = getattr(getattr(type(sampler), "__iter__", None), "__module__", "").startswith(
+            __package__ or ""
+        )
         return list(sampler._reachable()) if is_ours and hasattr(sampler, "_reachable") else None
 
 

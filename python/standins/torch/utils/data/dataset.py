@@ -69,7 +69,11 @@ class IterableDataset(Dataset):
 
 class TensorDataset(Dataset):
     def __init__(self, *tensors: Any) -> None:
-        if any(tensor.size(0) != tensors[0].size(0) for tensor in tensors if not isinstance(tensor, bridge.Unknown)):
+        if any(
+            tensor.size(0) != tensors[0].size(0)
+            for tensor in tensors
+            if not isinstance(tensor, bridge.Unknown)
+        ):
             raise AssertionError("Size mismatch between tensors")
         self.tensors = tensors
 
@@ -83,7 +87,10 @@ class TensorDataset(Dataset):
 class StackDataset(Dataset):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         if args and kwargs:
-            raise ValueError("Supported either ``tuple``- (via ``args``) or``dict``- (via ``kwargs``) like input/output, but both types are given.")
+            raise ValueError(
+                "Supported either ``tuple``- (via ``args``) or``dict``- (via ``kwargs``) "
+                "like input/output, but both types are given."
+            )
         if not args and not kwargs:
             raise ValueError("At least one dataset should be passed")
         self.datasets: Any = args or kwargs
@@ -163,16 +170,23 @@ def _shares(total: int, fractions: Sequence[float]) -> list[int]:
     return lengths
 
 
-def random_split(dataset: Any, lengths: Sequence[Any], generator: random.Generator | None = None) -> list[Any]:
+def random_split(
+    dataset: Any, lengths: Sequence[Any], generator: random.Generator | None = None
+) -> list[Any]:
     if isinstance(dataset, bridge.Unknown):
         return [dataset] * len(lengths)
     if math.isclose(sum(lengths), 1) and sum(lengths) <= 1:
         lengths = _shares(len(dataset), lengths)
     if sum(lengths) != len(dataset):
-        raise bridge.blame(ValueError("Sum of input lengths does not equal the length of the input dataset!"), [])
+        raise bridge.blame(
+            ValueError("Sum of input lengths does not equal the length of the input dataset!"), []
+        )
     draws = state.unseeded_draws
     order = random.permutation(sum(lengths), generator)
-    subsets = [Subset(dataset, order[end - length : end]) for end, length in zip(itertools.accumulate(lengths), lengths, strict=True)]
+    subsets = [
+        Subset(dataset, order[end - length : end])
+        for end, length in zip(itertools.accumulate(lengths), lengths, strict=True)
+    ]
     for subset in subsets if state.unseeded_draws != draws else ():
         vars(subset).update(_drawn_siblings=set(subsets) - {subset}, _listing_is_drawn=True)
     return subsets

@@ -17,11 +17,21 @@ def _number(value: Any, default: int) -> int:
 class DistributedSampler(Sampler):
     _is_distributed = True
 
-    def __init__(self, dataset: Any, num_replicas: int | None = None, rank: int | None = None, shuffle: bool = True, seed: int = 0, drop_last: bool = False) -> None:
+    def __init__(
+        self,
+        dataset: Any,
+        num_replicas: int | None = None,
+        rank: int | None = None,
+        shuffle: bool = True,
+        seed: int = 0,
+        drop_last: bool = False,
+    ) -> None:
         self.num_replicas = distributed.get_world_size() if num_replicas is None else _number(num_replicas, 1)
         self.rank = distributed.get_rank() if rank is None else _number(rank, 0)
         if not 0 <= self.rank < self.num_replicas:
-            raise ValueError(f"Invalid rank {rank}, rank should be in the interval [0, {self.num_replicas - 1}]")
+            raise ValueError(
+                f"Invalid rank {rank}, rank should be in the interval [0, {self.num_replicas - 1}]"
+            )
         self.dataset = dataset
         self.epoch = 0
         self.shuffle = self._reshuffles = shuffle

@@ -23,13 +23,19 @@ def default_collate(batch: Any) -> Any:
     if isinstance(first, Mapping) and not hasattr(type(first), "_as_value"):
         if all(isinstance(sample, Mapping) and sample.keys() >= first.keys() for sample in batch):
             return _rebuilt(first, {key: default_collate([sample[key] for sample in batch]) for key in first})
-    elif isinstance(first, list | tuple) and all(isinstance(one, list | tuple) and len(one) == len(first) for one in batch):
+    elif isinstance(first, list | tuple) and all(
+        isinstance(one, list | tuple) and len(one) == len(first) for one in batch
+    ):
         columns = [default_collate(column) for column in zip(*batch, strict=True)]
         return type(first)(*columns) if hasattr(first, "_fields") else columns
     # An unknown sample must not hide a disagreement between the others.
     known = [sample for sample in batch if type(sample) is not bridge.Unknown or sample._kind]
     result = bridge.call("default_collate", known, registry.worker is not None) if known else None
-    return result if len(known) == len(batch) else next(one for one in batch if type(one) is bridge.Unknown and not one._kind)
+    return (
+        result
+        if len(known) == len(batch)
+        else next(one for one in batch if type(one) is bridge.Unknown and not one._kind)
+    )
 
 
 def default_convert(data: Any) -> Any:
