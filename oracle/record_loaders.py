@@ -1,8 +1,8 @@
 """Record what the nine loaders do with the files of `loader_files`, whole and damaged.
 
-Usage: python oracle/record_loaders.py [--seed N] [--variants N] [--output FILE]
+Usage: python oracle/record_loaders.py [--seed N] [--variants N] [--folder DIR] [--output FILE]
 
-Another seed gives other damage, which the rules have not been fitted to.
+Another seed or folder gives files that the rules have not been fitted to.
 """
 
 import argparse
@@ -17,16 +17,17 @@ import signal
 import tempfile
 import warnings
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
+
+from loader_files import all_files
 
 import cv2
 import imageio.v3
 import numpy as np
 import skimage.io
-from loader_files import all_files
 from PIL import GifImagePlugin, Image, ImageFile
 from torchvision.io import ImageReadMode, decode_image
 
@@ -37,9 +38,12 @@ SOURCE_DIRECTORY = re.compile(r"(?<![\w/:.<>])/(?:[\w.+-]+/)+")
 SECONDS_PER_READ = 20
 MEMORY_PER_READ = 2**30
 # Sound files of each format and layout, which are also recorded cut and overwritten.
-DAMAGED = """RGB.jpg L-progressive.jpg restarts.jpg type-3-4-bit-key.png several-chunks.png RGB-animated.png
+DAMAGED = re.findall(
+    r"\S+",
+    """RGB.jpg L-progressive.jpg restarts.jpg type-3-4-bit-key.png several-chunks.png RGB-animated.png
     still.gif animated.gif RGB.bmp P.bmp rle8-literal.bmp RGB.ppm plain.pgm raw.tif tiff_lzw.tif strips.tif
-    deflated-tiles.tif packbits.tif RGB.webp RGBA-lossless.webp RGB.avif RGB.jp2""".split()
+    deflated-tiles.tif packbits.tif RGB.webp RGBA-lossless.webp RGB.avif RGB.jp2""",
+)
 
 
 def pillow(path: str, mode: str | None = None, *, forgiving: bool = False) -> Image.Image:
@@ -132,27 +136,35 @@ def damage(data: bytes, rng: random.Random) -> tuple[int, list[int] | None]:
     return at, rng.choice(choices)
 
 
-def record(seed: int, variants: int, folder: Path) -> dict[str, Any]:
+def record(sources: Iterable[tuple[str, bytes, int]], seed: int, folder: Path) -> dict[str, Any]:
+    """Each source is a name, the bytes, and how many damaged copies to make of them."""
     reader, rng = Reader(), random.Random(seed)
     outcomes: dict[str, int] = {}
 
     def results(name: str, data: bytes, *, with_sums: bool) -> list[int]:
         (folder / name).write_bytes(data)
         found = [reader.read(loader, folder / name) for loader in LOADERS]
-        kept = [{key: value for key, value in outcome.items() if with_sums or key != "sum"} for outcome in found]
+        kept = [
+            {key: value for key, value in outcome.items() if with_sums or key != "sum"} for outcome in found
+        ]
         return [outcomes.setdefault(json.dumps(outcome), len(outcomes)) for outcome in kept]
 
     files = []
-    for name, data in all_files():
+    for name, data, variants in sources:
         damaged = []
-        for _ in range(variants if name in DAMAGED else 0):
+        for _ in range(variants if data else 0):
             at, new = damage(data, rng)
             variant = data[:at] if new is None else data[:at] + bytes(new) + data[at + len(new) :]
             damaged.append({"at": at, "write": new, "results": results(name, variant, with_sums=False)})
         packed = base64.b64encode(zlib.compress(data, 9)).decode()
         whole = results(name, data, with_sums=True)
         files.append({"name": name, "zlib": packed, "results": whole, "damaged": damaged})
-    return {"version": 1, "loaders": list(LOADERS), "outcomes": list(map(json.loads, outcomes)), "files": files}
+    return {
+        "version": 1,
+        "loaders": list(LOADERS),
+        "outcomes": list(map(json.loads, outcomes)),
+        "files": files,
+    }
 
 
 def main() -> None:
@@ -160,9 +172,16 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--variants", type=int, default=60, help="damaged copies of each sound file")
     parser.add_argument("--output", type=Path, default=RECORDING)
+    parser.add_argument("--folder", type=Path, help="record its files instead of the project's own")
     arguments = parser.parse_args()
+    if arguments.folder:
+        sources = [
+            (path.name, path.read_bytes(), arguments.variants) for path in sorted(arguments.folder.iterdir())
+        ]
+    else:
+        sources = [(name, data, arguments.variants if name in DAMAGED else 0) for name, data in all_files()]
     with tempfile.TemporaryDirectory() as folder:
-        recording = record(arguments.seed, arguments.variants, Path(folder))
+        recording = record(sources, arguments.seed, Path(folder))
     text = json.dumps(recording, separators=(",", ":"))
     arguments.output.write_text(text.replace('{"name":', '\n{"name":') + "\n")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .pictures import File, animate, encode, exif, picture
+from .pictures import File, animate, encode, exif, patch, picture
 
 
 def files() -> Iterator[File]:
@@ -20,12 +20,20 @@ def files() -> Iterator[File]:
     for mode in ("L", "LA", "I;16", "RGB", "RGBA", "CMYK", "YCbCr"):
         yield f"{mode}.jp2", encode(picture(mode), "JPEG2000")
         yield f"{mode}.j2k", encode(picture(mode), "JPEG2000", no_jp2=True)
+    gray = encode(picture("L"), "JPEG2000")
+    yield "gray-called-srgb.jp2", patch(gray, gray.index(b"colr") + 10, b"\x10")
+    yield "bytes-after-end.avif", encode(picture(), "AVIF") + b"<html>and more</html>"
     yield "signed.jp2", encode(picture("L"), "JPEG2000", signed=True)
 
     for extension in ("jpg", "png", "gif", "bmp", "tif", "webp", "ppm", "txt"):
         yield f"empty.{extension}", b""
         yield f"page.{extension}", b"<!DOCTYPE html><html><body>404 Not Found</body></html>\n"
-    yield "pointer.jpg", b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 9\n"
+    for length in (2, 3, 5, 14):
+        yield f"{length}-bytes.jpg", b"404: Not Found"[:length]
+    yield (
+        "pointer.jpg",
+        b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 9\n",
+    )
     yield "._photo.jpg", b"\0\5\x16\7\0\2\0\0Mac OS X".ljust(4096, b"\0")
     yield ".DS_Store", b"\0\0\0\1Bud1\0\0\x10\0\0\0\x08\0".ljust(6148, b"\0")
     yield "Thumbs.db", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(512, b"\0")

@@ -24,7 +24,9 @@ def control(transparent: int | None = None, disposal: int = 0) -> bytes:
     return bytes([0x21, 0xF9, 4, disposal << 2 | (transparent is not None), 0, 0, transparent or 0, 0])
 
 
-def gif(*blocks: bytes, palette: bytes = COLOURS, size: tuple[int, int] = (3, 2), background: int = 0) -> bytes:
+def gif(
+    *blocks: bytes, palette: bytes = COLOURS, size: tuple[int, int] = (3, 2), background: int = 0
+) -> bytes:
     screen = struct.pack("<6sHHBBB", b"GIF89a", *size, 0x81 if palette else 0, background, 0)
     return screen + palette + b"".join(blocks) + b";"
 
@@ -56,6 +58,8 @@ def files() -> Iterator[File]:
     yield "no-trailer.gif", gif(frame())[:-1]
     yield "stray-byte.gif", gif(b"\0", frame())
     yield "comment.gif", gif(b"\x21\xfe\2hi\0", frame())
+    yield "empty-comment.gif", gif(b"\x21\xfe\0", frame())
+    yield "cut-palette.gif", gif(frame())[:20]
     yield "bad-background.gif", gif(frame(), background=9)
     yield "bad-colour.gif", gif(frame((CLEAR, *PIXELS[1:], 9, END)))
     yield "bad-code.gif", gif(frame((CLEAR, 0, 200, *PIXELS, END)))

@@ -34,19 +34,28 @@ def png(*chunks: bytes) -> bytes:
 def sound_files() -> Iterator[File]:
     for colour, depths in DEPTHS.items():
         for bits in depths:
-            start = header(colour, bits) + (chunk(b"PLTE", noise(3 << bits).tobytes()) if colour == 3 else b"")
+            start = header(colour, bits) + (
+                chunk(b"PLTE", noise(3 << bits).tobytes()) if colour == 3 else b""
+            )
             pixels = data(rows(colour, bits))
             yield f"type-{colour}-{bits}-bit.png", png(start, pixels)
             if colour < 4:
                 key = chunk(b"tRNS", bytes(6 if colour == 2 else 2))
                 yield f"type-{colour}-{bits}-bit-key.png", png(start, key, pixels)
+    for name, colour in [("white", 255), ("black", 0)]:
+        yield f"clear-over-{name}.png", png(header(4), data((b"\0" + bytes([colour, 0]) * WIDTH) * HEIGHT))
+    ramp = chunk(b"PLTE", bytes(level for level in range(256) for _ in range(3)))
+    yield "gray-ramp.png", png(header(3), ramp, data(rows(3)))
     yield "four-rows.png", png(header(4, height=4), data(rows(4, height=4)))
     for mode in ("L", "P", "RGB", "RGBA"):
         yield f"{mode}-animated.png", animate("PNG", mode, 3)
     yield "default-image.png", animate("PNG", "RGB", 3, default_image=True)
     yield "orientation-6.png", encode(picture(), "PNG", exif=exif(6))
     stream = zlib.compress(rows())
-    yield "several-chunks.png", png(header(), *(chunk(b"IDAT", stream[n : n + 16]) for n in range(0, len(stream), 16)))
+    yield (
+        "several-chunks.png",
+        png(header(), *(chunk(b"IDAT", stream[n : n + 16]) for n in range(0, len(stream), 16))),
+    )
     for extension in ("jpg", "tif"):
         yield f"png-named.{extension}", png(header(), data(rows()))
 
@@ -82,5 +91,7 @@ def files() -> Iterator[File]:
     yield "half-a-row-short.png", png(header(), data(rows()[:-10]))
     yield "too-many-rows.png", png(header(), data(rows(height=12)))
     yield "no-end.png", png(header(), pixels)[:-12]
+    yield "spare-data-cut.png", SIGNATURE + header() + pixels + pixels[:10]
+    yield "frame-without-control.png", png(header(), pixels, chunk(b"fdAT", bytes(4) + stream))
     yield "text-mode.png", png(header(), pixels).replace(b"\r\n", b"\n")
     yield "seven-bit.png", patch(png(header(), pixels), 0, b"\x09")

@@ -3,8 +3,9 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import tifffile
+
+import numpy as np
 
 from .pictures import HEIGHT, WIDTH, File, animate, encode, noise, picture
 
@@ -62,14 +63,20 @@ def pixel_types() -> Iterator[File]:
     numbers += [(SIGNED, 8), (SIGNED, 16), (SIGNED, 32), (FLOAT, 16), (FLOAT, 32), (FLOAT, 64)]
     for name, (photometric, samples) in kinds.items():
         for number_format, bits in numbers:
-            yield f"{name}-format-{number_format}-{bits}-bit.tif", tiff(photometric, bits, samples, number_format)
+            yield (
+                f"{name}-format-{number_format}-{bits}-bit.tif",
+                tiff(photometric, bits, samples, number_format),
+            )
     for bits in (1, 2, 4, 8):
         yield f"palette-{bits}-bit.tif", tiff(PALETTE, bits)
     for bits in (8, 16, 32):
         for planar in (False, True):
             layout = f"{bits}-bit-{'planar' if planar else 'chunky'}"
             for photometric, samples in [(GRAY, 3), (RGB, 3), (RGB, 4), (CMYK, 4), (YCBCR, 3), (LAB, 3)]:
-                yield f"kind-{photometric}x{samples}-{layout}.tif", tiff(photometric, bits, samples, planar=planar)
+                yield (
+                    f"kind-{photometric}x{samples}-{layout}.tif",
+                    tiff(photometric, bits, samples, planar=planar),
+                )
             for photometric, samples in [(GRAY, 2), (RGB, 4), (CMYK, 5)]:
                 for extra in (0, 1, 2):
                     data = tiff(photometric, bits, samples, planar=planar, tags={338: [extra]})
@@ -96,8 +103,15 @@ def files() -> Iterator[File]:
     yield "subsampled.tif", tiff(YCBCR, 8, 3, tags={530: [2, 2]})
     yield "tiff-named.jpg", tiff(RGB, 8, 3)
     yield "float-tiff-named.jpg", tiff(RGB, 32, 3, FLOAT)
+    yield "cut-colour-map.tif", encode(picture("P"), "TIFF", compression="tiff_lzw")[:-9]
+    yield "cut-jpeg-tables.tif", encode(picture(), "TIFF", compression="jpeg")[:-9]
+    yield "garbage-for-directory.tif", b"II*\0\x08\0\0\0" + b"\xaa" * 99
+    yield "webp-compression-of-gray.tif", tiff(GRAY, 8, tags={259: [50001]})
     yield "pages.tif", animate("TIFF", "L", 3)
-    yield "pages-of-two-sizes.tif", encode(picture(), "TIFF", save_all=True, append_images=[picture("L", 4, 4)])
+    yield (
+        "pages-of-two-sizes.tif",
+        encode(picture(), "TIFF", save_all=True, append_images=[picture("L", 4, 4)]),
+    )
     yield "strips.tif", written(HEIGHT, WIDTH, 3, rowsperstrip=2)
     yield "tiles.tif", written(HEIGHT, 20, tile=(16, 16))
     yield "deflated-tiles.tif", written(HEIGHT, 20, tile=(16, 16), compression="zlib")

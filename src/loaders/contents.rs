@@ -4,8 +4,16 @@
 //! JPEG decoder's rounding.
 
 use super::{LoadOptions, Loader, load};
-use crate::scan::{self, Colour, FileFacts, Format, Pass, Picture, Samples, Stored};
+use crate::scan::bmp::UNCOMPRESSED;
+use crate::scan::tiff::photometric::MIN_IS_WHITE;
+use crate::scan::tiff::sample_format::UNSIGNED;
+use crate::scan::{self, Colour, Details, FileFacts, Format, Pass, Picture, Samples, Stored};
 use crate::value::{Contents, DType, Data, Evaluated, Float, Marks, Mode, Value};
+
+/// The kind of a TIFF's extra sample.
+const PREMULTIPLIED: u16 = 1;
+/// Wide integers are decoded into `f32`, which holds them exactly below this.
+const LARGEST_EXACT: f32 = 16_777_216.0;
 
 /// As `load`, with `Contents::Levels` where the loader hands on the stored values of a mask.
 pub fn load_levels(loader: Loader, facts: &FileFacts, extension: &str, options: LoadOptions) -> Evaluated {
@@ -62,6 +70,8 @@ struct Wanted {
     indices: bool,
     /// Whether wide samples lose their top bits rather than their bottom ones.
     clips: bool,
+    /// Whether gray is made from colour as libpng makes it.
+    truncates_gray: bool,
     orientation: u8,
 }
 
@@ -93,14 +103,15 @@ impl Wanted {
             _ => return None,
         };
         let is_ink = picture.colour == Colour::Cmyk && channels == 4;
-        let is_rescaled = picture.format == Format::Pnm && picture.bits > 8 && picture.bits != 16;
-        ((rows, columns) == size && channels <= 4 && !is_ink && !is_rescaled).then_some(Wanted {
+        let is_faithful = gives_our_samples(loader, picture, marks, dtype);
+        ((rows, columns) == size && channels <= 4 && !is_ink && is_faithful).then_some(Wanted {
             channels: channels as usize,
             dtype,
             planar: is_torchvision,
             bgr: matches!(loader, Loader::Cv2 | Loader::Cv2Unchanged),
             indices: marks.contains(Marks::PALETTE_INDICES),
             clips: loader == Loader::PilRgb && picture.colour == Colour::Gray,
+            truncates_gray: loader == Loader::Cv2Gray && picture.format == Format::Png,
             orientation,
         })
     }
@@ -111,7 +122,9 @@ impl Wanted {
 
     fn data(&self, stored: &Stored, picture: &Picture) -> Option<Data> {
         let same_size = (stored.width, stored.height) == (picture.width, picture.height);
-        if !same_size || matches!(stored.colour, Colour::Cmyk | Colour::Bands(_)) {
+        let is_rounded = matches!(&stored.samples, Samples::F32(samples)
+            if !picture.float && samples.iter().any(|sample| sample.abs() >= LARGEST_EXACT));
+        if !same_size || is_rounded || matches!(stored.colour, Colour::Cmyk | Colour::Bands(_)) {
             return None;
         }
         Some(match (&stored.samples, self.dtype) {
@@ -183,11 +196,48 @@ impl Wanted {
     fn channels_of(&self, [red, green, blue, alpha]: [f64; 4]) -> [f64; 4] {
         match self.channels {
             1 | 2 if red == green && green == blue => [red, alpha, 0.0, 0.0],
-            1 | 2 => [(0.299 * red + 0.587 * green + 0.114 * blue).round(), alpha, 0.0, 0.0],
+            1 if self.truncates_gray => {
+                [((9797.0 * red + 19_234.0 * green + 3737.0 * blue) / 32_768.0).floor(), alpha, 0.0, 0.0]
+            }
+            1 | 2 => [((4899.0 * red + 9617.0 * green + 1868.0 * blue) / 16_384.0).round(), alpha, 0.0, 0.0],
             _ if self.bgr => [blue, green, red, alpha],
             _ => [red, green, blue, alpha],
         }
     }
+}
+
+/// Loaders rescale, invert, blend or round the less usual kinds of sample, each in its own way.
+fn gives_our_samples(loader: Loader, picture: &Picture, marks: Marks, dtype: DType) -> bool {
+    let is_opencv = matches!(loader, Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray);
+    let is_pillow = matches!(loader, Loader::Pil | Loader::PilRgb);
+    let narrows_colour = picture.bits > 8 && dtype == DType::U8 && picture.colour != Colour::Gray;
+    let is_stack =
+        picture.frames > 1 && picture.format != Format::Mpo && !marks.contains(Marks::FRAMES_DROPPED);
+    let is_usual = match &picture.details {
+        Details::Gif(gif) => is_pillow || !(picture.transparency_key || gif.lacks_palette),
+        Details::Bmp(bmp) => matches!((bmp.bits, bmp.compression), (..=8, _) | (24 | 32, UNCOMPRESSED)),
+        Details::Pnm(pnm) => {
+            !narrows_colour
+                && (matches!(pnm.maximum, 255 | 65_535) || picture.bits == 1 || picture.float || is_pillow)
+        }
+        Details::Tiff(tiff) => {
+            let pixel = &tiff.pixel;
+            let is_blended =
+                pixel.extra.contains(&PREMULTIPLIED) || (is_opencv && picture.colour.has_alpha());
+            let is_inverted = pixel.photometric == Some(MIN_IS_WHITE);
+            let lacks_tag =
+                pixel.photometric.is_none() || (picture.colour == Colour::Palette && !tiff.has_colour_map);
+            let mixes_planes = is_opencv && pixel.planar && picture.bits > 8;
+            let is_exact =
+                picture.float || matches!((picture.bits, pixel.format), (..=8, UNSIGNED) | (16, _) | (32, _));
+            is_exact
+                && !(narrows_colour || is_blended || lacks_tag || mixes_planes)
+                && (is_pillow || !is_inverted)
+        }
+        _ => true,
+    };
+    let is_misread = marks.contains(Marks::GARBAGE) && picture.damage.is_none();
+    is_usual && !is_stack && !is_misread
 }
 
 /// Where a stored pixel lands, in row-major order, once an EXIF orientation is applied.

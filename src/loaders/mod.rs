@@ -124,6 +124,14 @@ fn unknown(library: &str, signature: &Signature) -> Stop {
     Stop::Unknown(format!("what {library} does with this file ({what})"))
 }
 
+/// What `struct` says when a number of `size` bytes is read from fewer.
+fn short_buffer(size: usize, present: usize) -> String {
+    format!(
+        "unpack_from requires a buffer of at least {size} bytes for unpacking {size} bytes at offset 0 \
+         (actual buffer size is {present})"
+    )
+}
+
 /// Bytes as Python's `repr` writes them.
 fn bytes_repr(bytes: &[u8]) -> String {
     let quote = if bytes.contains(&b'\'') && !bytes.contains(&b'"') { '"' } else { '\'' };

@@ -1,7 +1,7 @@
 //! `torchvision.io.decode_image`, which reads JPEG, PNG, GIF and WebP and gives channels first.
 
 use super::{marks, raises, unknown};
-use crate::scan::gif::{Codes, Gif};
+use crate::scan::gif::{Codes, Cut, Gif};
 use crate::scan::jpeg::{ColourSpace, Jpeg, Process, Stage};
 use crate::scan::png::{Flaw, Place, Png};
 use crate::scan::webp::WebP;
@@ -15,10 +15,10 @@ pub fn decode_image(signature: &Signature, rgb: bool) -> Evaluated<Array> {
         Content::Other(other) if other.kind == OtherKind::Empty => {
             return Err(check_failed("read_file", "read_write_file.cpp:83", "Expected a non empty file"));
         }
-        Content::Other(other) if other.head == b"\x89PNG" => {
+        Content::Other(other) if other.head.starts_with(b"\x89PNG") => {
             return Err(check_failed("decode_png", "decode_png.cpp:66", "Content is not png!"));
         }
-        Content::Other(_) => return Err(unsupported()),
+        Content::Other(other) => return Err(unsupported(other.is_short.then_some(other.head.len()))),
         Content::Unreadable(_) | Content::NotChecked(_) => return Err(unknown("torchvision", signature)),
     };
     match &picture.details {
@@ -26,7 +26,7 @@ pub fn decode_image(signature: &Signature, rgb: bool) -> Evaluated<Array> {
         Details::Png(png) => decode_png(picture, png, rgb),
         Details::Gif(gif) => decode_gif(picture, gif),
         Details::WebP(webp) => decode_webp(picture, webp, rgb),
-        _ => Err(unsupported()),
+        _ => Err(unsupported(None)),
     }
 }
 
@@ -35,10 +35,18 @@ fn check_failed(function: &str, line: &str, message: &str) -> Stop {
     raises("RuntimeError", format!("{function}, {line}, {message}"))
 }
 
-fn unsupported() -> Stop {
+/// A file too short for the next format's signature fails on an earlier line.
+fn unsupported(short_length: Option<usize>) -> Stop {
+    let line = match short_length {
+        Some(..3) => 37,
+        Some(3) => 43,
+        Some(4..6) => 52,
+        Some(_) => 61,
+        None => 67,
+    };
     let message = "Unsupported image file. Only jpeg, png, webp and gif are currently supported. For avif and heic \
                    format, please rely on `decode_avif` and `decode_heic` directly.";
-    check_failed("decode_image", "decode_image.cpp:67", message)
+    check_failed("decode_image", &format!("decode_image.cpp:{line}"), message)
 }
 
 fn tensor(picture: &Picture, rgb: bool, dtype: DType) -> Array {
@@ -86,31 +94,36 @@ fn decode_png(picture: &Picture, png: &Png, rgb: bool) -> Evaluated<Array> {
         Some((Place::Header, _)) => Err(check_failed("decode_png", "decode_png.cpp:62", "Internal error.")),
         // libpng's error handler jumps back into a function that has already returned.
         Some(_) => Err(raises("ProcessDied", "SIGSEGV")),
-        None => Ok(tensor(picture, rgb, if picture.bits == 16 { DType::U16 } else { DType::U8 })),
+        None => {
+            let mut array = tensor(picture, rgb, if picture.bits == 16 { DType::U16 } else { DType::U8 });
+            // Indices of under eight bits are left packed, and the rest of each row is never written.
+            if array.marks.contains(Marks::PALETTE_INDICES) && picture.bits < 8 {
+                array.marks |= Marks::GARBAGE;
+            }
+            Ok(array)
+        }
     }
 }
 
 /// giflib's error codes.
 const READ_FAILED: u8 = 102;
+const NO_SCREEN: u8 = 104;
 const NO_IMAGE: u8 = 105;
 const WRONG_RECORD: u8 = 107;
 const IMAGE_DEFECT: u8 = 112;
 const ENDS_TOO_SOON: u8 = 113;
 
 fn giflib_error(gif: &Gif) -> Option<u8> {
-    let of_codes = |codes| match codes {
+    let of_codes = match gif.lenient_codes {
         Codes::Sound | Codes::Surplus => None,
         Codes::EarlyEnd => Some(ENDS_TOO_SOON),
         Codes::TooFew | Codes::Invalid => Some(IMAGE_DEFECT),
         Codes::Cut(_) | Codes::TooWide => Some(READ_FAILED),
         Codes::Empty => Some(0),
     };
-    let first = gif
-        .first
-        .and_then(|first| if first.code_size > 8 { Some(READ_FAILED) } else { of_codes(first.codes) });
-    first
-        .or(of_codes(gif.later_codes))
-        .or(gif.stray_bytes.then_some(WRONG_RECORD))
+    // After an empty extension giflib reads on, and takes what follows for data blocks.
+    of_codes
+        .or((gif.stray_bytes || gif.empty_extension).then_some(WRONG_RECORD))
         .or(gif.cut.map(|_| READ_FAILED))
         .or(gif.first.is_none().then_some(NO_IMAGE))
 }
@@ -118,6 +131,9 @@ fn giflib_error(gif: &Gif) -> Option<u8> {
 /// The mode is ignored, and every frame is kept.
 fn decode_gif(picture: &Picture, gif: &Gif) -> Evaluated<Array> {
     let fail = |line, message: &str| Err(check_failed("decode_gif", line, message));
+    if gif.cut == Some(Cut::Screen) {
+        return fail("decode_gif.cpp:76", &format!("DGifOpenFileName() failed - {NO_SCREEN}"));
+    }
     let (Some(first), None) = (gif.first, giflib_error(gif)) else {
         return fail(
             "decode_gif.cpp:84",

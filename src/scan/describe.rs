@@ -22,6 +22,9 @@ fn picture_problem(picture: &Picture) -> Option<String> {
         Some(Damage::Data) => "with damaged image data",
         Some(Damage::Checksum) => "with a wrong checksum",
         Some(Damage::Ending) => "with a missing or damaged ending",
+        None if limits::is_too_long(picture) && picture.decoding == Decoding::OverLimit => {
+            return Some(format!("over the limit of {} pixels a side", number(limits::MAX_SIDE as usize)));
+        }
         None if picture.decoding == Decoding::OverLimit => {
             let (pixels, memory) = (limits::MAX_PIXELS / 1_000_000, limits::MAX_DECODED_BYTES >> 20);
             return Some(format!("over the limit of {pixels} megapixels or {memory} MiB decoded"));

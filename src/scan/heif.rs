@@ -41,12 +41,17 @@ pub(super) fn inspect(bytes: &[u8], format: Format) -> Picture {
     }
     let cut = boxes(bytes).find(|found| !found.whole).map(|found| found.name);
     let extents = meta.and_then(Meta::extents).unwrap_or_default();
-    let is_cut = cut.is_some_and(|name| &name != b"mdat" || movie.is_some())
+    // Readers stop once they have the boxes that describe the picture, whatever follows.
+    let cut_in_header = match cut {
+        Some(name) if matches!(&name, b"ftyp" | b"meta" | b"moov") => true,
+        _ => movie.is_none() && (meta.is_none() || &major_brand == b"avis"),
+    };
+    let is_cut = cut.is_some_and(|name| cut_in_header || (&name == b"mdat" && movie.is_some()))
         || extents.iter().any(|extent| extent.start.saturating_add(extent.length) > bytes.len() as u64);
     let heif = Heif {
         major_brand,
         spe: Spe::read(bytes).filter(|_| format == Format::Heif),
-        cut_in_header: cut.is_some_and(|name| &name != b"mdat") || meta.is_none() && movie.is_none(),
+        cut_in_header,
         exif_orientation: meta.and_then(|meta| meta.exif_orientation(bytes, &extents)).unwrap_or(1),
     };
     let damage = if is_cut { Some(Damage::Cut) } else { (picture.pixels() == 0).then_some(Damage::Header) };

@@ -16,6 +16,8 @@ pub(super) struct Entry<'a> {
     pub kind: u16,
     /// `None` when it lies beyond the end of the file.
     pub data: Option<&'a [u8]>,
+    /// The length of its data, unless that fits in the entry itself.
+    outside: u64,
     big_endian: bool,
 }
 
@@ -70,10 +72,15 @@ impl<'a> Reader<'a> {
         self.directory(self.first_offset()?)
     }
 
+    /// How many entries the directory at `offset` says that it has.
+    pub fn entry_count(&self, offset: u64) -> Option<u64> {
+        self.number(usize::try_from(offset).ok()?, if self.big { 8 } else { 2 })
+    }
+
     pub fn directory(&self, offset: u64) -> Option<Directory<'a>> {
-        let offset = usize::try_from(offset).ok()?;
+        let count = self.entry_count(offset)?.min(u16::MAX.into()) as usize;
+        let offset = offset as usize;
         let (count_size, entry_size) = if self.big { (8, 20) } else { (2, 12) };
-        let count = usize::from(u16::try_from(self.number(offset, count_size)?).ok()?);
         let table = up_to(self.bytes, offset + count_size, count * entry_size);
         let entries = table.chunks_exact(entry_size).map(|entry| self.entry(entry)).collect();
         let next = self.number(offset + count_size + count * entry_size, self.offset_size());
@@ -84,11 +91,12 @@ impl<'a> Reader<'a> {
         let read = |bytes| unsigned(bytes, self.big_endian);
         let (count, inline) = entry[4..].split_at(self.offset_size());
         let kind = read(&entry[2..4]) as u16;
-        let length = usize::try_from(read(count).saturating_mul(value_size(kind) as u64)).ok();
-        let data = length.and_then(|length| {
+        let length = read(count).saturating_mul(value_size(kind) as u64);
+        let outside = if length > inline.len() as u64 { length } else { 0 };
+        let data = usize::try_from(length).ok().and_then(|length| {
             inline.get(..length).or_else(|| slice(self.bytes, usize::try_from(read(inline)).ok()?, length))
         });
-        Entry { tag: read(&entry[..2]) as u16, kind, data, big_endian: self.big_endian }
+        Entry { tag: read(&entry[..2]) as u16, kind, data, outside, big_endian: self.big_endian }
     }
 }
 
@@ -102,6 +110,21 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Directory<'a> {
+    /// What Pillow keeps of it. Entries that are empty, or claim more than the file's length between
+    /// them, are passed over; the first other one whose data is missing ends the directory.
+    pub fn until_first_gap(&self, file_length: usize) -> Self {
+        let mut claimed = 0_u64;
+        let plausible = self.entries.iter().copied().filter(|entry| {
+            claimed = claimed.saturating_add(entry.outside);
+            entry.data != Some(&[]) && (entry.outside == 0 || claimed <= file_length as u64)
+        });
+        Directory {
+            entries: plausible.take_while(|entry| entry.data.is_some()).collect(),
+            cut: false,
+            next: None,
+        }
+    }
+
     pub fn get(&self, tag: u16) -> Option<Entry<'a>> {
         self.entries.iter().find(|entry| entry.tag == tag).copied()
     }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 const CODESTREAM_MAGIC: &[u8] = b"\xFF\x4F\xFF\x51";
 const BOXED_MAGIC: &[u8] = b"\0\0\0\x0CjP  \r\n\x87\n";
+const MOST_BITS: u8 = 31;
 const START_OF_TILE: u16 = 0xFF90;
 const END_OF_CODESTREAM: u16 = 0xFFD9;
 
@@ -22,6 +23,7 @@ pub struct Jpeg2000 {
     pub signed: bool,
     /// Whether some component is subsampled, or the picture does not begin at the origin.
     pub off_grid: bool,
+    pub subsampled: bool,
     /// The number of channels in its palette, if it has one.
     pub palette_channels: Option<u8>,
     /// Whether the file ends before the first tile.
@@ -47,7 +49,9 @@ pub(super) fn inspect(bytes: &[u8]) -> Picture {
     let first_tile = first_tile(codestream);
     details.cut_in_header = first_tile.is_none();
     let declared = find(bytes, &[b"jp2h", b"ihdr"]).and_then(|header| be32(header, 4).zip(be32(header, 0)));
+    let lacks_header = bytes.starts_with(BOXED_MAGIC) && declared.is_none();
     picture.damage = match first_tile {
+        _ if lacks_header || picture.bits > MOST_BITS => Some(Damage::Header),
         _ if !has_size || declared.is_some_and(|size| size != (picture.width, picture.height)) => {
             Some(Damage::Header)
         }
@@ -71,8 +75,8 @@ fn read_size(codestream: &[u8], picture: &mut Picture, details: &mut Jpeg2000) -
         _ => Colour::of_channels(count),
     };
     details.signed = components.iter().any(|[depth, ..]| depth & 0x80 != 0);
-    details.off_grid =
-        field(2)? != 0 || field(3)? != 0 || components.iter().any(|[_, steps @ ..]| *steps != [1, 1]);
+    details.subsampled = components.iter().any(|[_, steps @ ..]| *steps != [1, 1]);
+    details.off_grid = field(2)? != 0 || field(3)? != 0 || details.subsampled;
     (picture.pixels() > 0).then_some(())
 }
 

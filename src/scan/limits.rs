@@ -8,6 +8,8 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 pub const MAX_PIXELS: u64 = 250_000_000;
 /// So is one whose samples take more memory than this.
 pub const MAX_DECODED_BYTES: u64 = 640 << 20;
+/// And one with a longer side, since shrinking it takes memory for every column.
+pub const MAX_SIDE: u32 = 4_000_000;
 /// A worker that spends longer on one file is replaced.
 pub const MAX_SECONDS: u32 = 60;
 
@@ -18,8 +20,12 @@ fn decoded_bytes(picture: &Picture) -> u64 {
     picture.pixels().saturating_mul(per_pixel)
 }
 
+pub(super) fn is_too_long(picture: &Picture) -> bool {
+    picture.width.max(picture.height) > MAX_SIDE
+}
+
 pub(super) fn is_over(picture: &Picture) -> bool {
-    picture.pixels() > MAX_PIXELS || decoded_bytes(picture) > MAX_DECODED_BYTES
+    is_too_long(picture) || picture.pixels() > MAX_PIXELS || decoded_bytes(picture) > MAX_DECODED_BYTES
 }
 
 pub(super) fn is_very_large(picture: &Picture) -> bool {

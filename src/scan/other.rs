@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Other {
     pub kind: OtherKind,
-    /// The first bytes, which some loaders go by or quote. Left out for text under its own name.
+    /// The first bytes, which some loaders go by or quote; all of a very short file. Left out for text under its own name.
     pub head: Vec<u8>,
+    /// Whether `head` is the whole file.
+    pub is_short: bool,
     pub spe: Option<Spe>,
 }
 
@@ -39,6 +41,8 @@ pub enum OtherKind {
 }
 
 const HEAD_BYTES: usize = 4;
+/// torchvision needs this many to look for each of its formats.
+const SHORTEST_IMAGE: usize = 15;
 const SNIFFED_BYTES: usize = 1024;
 
 const MAGIC: &[(&[u8], OtherKind)] = &[
@@ -100,9 +104,11 @@ impl Other {
         // A million label files would otherwise have thousands of signatures between them.
         let is_sidecar = matches!(kind, OtherKind::Text | OtherKind::Json | OtherKind::Xml)
             && name.rsplit_once('.').is_some_and(|(_, extension)| TEXT_EXTENSIONS.contains(&extension));
+        let kept = if bytes.len() < SHORTEST_IMAGE { bytes.len() } else { HEAD_BYTES };
         Other {
             kind,
-            head: if is_sidecar { Vec::new() } else { up_to(bytes, 0, HEAD_BYTES).to_vec() },
+            head: if is_sidecar { Vec::new() } else { bytes[..kept].to_vec() },
+            is_short: !is_sidecar && kept == bytes.len(),
             spe: Spe::read(bytes),
         }
     }

@@ -21,6 +21,10 @@ pub struct Picture {
     pub transparency_key: bool,
     /// Whether a real share of the pixels is transparent. Known once decoded.
     pub transparent: bool,
+    /// Whether as many hide a colour other than white, which a viewer would show there. Known once decoded.
+    pub hides_colour: bool,
+    /// Whether the palette gives each index that same number as a gray. Known once decoded.
+    pub gray_ramp: bool,
     /// Whether some sample is over 255. Known once decoded.
     pub wide_values: bool,
     pub damage: Option<Damage>,
@@ -107,6 +111,8 @@ impl Picture {
             frames: 1,
             transparency_key: false,
             transparent: false,
+            hides_colour: false,
+            gray_ramp: false,
             wide_values: false,
             damage: None,
             decoding: Decoding::Sound,
@@ -116,7 +122,8 @@ impl Picture {
 
     /// Fills in what only the decoded samples show.
     pub fn learn_from(&mut self, stored: &Stored) {
-        self.transparent = stored.has_transparent_areas();
+        (self.transparent, self.hides_colour) = stored.transparency();
+        self.gray_ramp = stored.has_gray_ramp();
         self.wide_values = stored.has_wide_values();
     }
 

@@ -30,6 +30,7 @@ const MOST_LEVELS: usize = 64;
 /// Rounded corners and soft edges stay below one pixel in this many.
 const TRANSPARENT_ONE_IN: usize = 100;
 const HALF_OPAQUE: u8 = 128;
+const NEARLY_WHITE: u16 = 245;
 
 impl Stored {
     pub(super) fn new(width: u32, height: u32, colour: Colour, samples: Samples) -> Self {
@@ -58,27 +59,40 @@ impl Stored {
         }
     }
 
-    pub(super) fn has_transparent_areas(&self) -> bool {
-        let channels = usize::from(self.colour.channels());
-        let has_alpha = self.colour.has_alpha();
-        let clear = match (&self.samples, &self.key) {
-            (Samples::U8(samples), _) if has_alpha => {
-                count(samples, channels, |pixel| pixel[channels - 1] < HALF_OPAQUE)
-            }
-            (Samples::U16(samples), _) if has_alpha => {
-                count(samples, channels, |pixel| pixel[channels - 1] >> 8 < HALF_OPAQUE.into())
-            }
-            (Samples::U8(samples), _) if self.palette_has_alpha() => {
+    pub(super) fn has_gray_ramp(&self) -> bool {
+        let is_own_gray = |(index, entry): (usize, &[u8; 4])| entry[..3] == [index as u8; 3];
+        self.colour == Colour::Palette && self.palette.iter().enumerate().all(is_own_gray)
+    }
+
+    /// Whether a real share of the pixels is transparent, and whether as many are that and not white.
+    pub(super) fn transparency(&self) -> (bool, bool) {
+        let (clear, hiding) = match &self.samples {
+            Samples::U8(indices) if self.palette_has_alpha() => {
                 let palette = self.full_palette();
-                count(samples, 1, |pixel| palette[usize::from(pixel[0])][3] < HALF_OPAQUE)
+                let entries = indices.iter().map(|index| &palette[usize::from(*index)]);
+                tally(entries.filter(|entry| entry[3] < HALF_OPAQUE).map(|entry| is_white(&entry[..3], 0)))
             }
-            (Samples::U8(samples), Some(key)) => count(samples, channels, |pixel| {
-                pixel.iter().map(|sample| u16::from(*sample)).eq(key.iter().copied())
-            }),
-            (Samples::U16(samples), Some(key)) => count(samples, channels, |pixel| pixel == key),
-            _ => 0,
+            Samples::U8(samples) => self.tally_clear(samples, 0),
+            Samples::U16(samples) => self.tally_clear(samples, 8),
+            Samples::F32(_) => (0, 0),
         };
-        clear > self.width as usize * self.height as usize / TRANSPARENT_ONE_IN
+        let few = self.width as usize * self.height as usize / TRANSPARENT_ONE_IN;
+        (clear > few, hiding > few)
+    }
+
+    /// `shift` leaves the top eight bits of a sample.
+    fn tally_clear<T: Copy + Into<u16>>(&self, samples: &[T], shift: u8) -> (usize, usize) {
+        let pixels = samples.chunks_exact(self.colour.channels().into());
+        if self.colour.has_alpha() {
+            let clear = pixels
+                .filter_map(<[T]>::split_last)
+                .filter(|(alpha, _)| (**alpha).into() >> shift < HALF_OPAQUE.into());
+            return tally(clear.map(|(_, colour)| is_white(colour, shift)));
+        }
+        let Some(key) = &self.key else { return (0, 0) };
+        let clear =
+            pixels.filter(|pixel| pixel.iter().map(|sample| (*sample).into()).eq(key.iter().copied()));
+        tally(clear.map(|colour| is_white(colour, shift)))
     }
 
     fn palette_has_alpha(&self) -> bool {
@@ -105,8 +119,13 @@ impl Stored {
     }
 }
 
-fn count<T>(samples: &[T], channels: usize, is_clear: impl Fn(&[T]) -> bool) -> usize {
-    samples.chunks_exact(channels).filter(|pixel| is_clear(pixel)).count()
+fn is_white<T: Copy + Into<u16>>(colour: &[T], shift: u8) -> bool {
+    colour.iter().all(|sample| (*sample).into() >> shift >= NEARLY_WHITE)
+}
+
+/// How many there are, and how many of them are not white.
+fn tally(whites: impl Iterator<Item = bool>) -> (usize, usize) {
+    whites.fold((0, 0), |(all, others), is_white| (all + 1, others + usize::from(!is_white)))
 }
 
 fn distinct<T: Copy + Into<usize>>(samples: &[T], range: usize) -> Option<Box<[u16]>> {

@@ -36,6 +36,10 @@ pub fn look_up_palette(context: &Context) -> Vec<Fix> {
     vec![crash::convert_to_rgb(context)]
 }
 
+pub fn read_indices_with_pillow() -> Fix {
+    by_hand("Read them with Pillow", "Nothing.").with_code("pil_to_tensor(Image.open(path))")
+}
+
 pub fn turn_upright(context: &Context) -> Vec<Fix> {
     const COST: &str = "Boxes and masks that were drawn on the unturned pixels no longer fit.";
     const PILLOW: &str = "ImageOps.exif_transpose(Image.open(path))";

@@ -3,7 +3,7 @@
 use super::cures;
 use super::reads::Read;
 use crate::checks::{Context, Fix};
-use crate::scan::Colour;
+use crate::scan::{Colour, Picture};
 use crate::value::Marks;
 use crate::value::wording::number;
 
@@ -18,7 +18,7 @@ pub struct Harm {
     pub cures: fn(&Context) -> Vec<Fix>,
 }
 
-pub const HARMS: [Harm; 6] = [
+pub const HARMS: [Harm; 7] = [
     Harm {
         check: "damaged-pixels",
         mark: Marks::GARBAGE,
@@ -27,6 +27,20 @@ pub const HARMS: [Harm; 6] = [
                   blocks under the label of the real picture.",
         cause: |read| read.signature.problem().map(|problem| format!("it is {problem}")),
         cures: |_| vec![cures::fetch_again()],
+    },
+    Harm {
+        check: "packed-indices",
+        mark: Marks::GARBAGE,
+        title: ("file is scrambled by decode_image", "files are scrambled by decode_image"),
+        message: "With no mode given, torchvision leaves palette indices of under 8 bits packed several to a \
+                  byte, and fills the rest of each row with whatever was in memory. Pillow saves a palette of \
+                  up to 16 colours this way, as a mask often has.",
+        cause: |read| {
+            let Picture { colour, bits, damage, .. } = read.picture;
+            (*colour == Colour::Palette && *bits < 8 && damage.is_none())
+                .then(|| format!("it has {bits}-bit indices"))
+        },
+        cures: |_| vec![cures::read_indices_with_pillow()],
     },
     Harm {
         check: "clipped-values",
@@ -53,7 +67,8 @@ pub const HARMS: [Harm; 6] = [
         message: "Each pixel is the number of an entry in the file's table of colours, and that table is never \
                   looked up. This is right for a mask; in a picture, the numbers say nothing of colour or brightness.",
         cause: |read| {
-            (read.picture.colour == Colour::Palette && !read.is_mask).then(|| "it has a palette".into())
+            (read.picture.colour == Colour::Palette && !read.picture.gray_ramp && !read.is_mask)
+                .then(|| "it has a palette".into())
         },
         cures: cures::look_up_palette,
     },
@@ -72,7 +87,7 @@ pub const HARMS: [Harm; 6] = [
         title: ("picture loses its transparency", "pictures lose their transparency"),
         message: "Alpha is dropped, not blended, so transparent areas show whatever colour is stored under them: \
                   often black, sometimes a background that was cut away.",
-        cause: |read| (read.picture.transparent && !read.is_mask).then(|| "it has transparent areas".into()),
+        cause: |read| (read.picture.hides_colour && !read.is_mask).then(|| "it has transparent areas".into()),
         cures: |_| vec![cures::blend_onto_white()],
     },
     Harm {

@@ -1,6 +1,6 @@
 //! Zip and Zip64: listed from the central directory or, when that is lost, member by member.
 
-use super::listing::{CUT, Entries, Entry, OVER_INFLATING, MemberPlace};
+use super::listing::{CUT, Entries, Entry, MemberPlace, OVER_INFLATING};
 use super::store::{Store, is_over_inflating, little_endian};
 use memchr::memmem;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
@@ -267,15 +267,16 @@ pub fn read(store: &mut dyn Store, entry: &ZipEntry, size: u64, wanted: usize) -
     if start > USUAL_HEADER {
         (bytes, start) = (store.read(entry.offset + start as u64, packed)?, 0);
     }
-    let data = bytes.get(start..bytes.len().min(start + packed)).unwrap_or_default();
+    bytes.truncate(start + packed);
+    bytes.drain(..start.min(bytes.len()));
     let is_whole = wanted as u64 == size;
-    let mut data = match entry.deflated.then(|| decompress_to_vec_with_limit(data, wanted.saturating_add(1)))
-    {
-        None => data.to_vec(),
-        Some(Ok(data)) => data,
-        Some(Err(stopped)) if stopped.status == TINFLStatus::HasMoreOutput => stopped.output,
-        Some(Err(_)) => return Err("its compressed data is damaged".into()),
-    };
+    let mut data =
+        match entry.deflated.then(|| decompress_to_vec_with_limit(&bytes, wanted.saturating_add(1))) {
+            None => bytes,
+            Some(Ok(data)) => data,
+            Some(Err(stopped)) if stopped.status == TINFLStatus::HasMoreOutput => stopped.output,
+            Some(Err(_)) => return Err("its compressed data is damaged".into()),
+        };
     if is_whole && data.len() > wanted {
         return Err("it inflates to more than its stated size".into());
     }

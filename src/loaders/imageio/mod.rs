@@ -7,8 +7,8 @@ mod pillow;
 mod tifffile;
 
 use super::opencv::{self, Flag};
-use super::{LoadOptions, raises, unknown};
-use crate::scan::{Content, Details, Format, OtherKind, Signature, Spe};
+use super::{LoadOptions, raises, short_buffer, unknown};
+use crate::scan::{Content, Details, Format, Other, OtherKind, Signature, Spe};
 use crate::value::{Array, Evaluated, PyError, Stop, Value};
 
 #[derive(Clone, Copy)]
@@ -51,6 +51,12 @@ pub fn imread(signature: &Signature, extension: &str, options: LoadOptions) -> E
     if matches!(&signature.content, Content::Other(other) if matches!(other.kind, Archive | Dicom | RareImage | Video))
     {
         return Err(unknown("imageio", signature));
+    }
+    // One of the older plugins looks for its magic number without minding the file's length.
+    if let Content::Other(Other { is_short: true, head, .. }) = &signature.content
+        && (1..4).contains(&head.len())
+    {
+        return Err(raises("struct.error", short_buffer(4, head.len())));
     }
     let (preferred, missing) = plugins_for(extension);
     let attempt = |plugin: &Plugin| match plugin {

@@ -3,7 +3,7 @@
 use crate::loaders::{bytes_repr, marks, raises, unknown};
 use crate::scan::tiff::compression::*;
 use crate::scan::tiff::sample_format::{FLOAT, SIGNED, UNSIGNED};
-use crate::scan::tiff::{Data, Fault, Tiff};
+use crate::scan::tiff::{Data, Fault, MOST_TAGS, Tiff};
 use crate::scan::{Colour, Content, Details, Format, Picture, Signature};
 use crate::value::{Array, DType, Evaluated, Marks, Stop};
 
@@ -41,16 +41,23 @@ pub fn read(signature: &Signature) -> Result<Evaluated<Array>, String> {
     let not_tiff = |head: &[u8]| format!("not a TIFF file: header={}", bytes_repr(head));
     let picture = match &signature.content {
         Content::Picture(picture) => picture,
-        Content::Other(other) => return Err(not_tiff(&other.head)),
+        Content::Other(other) => return Err(not_tiff(&other.head[..other.head.len().min(4)])),
         Content::Unreadable(_) | Content::NotChecked(_) => return Ok(Err(unknown("tifffile", signature))),
     };
     let Details::Tiff(tiff) = &picture.details else { return Err(not_tiff(usual_head(picture.format))) };
-    Ok(match tiff.fault {
-        None => read_series(signature, picture, tiff),
+    let broken = tiff.broken_directory.map(|tags| match tags {
+        ..=MOST_TAGS => "corrupted IFD structure".to_owned(),
+        _ => format!("suspicious number of tags {tags}"),
+    });
+    Ok(match (tiff.fault, broken) {
+        (Some(_), Some(message)) => return Err(message),
+        (None, Some(message)) => Err(raises("TiffFileError", message)),
+        (None, None) => read_series(signature, picture, tiff),
         // It logs the bad offset, finds no pages, and returns an empty array.
-        Some(Fault::NoDirectory) => Ok(Array { marks: Marks::GARBAGE, ..Array::numpy(DType::F64, &[0]) }),
-        Some(Fault::CutInDirectory) => return Err("corrupted IFD structure".into()),
-        Some(Fault::CutInHeader | Fault::BadTag | Fault::NoSize) => Err(unknown("tifffile", signature)),
+        (Some(Fault::NoDirectory), None) => {
+            Ok(Array { marks: Marks::GARBAGE, ..Array::numpy(DType::F64, &[0]) })
+        }
+        (Some(_), None) => Err(unknown("tifffile", signature)),
     })
 }
 

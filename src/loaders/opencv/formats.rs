@@ -98,10 +98,12 @@ fn png_header(picture: &Picture, png: &Png) -> Step<Kind> {
 }
 
 /// A still picture is read to its IEND chunk, and an animation to the start of its second frame.
+/// The chunks of the later frames must still be there.
 fn png_data(picture: &Picture, png: &Png) -> Step {
     let last = if picture.frames > 1 { Place::Trailer } else { Place::LaterFrames };
     let is_fatal = |place: Place, flaw: Flaw| match flaw {
         Flaw::BadChecksum(name) if &name == b"IEND" => false,
+        Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_) | Flaw::BadName(_) => true,
         _ => place <= last && flaw.stops_libpng(place),
     };
     require(!png.flaws.iter().any(|(place, flaw)| is_fatal(*place, *flaw)))

@@ -8,8 +8,8 @@ use crate::scan::tiff::{Data, Fault, Tiff, compression};
 use crate::value::DType;
 
 /// Codecs that libtiff knows and OpenCV's build of it leaves out.
-const MISSING_CODECS: [u16; 7] =
-    [compression::OLD_JPEG, 32_909, 34_661, 34_887, compression::LZMA, compression::ZSTD, compression::WEBP];
+const MISSING_CODECS: [u16; 6] =
+    [compression::OLD_JPEG, 32_909, 34_661, 34_887, compression::LZMA, compression::ZSTD];
 
 /// libtiff takes a palette with no colour map for gray.
 fn photometric_of(tiff: &Tiff) -> Option<u16> {
@@ -60,8 +60,10 @@ pub fn read_data(picture: &Picture, tiff: &Tiff, wanted: Kind) -> Step {
     // Turning the picture gives it new memory, which `imread` takes for a fault of its own.
     require(!picture.is_sideways() || picture.width == picture.height)?;
     require(!MISSING_CODECS.contains(&tiff.compression))?;
+    require(tiff.compression != compression::WEBP || (picture.bits == 8 && tiff.pixel.samples >= 3))?;
     if matches!(wanted.dtype, DType::U8 | DType::I8) {
-        // The RGBA interface carries on past data that does not decompress.
+        // The RGBA interface carries on past data that does not decompress, unless it is JPEG.
+        require(tiff.compression != compression::JPEG || tiff.data != Data::Corrupt)?;
         require(converts_to_rgba(tiff) && wanted.channels != 2)?;
         require(!matches!(tiff.data, Data::Cut { .. } | Data::TooFewParts))
     } else {

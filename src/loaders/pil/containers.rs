@@ -3,7 +3,7 @@
 use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax};
 use crate::loaders::raises;
 use crate::scan::heif::Heif;
-use crate::scan::jpeg2000::{GRAY, Jpeg2000};
+use crate::scan::jpeg2000::{CMYK, GRAY, Jpeg2000, SRGB, YCC};
 use crate::scan::webp::WebP;
 use crate::scan::{Colour, Damage, Format, Picture};
 use crate::value::Mode;
@@ -43,9 +43,7 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
 pub fn open_jpeg2000(picture: &Picture, details: &Jpeg2000) -> Opening {
     let has_palette = details.palette_channels.is_some() && details.colour_space != Some(GRAY);
     let mode = match picture.colour {
-        _ if details.cut_in_header || picture.damage == Some(Damage::Header) => {
-            return Err(Refusal::Unmodelled);
-        }
+        _ if picture.damage == Some(Damage::Header) => return Err(Refusal::Unmodelled),
         Colour::Palette if has_palette => Mode::P,
         Colour::GrayAlpha if has_palette => Mode::Pa,
         Colour::Gray | Colour::Palette if picture.bits > 8 => Mode::I16,
@@ -56,6 +54,14 @@ pub fn open_jpeg2000(picture: &Picture, details: &Jpeg2000) -> Opening {
         Colour::Cmyk => Mode::Cmyk,
         Colour::Bands(_) => return Err(syntax("unable to determine J2K image mode")),
     };
-    let pixels = if picture.damage.is_some() { Err(broken_stream()) } else { Ok(()) };
+    let has_unpacker = match (mode, details.colour_space) {
+        (Mode::P | Mode::Pa, space) => matches!(space, Some(SRGB | CMYK)) && !details.subsampled,
+        (Mode::L | Mode::I16 | Mode::La, space) => {
+            !matches!(space, Some(SRGB | YCC | CMYK)) && !details.subsampled
+        }
+        (Mode::Rgb, space) => !matches!(space, Some(GRAY | CMYK)),
+        _ => true,
+    };
+    let pixels = if picture.damage.is_none() && has_unpacker { Ok(()) } else { Err(broken_stream()) };
     Ok(Opened::new(picture, "Jpeg2K", mode, pixels))
 }

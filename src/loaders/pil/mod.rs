@@ -10,8 +10,8 @@ mod tiff;
 pub(super) use gif::later_frames_error as later_gif_frames_error;
 pub(super) use png::later_frames_error as later_png_frames_error;
 
-use super::{LoadOptions, marks, raises, require_checked, system, unknown};
-use crate::scan::{Content, Details, OtherKind, Picture, Signature};
+use super::{LoadOptions, marks, raises, require_checked, short_buffer, system, unknown};
+use crate::scan::{Content, Damage, Details, OtherKind, Picture, Signature};
 use crate::value::{Cause, Evaluated, Marks, Mode, PilImage, PyError, Stop};
 
 /// Twice `Image.MAX_IMAGE_PIXELS`, past which the warning becomes an error.
@@ -143,7 +143,9 @@ impl Opened {
         match self.pixels {
             Ok(()) => {}
             Err(Failure::Forgivable(_)) if options.load_truncated_images => {
-                self.image.marks |= Marks::GARBAGE
+                let is_whole =
+                    signature.picture().is_some_and(|picture| picture.damage == Some(Damage::Ending));
+                self.image.marks.set(Marks::GARBAGE, !is_whole);
             }
             Err(Failure::Forgivable(stop) | Failure::Fatal(stop)) => return Err(stop),
             Err(Failure::Unmodelled) => return Err(unknown("Pillow", signature)),
@@ -160,12 +162,8 @@ fn not_identified() -> Refusal {
     syntax("not identified by this driver")
 }
 
-/// What `struct` says when a number of `size` bytes is read from fewer.
 fn short_read(size: u8, present: u8) -> Refusal {
-    syntax(format!(
-        "unpack_from requires a buffer of at least {size} bytes for unpacking {size} bytes at offset 0 \
-         (actual buffer size is {present})"
-    ))
+    syntax(short_buffer(size.into(), present.into()))
 }
 
 fn truncated_read() -> Stop {

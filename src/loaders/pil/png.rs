@@ -94,13 +94,21 @@ fn load_failure(place: Place, flaw: Flaw, forgiving: bool) -> Option<Failure> {
         (Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => {
             Some(cut())
         }
+        // It reads on, and the length before such a name is hardly ever one that the file holds.
+        (Place::Rows | Place::Trailer, Flaw::BadName(name))
+            if forgiving && name.is_ascii() && name != [0; 4] =>
+        {
+            Some(Failure::Fatal(truncated_read()))
+        }
         (Place::Rows, Flaw::BadName(name)) => Some(broken(&name)),
         (Place::Rows, Flaw::BadDeflate) => Some(broken_stream()),
         (Place::Rows, Flaw::BadRowFilter) => Some(decoder_error("unrecognized data stream contents")),
         (Place::Rows, Flaw::UnfinishedStream | Flaw::TooFewRows { ends_with_row: false }) => {
             Some(truncated(0))
         }
-        (Place::Trailer, Flaw::CutInChunk(name)) if &name == b"IEND" => None,
+        (Place::Trailer, Flaw::CutInChunk(name)) if &name == b"IEND" || (forgiving && &name == b"IDAT") => {
+            None
+        }
         (Place::Trailer, _) => chunk_error(flaw, forgiving).map(Failure::Fatal),
         _ => None,
     }

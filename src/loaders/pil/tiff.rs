@@ -6,7 +6,7 @@ use crate::scan::Picture;
 use crate::scan::tiff::compression::*;
 use crate::scan::tiff::photometric::*;
 use crate::scan::tiff::sample_format::*;
-use crate::scan::tiff::{Data, Fault, PixelType, Tiff};
+use crate::scan::tiff::{Data, Fault, PixelType, Salvaged, Tiff};
 use crate::value::{Marks, Mode};
 
 const MOST_SAMPLES: u16 = 6;
@@ -30,7 +30,13 @@ const COMPRESSIONS: [u16; 17] = [
     WEBP,
 ];
 
-pub fn open(picture: &Picture, tiff: &Tiff) -> Opening {
+pub fn open(picture: &Picture, whole: &Tiff) -> Opening {
+    let tiff = &match whole.salvaged.as_deref().cloned() {
+        Some(Salvaged { fault, pixel, compression, has_colour_map, data }) => {
+            Tiff { fault, pixel, compression, has_colour_map, data, ..whole.clone() }
+        }
+        None => whole.clone(),
+    };
     match tiff.fault {
         // Pillow looks for the BigTIFF mark where a little-endian file has it.
         _ if tiff.bigtiff && tiff.big_endian => return Err(syntax("Missing dimensions")),
@@ -67,7 +73,7 @@ pub fn open(picture: &Picture, tiff: &Tiff) -> Opening {
     } else if !is_raw && pixel.photometric == Some(YCBCR) {
         mode = Mode::Rgb;
     }
-    let pixels = if is_raw { read_raw(tiff, mode, has_spare_planes) } else { read_with_libtiff(tiff) };
+    let pixels = if is_raw { read_raw(tiff, mode, has_spare_planes) } else { read_with_libtiff(whole) };
     let mut opened = Opened::new(picture, "Tiff", mode, pixels);
     // TIFF is the one format whose orientation Pillow applies.
     let image = &mut opened.image;
@@ -143,7 +149,7 @@ fn read_raw(tiff: &Tiff, mode: Mode, has_spare_planes: bool) -> Result<(), Failu
 
 fn read_with_libtiff(tiff: &Tiff) -> Result<(), Failure> {
     match tiff.data {
-        Data::Sound | Data::Understated if tiff.compression != WEBP => Ok(()),
+        Data::Sound | Data::Understated if tiff.fault.is_none() && tiff.compression != WEBP => Ok(()),
         _ => Err(Failure::Fatal(raises("OSError", "decoder error -2"))),
     }
 }

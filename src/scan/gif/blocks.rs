@@ -85,6 +85,7 @@ impl<'a> Blocks<'a> {
                     let label = self.input.byte().ok_or(Cut::Extension)?;
                     let mut body = Vec::new();
                     self.read_data(&mut body).map_err(|_| Cut::Extension)?;
+                    self.gif.empty_extension |= body.is_empty();
                     if let (GRAPHIC_CONTROL, [flags, _, _, index, ..]) = (label, &body[..]) {
                         self.gif.ends_transparent = flags & 1 == 1;
                         (transparent, disposal) =
@@ -140,6 +141,18 @@ impl RawFrame<'_> {
         followed
     }
 
+    /// `strictly` is how the codes end when none is guessed at.
+    fn follow_leniently(&self, strictly: Codes) -> Codes {
+        match strictly {
+            _ if self.code_size > 8 => Codes::TooWide,
+            Codes::Invalid => match lzw::follow_leniently(&self.data, self.code_size, self.pixels()) {
+                Codes::TooFew => self.cut.map_or(Codes::TooFew, Codes::Cut),
+                codes => codes,
+            },
+            codes => codes,
+        }
+    }
+
     /// Follows the codes on through whatever comes after the frame's own blocks.
     fn follow_on(&self) -> Codes {
         let (mut input, mut data) = (Cursor(self.rest), self.data.clone());
@@ -187,7 +200,8 @@ pub fn inspect(bytes: &[u8], depth: Depth) -> Picture {
         if depth == Depth::Header {
             return picture;
         }
-        blocks.gif.first = Some(first.facts(blocks.palette, canvas != screen));
+        let facts = first.facts(blocks.palette, canvas != screen);
+        (blocks.gif.first, blocks.gif.lenient_codes) = (Some(facts), first.follow_leniently(facts.codes));
         blocks.gif.lacks_palette = first.palette.or(blocks.palette).is_none();
         while let Some(frame) = blocks.next_frame() {
             picture.frames += 1;
@@ -195,8 +209,12 @@ pub fn inspect(bytes: &[u8], depth: Depth) -> Picture {
             gif.later_colours |= has_colours(frame.palette);
             gif.later_overhang |= frame.canvas(canvas) != canvas;
             gif.lacks_palette |= frame.palette.or(blocks.palette).is_none();
+            let codes = if frame.code_size > 8 { Codes::TooWide } else { frame.follow().codes };
             if gif.later_codes.fill_the_frame() {
-                gif.later_codes = if frame.code_size > 8 { Codes::TooWide } else { frame.follow().codes };
+                gif.later_codes = codes;
+            }
+            if gif.lenient_codes.fill_the_frame() {
+                gif.lenient_codes = frame.follow_leniently(codes);
             }
         }
     }

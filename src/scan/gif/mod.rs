@@ -21,6 +21,10 @@ pub struct Gif {
     pub ends_transparent: bool,
     /// The first fault in the codes of a later frame.
     pub later_codes: Codes,
+    /// The first fault in the codes of any frame, for a reader that guesses at undefined codes.
+    pub lenient_codes: Codes,
+    /// Whether an extension has no data block at all.
+    pub empty_extension: bool,
     /// Whether a later frame has a palette of its own, other than the gray ramp.
     pub later_colours: bool,
     /// Whether a later frame overhangs those before it.

@@ -19,6 +19,8 @@ pub struct Walk {
     pub corrupt: bool,
     /// Whether libjpeg stops at a feature of the standard that it lacks, rather than at damage.
     pub unsupported: bool,
+    /// Whether a file that is cut has every block, and so lacks only its end marker.
+    pub has_every_block: bool,
 }
 
 /// What is known where a file's first coded data starts.
@@ -74,7 +76,7 @@ impl<'a> Walker<'a> {
             has_jfif: false,
             adobe_transform: None,
             suspect: false,
-            found: Walk { jpeg: Jpeg::default(), corrupt: false, unsupported: false },
+            found: Walk { jpeg: Jpeg::default(), corrupt: false, unsupported: false, has_every_block: false },
         }
     }
 
@@ -312,6 +314,11 @@ impl<'a> Walker<'a> {
         if self.depth == Depth::Data && !arithmetic {
             let data = entropy::Data { bytes: self.bytes, start, frame, scan, tables: &self.tables };
             ending = entropy::follow(&data, &mut self.coefficients).unwrap_or(ending);
+            if matches!(ending, Ending::Starved { .. }) && self.stage == Stage::Rows {
+                let bytes = &[self.bytes, &[0xFF, END_OF_IMAGE]].concat();
+                let ended = entropy::follow(&entropy::Data { bytes, ..data }, &mut self.coefficients);
+                self.found.has_every_block = !self.found.corrupt && matches!(ended, Some(Ending::Sound));
+            }
         } else if !arithmetic {
             let too_short = frame.process == Process::Sequential && end - start < units / 4;
             let odd_marker = !matches!(self.bytes.get(end + 1), Some(0xC4 | 0xD9..=0xDB | 0xDD | 0xFF));

@@ -98,6 +98,7 @@ pub(super) fn inspect(bytes: &[u8], depth: Depth) -> Picture {
     let first_error = jpeg.error.as_ref().map(|(stage, _)| *stage);
     let damage = match (jpeg.cut, first_error) {
         _ if walk.unsupported => None,
+        _ if walk.has_every_block => Some(Damage::Ending),
         (Some(Stage::Header | Stage::Start | Stage::Rows), _) => Some(Damage::Cut),
         (_, Some(Stage::Header)) => Some(Damage::Header),
         (_, Some(Stage::Start | Stage::Rows)) => Some(Damage::Data),

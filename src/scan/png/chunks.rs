@@ -199,7 +199,8 @@ impl<'a> Walker<'a> {
 
     fn read_frame(&mut self, name: ChunkName, body: &[u8]) {
         let field = |index: usize| u64::from(be32(body, 4 * index).unwrap_or(0));
-        self.note_if(field(0) != u64::from(self.next_sequence), Flaw::FrameOutOfSequence);
+        let lacks_control = &name == b"fdAT" && self.frames_seen == 0;
+        self.note_if(lacks_control || field(0) != u64::from(self.next_sequence), Flaw::FrameOutOfSequence);
         self.next_sequence += 1;
         if &name == b"fcTL" {
             self.frames_seen += 1;
@@ -219,12 +220,16 @@ impl<'a> Walker<'a> {
         if depth != Depth::Data && self.png.flaws.is_empty() && compressed * BEST_RATIO >= layout.bytes() {
             return;
         }
-        let found = rows::check(&self.data, layout);
+        let found = rows::check(&self.data, &layout);
+        // A chunk that is cut after the whole stream is one more that readers pass over.
+        let is_spare = self.png.flaws.last() == Some(&(Place::Rows, Flaw::CutInChunk(*b"IDAT")))
+            && rows::check(&self.data[..self.data.len() - 1], &layout).is_none();
         let flaws = &mut self.png.flaws;
         if found.is_none_or(|(place, _)| place == Place::AfterRows) {
             for (place, flaw) in flaws.iter_mut().filter(|(place, _)| *place == Place::Rows) {
-                let is_past_data =
-                    found.is_none() && matches!(flaw, Flaw::CutBetweenChunks(_) | Flaw::BadName(_));
+                let is_past_data = found.is_none()
+                    && matches!(flaw, Flaw::CutBetweenChunks(_) | Flaw::BadName(_))
+                    || is_spare && matches!(flaw, Flaw::CutInChunk(_));
                 *place = if is_past_data { Place::Trailer } else { Place::AfterRows };
             }
         }

@@ -32,10 +32,9 @@ impl Layout {
     }
 }
 
-pub fn check(chunks: &[&[u8]], layout: Layout) -> Option<(Place, Flaw)> {
+pub fn check(chunks: &[&[u8]], layout: &Layout) -> Option<(Place, Flaw)> {
     let needed = layout.bytes();
-    let mut lengths =
-        layout.0.into_iter().flat_map(|(length, rows)| std::iter::repeat_n(length, rows as usize));
+    let mut lengths = layout.0.iter().flat_map(|&(length, rows)| std::iter::repeat_n(length, rows as usize));
     let mut inflater = Box::<DecompressorOxide>::default();
     let mut window = vec![0; WINDOW_BYTES];
     let (mut written, mut next_row) = (0u64, 0u64);

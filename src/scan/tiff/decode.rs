@@ -1,16 +1,18 @@
 //! Assembles a TIFF's strips and tiles, since the image crate would convert or refuse palettes,
-//! planes, bands, signed samples and most JPEG data. Only fax data is left to it.
+//! planes, bands, signed samples and most JPEG data.
 
 use super::page::{Layout, Page, Part};
 use super::{Data, compression, photometric, sample_format};
 use crate::scan::bytes::{Cursor, up_to};
-use crate::scan::decode::{Tolerance, with_image_crate};
+use crate::scan::decode::Tolerance;
 use crate::scan::ifd::Reader;
+use crate::scan::jpeg::Stage;
 use crate::scan::limits::MAX_DECODED_BYTES;
 use crate::scan::stored::gray_scale;
-use crate::scan::{Colour, Depth, Picture, Samples, Stored, jpeg};
+use crate::scan::{Colour, Depth, Details, Picture, Samples, Stored, jpeg};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 
+const JPEG_START: &[u8] = b"\xFF\xD8";
 const HORIZONTAL_PREDICTOR: u16 = 2;
 const FLOAT_PREDICTOR: u16 = 3;
 
@@ -37,7 +39,9 @@ pub fn is_supported(layout: &Layout) -> bool {
         _ => false,
     };
     match (layout.compression, pixel.photometric.unwrap_or(MIN_IS_BLACK)) {
-        (compression::FAX4, _) => pixel.bits == Some(1) && pixel.samples == 1,
+        (compression::FAX4, _) => {
+            pixel.bits == Some(1) && pixel.samples == 1 && layout.part.0.max(layout.part.1) <= u16::MAX.into()
+        }
         (compression::JPEG, MIN_IS_BLACK | RGB | YCBCR) => {
             pixel.bits == Some(8) && matches!(pixel.samples, 1 | 3) && !pixel.planar && parts_fit(layout)
         }
@@ -50,18 +54,40 @@ pub fn is_supported(layout: &Layout) -> bool {
 
 /// Whether every part decompresses to its size.
 pub fn check(bytes: &[u8], page: &Page) -> Data {
-    let mut parts = page.parts().filter(|_| is_lossless(&page.layout));
-    parts.find_map(|part| decompress(bytes, page, &part).err()).unwrap_or(Data::Sound)
+    let fault = |part: Part| match page.layout.compression {
+        compression::JPEG => stops_libjpeg(stored_bytes(bytes, &part), page).then_some(Data::Corrupt),
+        _ => is_lossless(&page.layout).then(|| decompress(bytes, page, &part).err())?,
+    };
+    page.parts().find_map(fault).unwrap_or(Data::Sound)
+}
+
+fn stored_bytes<'a>(bytes: &'a [u8], part: &Part) -> &'a [u8] {
+    let size = |number: u64| number.try_into().unwrap_or(usize::MAX);
+    up_to(bytes, size(part.offset), part.byte_count.map_or(usize::MAX, size))
+}
+
+/// A part's data, joined to the tables that all parts share.
+fn jpeg_stream(packed: &[u8], page: &Page) -> Option<Vec<u8>> {
+    let data = packed.strip_prefix(JPEG_START)?;
+    // The tables lose their end marker.
+    let tables = page.jpeg_tables?.split_last_chunk::<2>().map_or(JPEG_START, |(tables, _)| tables);
+    Some([tables, data].concat()).filter(|stream| stream.starts_with(JPEG_START))
+}
+
+fn stops_libjpeg(packed: &[u8], page: &Page) -> bool {
+    let details = jpeg_stream(packed, page).map(|stream| jpeg::inspect(&stream, Depth::Structure).details);
+    !packed.is_empty()
+        && !matches!(details, Some(Details::Jpeg(jpeg)) if jpeg.error.as_ref().is_none_or(|(stage, _)| *stage > Stage::Rows))
 }
 
 fn decompress(bytes: &[u8], page: &Page, part: &Part) -> Result<Vec<u8>, Data> {
     let layout = &page.layout;
     let size = layout.row_bytes() as usize * part.rows as usize;
-    let length = match layout.compression {
-        compression::NONE => size,
-        _ => part.byte_count.and_then(|count| count.try_into().ok()).unwrap_or(usize::MAX),
-    };
-    let mut packed = up_to(bytes, part.offset.try_into().unwrap_or(usize::MAX), length).to_vec();
+    let mut packed = match layout.compression {
+        compression::NONE => stored_bytes(bytes, &Part { byte_count: Some(size as u64), ..*part }),
+        _ => stored_bytes(bytes, part),
+    }
+    .to_vec();
     if layout.pixel.reversed_bits {
         packed.iter_mut().for_each(|byte| *byte = byte.reverse_bits());
     }
@@ -70,6 +96,9 @@ fn decompress(bytes: &[u8], page: &Page, part: &Part) -> Result<Vec<u8>, Data> {
         _ if part.offset == 0 && part.byte_count == Some(0) => vec![0; size],
         compression::NONE => packed,
         compression::JPEG => decode_jpeg(&packed, page).ok_or(Data::Corrupt)?,
+        compression::FAX4 => {
+            expand_fax(&packed, layout.part.0 as u16, part.rows as u16).ok_or(Data::Corrupt)?
+        }
         compression::PACKBITS => unpack_bits(&packed, size),
         compression::LZW => expand_lzw(&packed, size).ok_or(Data::Corrupt)?,
         _ => match decompress_to_vec_zlib_with_limit(&packed, size) {
@@ -82,17 +111,26 @@ fn decompress(bytes: &[u8], page: &Page, part: &Part) -> Result<Vec<u8>, Data> {
 }
 
 fn decode_jpeg(packed: &[u8], page: &Page) -> Option<Vec<u8>> {
-    // The tables lose their end marker, and the part its start marker.
-    let stream = match page.jpeg_tables.split_last_chunk::<2>() {
-        Some((tables, _)) => &[tables, packed.get(2..)?].concat(),
-        None => packed,
-    };
+    let stream = &jpeg_stream(packed, page)?;
     let picture = jpeg::inspect(stream, Depth::Header);
     let Layout { part, pixel, .. } = &page.layout;
     let fits = picture.width == part.0
         && picture.height <= part.1.saturating_mul(2)
         && u16::from(picture.colour.channels()) == pixel.samples;
     fits.then(|| crate::scan::decode(stream, 1).ok()).flatten().map(|raster| raster.data)
+}
+
+/// Black is a set bit.
+fn expand_fax(packed: &[u8], width: u16, rows: u16) -> Option<Vec<u8>> {
+    let mut data = Vec::new();
+    fax::decoder::decode_g4(packed.iter().copied(), width, Some(rows), |changes| {
+        let start = data.len();
+        data.resize(start + usize::from(width.div_ceil(8)), 0);
+        for (column, colour) in fax::decoder::pels(changes, width).enumerate() {
+            data[start + column / 8] |= u8::from(colour == fax::Color::Black) << (7 - column % 8);
+        }
+    })?;
+    Some(data)
 }
 
 fn unpack_bits(packed: &[u8], size: usize) -> Vec<u8> {
@@ -200,8 +238,6 @@ pub fn decode(bytes: &[u8], picture: &Picture, tolerance: Tolerance) -> Result<S
     let page = Page::read(&directory);
     if super::page::fault(&directory, &page.layout).is_some() {
         return Err("the directory is damaged".into());
-    } else if page.layout.compression == compression::FAX4 {
-        return with_image_crate(image::codecs::tiff::TiffDecoder::new(std::io::Cursor::new(bytes)));
     }
     let assembly = Assembly { bytes, page: &page, big_endian: reader.big_endian, tolerance };
     let (pixel, bits) = (&page.layout.pixel, picture.bits);

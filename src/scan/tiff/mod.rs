@@ -6,7 +6,7 @@ mod stack;
 
 pub(super) use decode::decode;
 
-use super::ifd::Reader;
+use super::ifd::{Directory, Reader};
 use super::{Colour, Damage, Decoding, Depth, Details, Format, Picture, exif, limits};
 use page::Page;
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,23 @@ pub struct Tiff {
     pub data: Data,
     /// The shape of the first series of pages; `None` where a vendor's metadata decides it.
     pub series: Option<Vec<u64>>,
+    /// The number of entries claimed by a directory among the first two that is cut short or implausibly long.
+    pub broken_directory: Option<u64>,
+    pub salvaged: Option<Box<Salvaged>>,
 }
+
+/// The first page by those of its tags that Pillow gets to read, when that is not all of them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Salvaged {
+    pub fault: Option<Fault>,
+    pub pixel: PixelType,
+    pub compression: u16,
+    pub has_colour_map: bool,
+    pub data: Data,
+}
+
+/// tifffile takes a directory with more for garbage.
+pub const MOST_TAGS: u64 = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PixelType {
@@ -165,6 +181,10 @@ pub(super) fn inspect(bytes: &[u8], reader: Reader, depth: Depth) -> Picture {
     picture.decoding = if decode::is_supported(layout) { Decoding::Sound } else { Decoding::Unsupported };
 
     tiff.fault = page::fault(&directory, layout);
+    if depth != Depth::Header {
+        tiff.broken_directory = broken_directory(reader, &directory);
+        tiff.salvaged = salvage(&directory, bytes.len()).map(Box::new);
+    }
     if depth != Depth::Header && tiff.fault.is_none() {
         (picture.frames, tiff.series) = stack::read(reader, &directory, layout);
         tiff.data = page.check_extent(bytes.len() as u64);
@@ -176,9 +196,36 @@ pub(super) fn inspect(bytes: &[u8], reader: Reader, depth: Depth) -> Picture {
         (Some(Fault::CutInDirectory), _) | (_, Data::Cut { .. }) => Some(Damage::Cut),
         (Some(_), _) | (_, Data::NoOffsets | Data::TooFewParts) => Some(Damage::Header),
         (_, Data::Corrupt | Data::Short) => Some(Damage::Data),
-        (None, Data::Sound | Data::Understated) => None,
+        (None, Data::Sound | Data::Understated) => {
+            let lacks_values = directory.entries.iter().any(|entry| entry.data.is_none());
+            (depth != Depth::Header && (lacks_values || tiff.broken_directory.is_some()))
+                .then_some(Damage::Ending)
+        }
     };
     (tiff.compression, tiff.predictor, tiff.tiled) = (layout.compression, layout.predictor, layout.tiled);
     (tiff.has_colour_map, tiff.pixel) = (!page.colour_map.is_empty(), page.layout.pixel);
     Picture { details: Details::Tiff(tiff), ..picture }
+}
+
+fn broken_directory(reader: Reader, first: &Directory) -> Option<u64> {
+    let offsets = [reader.first_offset(), first.next].into_iter().flatten().filter(|offset| *offset > 0);
+    offsets
+        .filter_map(|offset| reader.entry_count(offset).zip(reader.directory(offset)))
+        .find_map(|(count, directory)| (count > MOST_TAGS || directory.cut).then_some(count))
+}
+
+fn salvage(whole: &Directory, file_length: usize) -> Option<Salvaged> {
+    let directory = whole.until_first_gap(file_length);
+    if !whole.cut && directory.entries.len() == whole.entries.len() {
+        return None;
+    }
+    let page = Page::read(&directory);
+    let fault = page::fault(&directory, &page.layout);
+    Some(Salvaged {
+        fault,
+        data: if fault.is_none() { page.check_extent(file_length as u64) } else { Data::Sound },
+        has_colour_map: !page.colour_map.is_empty(),
+        compression: page.layout.compression,
+        pixel: page.layout.pixel,
+    })
 }

@@ -45,8 +45,8 @@ pub struct Page<'a> {
     pub offsets: Vec<u64>,
     pub byte_counts: Vec<u64>,
     pub colour_map: Vec<u64>,
-    /// A JPEG stream with only the tables that all parts share.
-    pub jpeg_tables: &'a [u8],
+    /// A JPEG stream with only the tables that all parts share; `None` when the file ends before it does.
+    pub jpeg_tables: Option<&'a [u8]>,
 }
 
 /// A strip or tile.
@@ -124,7 +124,7 @@ impl<'a> Page<'a> {
             offsets: first_of(&[TILE_OFFSETS, STRIP_OFFSETS]),
             byte_counts: first_of(&[TILE_BYTE_COUNTS, STRIP_BYTE_COUNTS]),
             colour_map: first_of(&[COLOUR_MAP]),
-            jpeg_tables: directory.get(JPEG_TABLES).and_then(|entry| entry.data).unwrap_or_default(),
+            jpeg_tables: directory.get(JPEG_TABLES).map_or(Some(&[]), |entry| entry.data),
         }
     }
 
@@ -177,6 +177,7 @@ impl<'a> Page<'a> {
         }
         match unread {
             Some(unread) => Data::Cut { needed, present, unread, contiguous },
+            None if self.jpeg_tables.is_none() => Data::Corrupt,
             None if understated && self.offsets.len() > 1 => Data::Understated,
             None => Data::Sound,
         }
