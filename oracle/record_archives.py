@@ -51,7 +51,9 @@ def zipped_64(files: dict[str, bytes]) -> bytes:
         vars(zipfile)["ZIP64_LIMIT"] = limit
 
 
-def tarred(files: dict[str, bytes], kind: int = tarfile.PAX_FORMAT, links: tuple[tuple[bytes, str, str], ...] = ()) -> bytes:
+def tarred(
+    files: dict[str, bytes], kind: int = tarfile.PAX_FORMAT, links: tuple[tuple[bytes, str, str], ...] = ()
+) -> bytes:
     out = io.BytesIO()
     with tarfile.open(fileobj=out, mode="w", format=kind) as archive:
         for name, data in files.items():
@@ -86,7 +88,7 @@ def main() -> None:
         "whole/gnu.tar": tarred({f"./{name}": data for name, data in files.items()}, tarfile.GNU_FORMAT),
         "whole/ustar.tar": tarred(wrapped, tarfile.USTAR_FORMAT),
         "whole/pax.tar.gz": gzip.compress(tar, mtime=0),
-        "whole/two-parts.tgz": gzip.compress(tar[:3000], mtime=0) + gzip.compress(tar[3000:], mtime=0),
+        "whole/two-parts.tar.gz": gzip.compress(tar[:3000], mtime=0) + gzip.compress(tar[3000:], mtime=0),
         "bzip2.zip": zipped(files, zipfile.ZIP_BZIP2),
         "links.tar": tarred({"cat/0.png": files["cat/0.png"], "../escape.txt": b"x"}, links=links),
         "shards/shard-0.tar": tarred({"a.png": files["cat/0.png"], "a.cls": b"0"}),

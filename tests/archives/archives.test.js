@@ -55,6 +55,22 @@ test("a cut archive is reported with the files before the cut, and does not pass
   assert.match(JSON.stringify(report.unmodelled), /cut.zip could not be read to its end: it is cut short/);
 });
 
+test("an encrypted or over-inflating member is named, and the others are audited", async (t) => {
+  const faults = [
+    [8, [1], /because it is encrypted: dog\/0.png/],
+    [24, [0, 0, 0, 0x7f], /hundreds of times its stored size: dog\/0.png/],
+  ];
+  for (const [field, value, message] of faults) {
+    const zip = recorded("whole/deflated.zip");
+    // The name stands 46 bytes into the member's entry in the central directory.
+    zip.set(value, zip.lastIndexOf("dog/0.png") - 46 + field);
+    const { report } = await audited(t, [new File([zip], "pets.zip")]);
+    assert.equal(report.files.not_checked, 1);
+    assert.ok(report.files.images > 1);
+    assert.match(JSON.stringify(report.unmodelled), message);
+  }
+});
+
 test("one unreadable shard does not stop the others", async (t) => {
   const shards = [new File([recorded("shards/shard-0.tar")], "0.tar"), new File(["<html>"], "1.tar")];
   const { report } = await audited(t, shards);
