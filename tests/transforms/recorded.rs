@@ -76,15 +76,18 @@ fn split_numbers(text: &str) -> (String, Vec<i64>) {
 /// Chernoff's bound on the chance of a count this far from what is expected.
 fn plausibility(count: u32, draws: u32, chance: f64) -> f64 {
     let share = f64::from(count) / f64::from(draws);
-    let term = |seen: f64, expected: f64| if seen > 0.0 { seen * (seen / expected.max(1e-12)).ln() } else { 0.0 };
+    let term =
+        |seen: f64, expected: f64| if seen > 0.0 { seen * (seen / expected.max(1e-12)).ln() } else { 0.0 };
     (-f64::from(draws) * (term(share, chance) + term(1.0 - share, 1.0 - chance))).exp()
 }
 
 /// Every recorded outcome is predicted, and each prediction came up about as often as we say.
 fn matches_exactly(line: &Line, predicted: &[(String, f64)]) -> bool {
     let draws = line.outcomes.values().sum();
-    let chance_of = |text: &String| predicted.iter().filter(|entry| entry.0 == *text).map(|entry| entry.1).sum();
-    let is_plausible = |text| plausibility(*line.outcomes.get(text).unwrap_or(&0), draws, chance_of(text)) > IMPLAUSIBLE;
+    let chance_of =
+        |text: &String| predicted.iter().filter(|entry| entry.0 == *text).map(|entry| entry.1).sum();
+    let is_plausible =
+        |text| plausibility(*line.outcomes.get(text).unwrap_or(&0), draws, chance_of(text)) > IMPLAUSIBLE;
     line.outcomes.keys().all(|text| chance_of(text) > 0.0 && is_plausible(text))
         && predicted.iter().all(|(text, _)| !text.starts_with("Unknown") && is_plausible(text))
 }
@@ -110,7 +113,8 @@ fn matches_in_range(line: &Line, predicted: &[(String, f64)]) -> bool {
     };
     let is_plausible = |(pattern, (chance, _)): (&String, &(f64, _))| {
         let count = line.ranges.iter().find(|range| range.0 == *pattern).map_or(0, |range| range.1);
-        let nearest = (f64::from(count) / f64::from(draws)).clamp(chance - SPREAD_ERROR, chance + SPREAD_ERROR);
+        let nearest =
+            (f64::from(count) / f64::from(draws)).clamp(chance - SPREAD_ERROR, chance + SPREAD_ERROR);
         !pattern.starts_with("Unknown") && plausibility(count, draws, nearest) > IMPLAUSIBLE
     };
     line.ranges.iter().all(is_covered) && groups.iter().all(is_plausible)

@@ -33,7 +33,10 @@ CONSTANTS = {
     **_counted("FONT_HERSHEY", "SIMPLEX PLAIN DUPLEX COMPLEX TRIPLEX"),
     **_counted("RETR", "EXTERNAL LIST CCOMP TREE"),
     **_counted("CHAIN_APPROX", "NONE SIMPLE", start=1),
-    "LINE_4": 4, "LINE_8": 8, "LINE_AA": 16, "FILLED": -1,
+    "LINE_4": 4,
+    "LINE_8": 8,
+    "LINE_AA": 16,
+    "FILLED": -1,
     **_DEPTHS,
     **{
         f"{name}C{count}": depth + 32 * (count - 1)
