@@ -1,4 +1,4 @@
-"""Records the two ends of timm's common classifiers: the first convolution and the head."""
+"""Records the two ends of timm's common classifiers: the first convolution and the head, and its input."""
 
 import json
 import re
@@ -38,6 +38,7 @@ def ends(name: str) -> dict[str, Any]:
         ],
         "size": patches.img_size if patches and patches.strict_img_size else None,
         "features": model.num_features,
+        "data": timm.data.resolve_model_data_config(model),
         "head": config["classifier"],
         "linear": [head.in_features, config["num_classes"]],
     }

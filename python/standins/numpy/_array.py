@@ -192,6 +192,8 @@ class ndarray(NumpyValue):
 
     def _operate(self, name: str, left: Any, right: Any) -> Any:
         if getattr(type(right), "_library", None) == "torch":
+            if name == "divide":
+                return right.reciprocal() * left
             # NumPy leaves the operation to the tensor, which takes only some with an array on its left.
             left = (
                 left if name in ("add", "subtract", "multiply") else bridge.call("torch.tensor", left.copy())

@@ -93,7 +93,7 @@ def _pool(name: str, items: list[Any]) -> tuple[list[Any], list[int]]:
     if name in _MOVING:
         return items, list(range(len(items)))
     try:
-        pool = sorted(set(items)) if name in _ORDERING else list(dict.fromkeys(items))
+        pool = sorted(dict.fromkeys(items)) if name in _ORDERING else list(dict.fromkeys(items))
     except TypeError as error:
         raise TypeError(str(error)) from None
     numbers = {item: number for number, item in enumerate(pool)}

@@ -30,11 +30,22 @@ def _recorded() -> dict[str, Any]:
         return json.load(file)["models"]
 
 
+class _Config(dict[str, Any]):
+    def __missing__(self, key: str) -> Any:
+        return bridge.unknown(f"a timm model's {key} setting")
+
+
 class _Classifier(Partial):
     def __init__(self, ends: dict[str, Any], channels: Any, classes: Any, size: Any) -> None:
         super().__init__()
         outputs, kernel, stride, padding, bias = ends["convolution"]
         self._ends, self.num_features = ends, ends["features"]
+        settings = {
+            name: tuple(each) if isinstance(each, list) else each for name, each in ends["data"].items()
+        }
+        self.default_cfg = self.pretrained_cfg = _Config(
+            settings, classifier=ends["head"], first_conv=ends["first"]
+        )
         self._size = ends["size"] and ((size, size) if isinstance(size, int) else size or ends["size"])
         self._plant(
             ends["first"],

@@ -22,10 +22,10 @@ class Partial(Module):
     def __getitem__(self, index: object) -> Any:
         return self._modules.get(str(index), unlisted())
 
-    def forward(self, *_args: object, **_kwargs: object) -> Any:
+    def forward(self, *_args: Any, **_kwargs: Any) -> Any:
         return unlisted()
 
-    def _plant(self, path: str, module: Module) -> None:
+    def _plant(self, path: str, module: Any) -> None:
         name, _, rest = path.partition(".")
         if rest:
             self._modules.setdefault(name, Partial())._plant(rest, module)

@@ -41,6 +41,8 @@ class Linear(_Weighted):
 
 
 class LazyLinear(Linear):
+    in_features: int
+
     def __init__(self, out_features: Any, *args: Any, **kwargs: Any) -> None:
         super().__init__(0, out_features, *args, **kwargs)
 

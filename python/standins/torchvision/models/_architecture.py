@@ -106,7 +106,8 @@ class _Wired(Recorded):
                 case "call_method":
                     result = getattr(given[0], target)(*given[1:], **named)
                 case "call_function" if target == "torch._assert":
-                    result = _insist(given[0], given[1], steps, inputs[0])
+                    result = given[0]
+                    _insist(result, given[1], steps, inputs[0])
                 case "call_function":
                     result = _function(target)(*given, **named)
                 case _:
