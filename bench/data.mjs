@@ -1,7 +1,7 @@
 // The benchmark's data sets, made once and kept in the temporary folder.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { ensurePythonPackages } from "../scripts/setup.mjs";
 import { run } from "../scripts/tools.mjs";
 
@@ -28,13 +28,10 @@ export function dataSet(kind, count) {
 }
 
 /**
- * Reads every file, so that none is timed from the disk. Gives their total size.
+ * The mean size of a set's files.
  * @param {string} folder
  */
-export function warm(folder) {
-  let bytes = 0;
-  for (const label of readdirSync(folder)) {
-    for (const name of readdirSync(join(folder, label))) bytes += readFileSync(join(folder, label, name)).length;
-  }
-  return bytes;
+export function meanBytes(folder) {
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => extname(path));
+  return files.reduce((sum, path) => sum + statSync(join(folder, path)).size, 0) / files.length;
 }

@@ -2,8 +2,8 @@
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { ensureNodeModules, run, stop } from "../scripts/tools.mjs";
-import { dataSet, warm } from "./data.mjs";
-import { figure, median, peerRate, table, timeAudit, WORKERS } from "./measure.mjs";
+import { dataSet, meanBytes } from "./data.mjs";
+import { figure, median, peerRate, table, timeAudit, warm, WORKERS } from "./measure.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -36,10 +36,12 @@ const SECTIONS = {
  */
 async function besidePeers(kind, files, parts) {
   const folder = dataSet(kind, files);
-  const title = `${kind}: ${figure(files)} files of ${figure(warm(folder) / files / 1000)} KB on average`;
+  const title = `${kind}: ${figure(files)} files of ${figure(meanBytes(folder) / 1000)} KB on average`;
   const row = table(title, ["What", "Seconds", "CPU seconds", "Images/s", "Beside", "Images/s", "Ratio", "Goal"]);
-  const time = (/** @type {string[]} */ args, repeat = Number(values.repeat)) =>
-    median(repeat, () => timeAudit(folder, files, args));
+  const time = (/** @type {string[]} */ args, repeat = Number(values.repeat)) => {
+    warm(folder);
+    return median(repeat, () => timeAudit(folder, files, args));
+  };
   const rate = (/** @type {keyof typeof parts} */ peer) => peerRate(peer, folder, Math.min(files, parts[peer]));
   /** @type {(what: string, ours: ReturnType<typeof timeAudit>, peer: string, theirs: number, goal: number) => void} */
   const compare = (what, { seconds, cpuSeconds }, peer, theirs, goal) => {
@@ -61,6 +63,7 @@ async function page() {
   const folder = dataSet("jpeg", photos);
   warm(folder);
   const bare = await timeBarePage(folder);
+  warm(folder);
   const { structure, full, edit } = await timePage(folder);
   const row = table(`page: ${figure(photos)} JPEGs`, [
     "What",

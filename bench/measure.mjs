@@ -26,6 +26,14 @@ export function timeAudit(folder, files, args) {
 }
 
 /**
+ * Reads every file, many at a time, so that none is then timed from the disk.
+ * @param {string} folder
+ */
+export function warm(folder) {
+  spawnSync(process.execPath, ["dist/cli.js", "audit", folder, "--quick", "--workers=8"], { stdio: "ignore" });
+}
+
+/**
  * Images a second.
  * @param {"dataloader" | "cleanvision" | "pillow"} peer
  * @param {string} folder

@@ -2,7 +2,7 @@
 
     python bench/peers.py PEER DIR COUNT
 
-It uses the first COUNT files of DIR by number. Imports and listing are not timed.
+It uses the first COUNT files of DIR by number. Imports, listing and a first read to warm the cache are not timed.
 """
 
 import sys
@@ -57,6 +57,8 @@ def main() -> None:
     peer, root, count = sys.argv[1], sys.argv[2], int(sys.argv[3])
     paths = [str(path) for path in sorted(Path(root).glob("*/*"), key=lambda path: path.name)[:count]]
     work = PEERS[peer](root, paths)
+    for path in paths:
+        Path(path).read_bytes()
     started = time.perf_counter()
     work()
     print(len(paths) / (time.perf_counter() - started))
