@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readdir, readFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,6 +37,8 @@ Serves the page on ${LOOPBACK}. The files that you drop on it are read by the br
     if (positionals.length > 0) throw new InputError("serve takes no folder: drop one on the page.");
     const port = values.port === undefined ? undefined : wholeNumber("--port", values.port, 0, 65_535);
     const files = await pageFiles(fileURLToPath(new URL("./www", import.meta.url)));
+    // Loaded late, so that the other commands start sooner.
+    const { createServer } = await import("node:http");
     const server = createServer((request, response) => respond(files, request, response));
     const listen = (number: number): Promise<unknown> => once(server.listen(number, LOOPBACK), "listening");
     await listen(port ?? DEFAULT_PORT).catch((error) => {
