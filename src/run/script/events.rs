@@ -1,6 +1,7 @@
 //! What the Python runner reports as it goes. Each event stands alone, so a killed run loses nothing.
 
 use super::SourceFile;
+use super::lineage::LineageCall;
 use crate::batch::Collate;
 use crate::dataset::FileId;
 use crate::run::{BatchAt, CodeLine, Order, Stage};
@@ -24,6 +25,11 @@ pub enum Event {
         loader: LoaderId,
         kinds: Vec<String>,
         samples: Vec<Sample>,
+    },
+    /// What made the picture of the first sample that did not raise.
+    Lineage {
+        loader: LoaderId,
+        calls: Vec<LineageCall>,
     },
     /// One rank's first epoch.
     Epoch {

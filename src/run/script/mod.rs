@@ -8,6 +8,7 @@ mod calls;
 mod events;
 mod files;
 mod hugging_face;
+mod lineage;
 mod record;
 mod replay;
 mod source;

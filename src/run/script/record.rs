@@ -4,6 +4,7 @@ use super::SourceFile;
 use super::events::{
     self, Event, FileName, Gap, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
 };
+use super::lineage::LineageCall;
 use crate::batch;
 use crate::dataset::{FileRef, Inventory};
 use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Unmodelled};
@@ -32,6 +33,7 @@ pub struct ScriptLoader {
     pub sampling: Sampling,
     /// Whether the script catches this loader's exceptions, so that they are no crash.
     pub caught: bool,
+    pub lineage: Vec<LineageCall>,
     kinds: Vec<Outcomes>,
     samples: Vec<Sample>,
     /// The first epoch, by rank. The rank that the script ran as comes first.
@@ -72,6 +74,7 @@ impl ScriptRecord {
                 loader.epochs.insert(rank, batches);
             }
             Event::Sampling { loader, sampling } => self.loader_mut(loader)?.sampling = sampling,
+            Event::Lineage { loader, calls } => self.loader_mut(loader)?.lineage = calls,
             Event::Fault(fault) => self.faults.push(fault),
             Event::Caught(loader) => self.loader_mut(loader)?.caught = true,
             Event::Finished => self.finished = true,
@@ -187,6 +190,7 @@ impl ScriptLoader {
             info,
             sampling,
             caught: false,
+            lineage: Vec::new(),
             kinds: Vec::new(),
             samples: Vec::new(),
             epochs: IndexMap::new(),

@@ -38,29 +38,52 @@ pub struct Axis {
 const PLACES: usize = 4;
 
 impl Axis {
-    /// The share of the frame that each band fills.
+    /// How much each band's mean counts in the frame's. They add up to the share that is not padding.
     pub fn band_weights(&self, ends: [f32; BANDS]) -> [f32; BANDS] {
         let places = if self.slack > 0.0 { PLACES } else { 1 };
-        let within = |end: f32| {
-            let reach = end.min(self.content) / 2.0;
-            let overlaps = (0..places).map(|place| {
-                let centre = self.slack / 2.0 * (place as f32 + 0.5) / places as f32;
-                ((centre + self.span / 2.0).min(reach) - (centre - self.span / 2.0).max(-reach)).max(0.0)
-            });
-            overlaps.sum::<f32>() / places as f32 / self.span
-        };
-        let mut inner = 0.0;
-        ends.map(within).map(|share| share - std::mem::replace(&mut inner, share))
+        let mut weights = [0.0; BANDS];
+        for place in 0..places {
+            let shift = self.slack * (place as f32 + 0.5) / places as f32;
+            // Each edge of the frame, as the central stretch that it bounds; negative past the centre.
+            for edge in [self.span + shift, self.span - shift] {
+                let scale = edge.signum() / (2.0 * self.span * places as f32);
+                for (weight, part) in
+                    weights.iter_mut().zip(central_weights(edge.abs().min(self.content), ends))
+                {
+                    *weight += scale * part;
+                }
+            }
+        }
+        weights
     }
 
-    fn reframe(&mut self, factor: f32, at_random: bool) {
-        if factor > 1.0 {
+    /// From one length in pixels to another.
+    fn reframe(&mut self, before: f32, after: f32, at_random: bool) {
+        if after > before {
             self.content = self.content.min(self.span + self.slack);
-        } else if at_random {
-            self.slack += self.span * (1.0 - factor);
+        } else if at_random && after < before {
+            // There is one more whole-pixel position than there are spare pixels.
+            self.slack += self.span * (before - after + 1.0) / before;
         }
-        self.span *= factor;
+        self.span *= after / before;
     }
+}
+
+/// The weights of the bands' means in the integral over a central stretch of an axis.
+fn central_weights(stretch: f32, ends: [f32; BANDS]) -> [f32; BANDS] {
+    let start = |band: usize| band.checked_sub(1).map_or(0.0, |inner| ends[inner]);
+    let mut weights = std::array::from_fn(|band| (stretch.min(ends[band]) - start(band)).max(0.0));
+    // A band that is cut is taken to slope as its neighbours suggest, as from a subject to its backdrop.
+    let cut = (1..BANDS - 1).find(|band| start(*band) < stretch && stretch < ends[*band]);
+    if let Some(band) = cut.filter(|band| [band - 1, band + 1].iter().all(|next| start(*next) < ends[*next]))
+    {
+        let centre = |band: usize| (start(band) + ends[band]) / 2.0;
+        let lean =
+            (stretch - start(band)) * (ends[band] - stretch) / 2.0 / (centre(band + 1) - centre(band - 1));
+        weights[band - 1] += lean;
+        weights[band + 1] -= lean;
+    }
+    weights
 }
 
 /// The transforms up to Normalize.
@@ -72,7 +95,7 @@ struct Step<'a> {
     transform: &'a Transform,
 }
 
-const REFRAMING: [&str; 5] = ["Resize", "CenterCrop", "RandomCrop", "RandomResizedCrop", "Pad"];
+pub const REFRAMING: [&str; 5] = ["Resize", "CenterCrop", "RandomCrop", "RandomResizedCrop", "Pad"];
 const OTHERS_COUNTED: [&str; 13] = [
     "Grayscale",
     "RGB",
@@ -88,6 +111,10 @@ const OTHERS_COUNTED: [&str; 13] = [
     "ConvertImageDtype",
     "Identity",
 ];
+
+pub fn is_counted(name: &str) -> bool {
+    REFRAMING.contains(&name) || OTHERS_COUNTED.contains(&name)
+}
 
 impl<'a> Steps<'a> {
     /// `written` holds the same transforms as the Pipeline gives them.
@@ -106,7 +133,7 @@ impl<'a> Steps<'a> {
 
     pub fn ignored(&self) -> Vec<&str> {
         let names = self.0.iter().map(|step| step.name);
-        names.filter(|name| !REFRAMING.contains(name) && !OTHERS_COUNTED.contains(name)).collect()
+        names.filter(|name| !is_counted(name)).collect()
     }
 
     /// `None` when the picture does not get through.
@@ -222,13 +249,13 @@ impl Step<'_> {
 impl View {
     fn reframe(&mut self, before: Size, after: Size, at_random: bool) {
         for (index, axis) in self.axes.iter_mut().enumerate() {
-            axis.reframe(after[index] / before[index], at_random);
+            axis.reframe(before[index], after[index], at_random);
         }
     }
 }
 
 /// The size and channels of a picture that has any pixels.
-fn dimensions(value: &Value) -> Option<(Size, u64)> {
+pub fn dimensions(value: &Value) -> Option<(Size, u64)> {
     let (width, height, channels) = match value {
         Value::Pil(image) => (image.width.into(), image.height.into(), image.mode.bands().into()),
         Value::Array(array) => match (array.is_tensor(), array.shape.as_slice()) {

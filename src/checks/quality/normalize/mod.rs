@@ -1,13 +1,14 @@
 //! The channel means and deviations that the model would see, worked out from each picture's moments.
 
 mod framing;
+mod scripted;
 
 use super::super::Context;
 use super::pictures::picture_of;
 use crate::dataset::FileRef;
 use crate::loaders::Loader;
 use crate::pixels::{BANDS, Moments};
-use crate::run::{Pipeline, Recipe};
+use crate::run::Recipe;
 use crate::value::wording::{count, list};
 use framing::{Framing, Steps};
 use rustc_hash::FxHashMap;
@@ -32,9 +33,11 @@ pub struct ChannelStats {
 /// `None` before the pixel pass, and when no picture gets through the transforms.
 pub fn channel_stats(context: &Context) -> Option<ChannelStats> {
     let loaders = &context.run.loaders;
-    let training = loaders.iter().find(|loader| loader.trains).or(loaders.first())?;
-    let untransformed = Pipeline { loader: Some(Loader::PilRgb), ..Pipeline::default() };
-    let pipeline = context.pipeline.unwrap_or(&untransformed);
+    let index = loaders.iter().position(|loader| loader.trains).unwrap_or(0);
+    let training = loaders.get(index)?;
+    let (stand_in, unfollowed) =
+        context.script.map(|script| scripted::stand_in(script, index, training)).unzip();
+    let pipeline = context.pipeline.or(stand_in.as_ref())?;
     let recipe = Recipe::new(pipeline, context.dataset).ok()?;
     let steps = Steps::new(&recipe.steps, &pipeline.transforms);
     let total = training.samples.len();
@@ -70,8 +73,13 @@ pub fn channel_stats(context: &Context) -> Option<ChannelStats> {
     let sample = if taken < total { "a sample of " } else { "" };
     let stage = if steps.reframes() { "after the resize and crop" } else { "whole and at their stored size" };
     let mut method = format!("Estimated from {sample}{pictures} of {}, {stage}.", training.name);
-    if !steps.ignored().is_empty() {
-        method += &format!(" The effect of {} is not counted.", list(&steps.ignored(), 4));
+    if context.script.is_some() && channels.len() == 3 {
+        method += " The channels are in RGB order.";
+    }
+    let mut ignored = steps.ignored();
+    ignored.extend(unfollowed.iter().flatten().map(String::as_str));
+    if !ignored.is_empty() {
+        method += &format!(" The effect of {} is not counted.", list(&ignored, 4));
     }
     // Normalize divides by the deviation, so there is no line to offer for blank pictures.
     (!std.contains(&0.0)).then_some(ChannelStats { mean, std, code, method })
