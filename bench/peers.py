@@ -2,7 +2,7 @@
 
     python bench/peers.py PEER DIR COUNT
 
-It uses the first COUNT files of DIR by number. Imports, listing and a first read to warm the cache are not timed.
+It uses the first COUNT files of DIR by number. Imports, listing and warming the cache are not timed.
 """
 
 import sys
