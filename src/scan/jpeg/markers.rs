@@ -322,7 +322,7 @@ impl<'a> Walker<'a> {
         } else if !arithmetic {
             let too_short = frame.process == Process::Sequential && end - start < units / 4;
             let odd_marker = !matches!(self.bytes.get(end + 1), Some(0xC4 | 0xD9..=0xDB | 0xDD | 0xFF));
-            self.suspect |= odd_marker || too_short || contains(&self.bytes[start..end], &ZERO_RUN);
+            self.suspect |= odd_marker || too_short || has_zero_run(&self.bytes[start..end]);
         }
         match ending {
             Ending::Sound => {}
@@ -338,10 +338,32 @@ impl<'a> Walker<'a> {
     }
 }
 
+/// Any such run covers one of the words that are tried, so most data needs no search.
+fn has_zero_run(data: &[u8]) -> bool {
+    let (chunks, rest) = data.as_chunks::<{ ZERO_RUN.len() - 8 }>();
+    let has_zero_word = chunks.iter().any(|chunk| chunk.starts_with(&[0; 8])) || rest.starts_with(&[0; 8]);
+    has_zero_word && contains(data, &ZERO_RUN)
+}
+
+/// Where 0xFF stands, but for stretches in which each is only a stuffed byte. Those are ruled out in bulk.
+fn possible_markers(data: &[u8]) -> impl Iterator<Item = usize> {
+    const STRETCH: usize = 256;
+    let may_hold_one = |start: &usize| {
+        data[*start..].first_chunk::<{ STRETCH + 1 }>().is_none_or(|bytes| {
+            let after_ones =
+                bytes.iter().zip(&bytes[1..]).map(|(byte, next)| if *byte == 0xFF { *next } else { 0 });
+            after_ones.fold(0, |any, next| any | next) != 0
+        })
+    };
+    (0..data.len()).step_by(STRETCH).filter(may_hold_one).flat_map(|start| {
+        memchr::memchr_iter(0xFF, up_to(data, start, STRETCH)).map(move |offset| start + offset)
+    })
+}
+
 /// Where the coded data that begins at `start` ends, and whether it has its `restarts` in order.
 fn end_of_data(bytes: &[u8], start: usize, restarts: usize) -> (usize, bool) {
     let (mut seen, mut in_order) = (0, true);
-    for at in memchr::memchr_iter(0xFF, &bytes[start..]).map(|offset| start + offset) {
+    for at in possible_markers(&bytes[start..]).map(|offset| start + offset) {
         match bytes.get(at + 1) {
             None | Some(0x00 | 0xFF) => {}
             Some(marker @ 0xD0..=0xD7) => {
