@@ -1,7 +1,7 @@
 //! Samples that raise on their own: unreadable and missing files, and transforms that reject an image.
 
 use super::{crash, cures, distinct, is_sound_image, is_table, list_tally, signature, sources, tally};
-use crate::checks::{Change, Context, Finding, Fix};
+use crate::checks::{Change, Context, Finding, Fix, layout};
 use crate::dataset::{FileRef, Inventory, NearMisses};
 use crate::run::{CodeLine, Fault, LoaderRun, Outlook, Recipe, Stage};
 use crate::value::wording::count;
@@ -210,6 +210,12 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
     };
     let facts = || group.files.iter().filter_map(|file| signature(inventory, file));
     let code_at_fault = group.samples == group.out_of && !matches!(cause, Cause::Channels | Cause::TooSmall);
+    // A misread table fails every sample too.
+    let on_table = group.fault.filter(|_| code_at_fault && context.script.is_some());
+    let on_table = on_table.map(|fault| Fault { files: group.files.clone(), ..fault.clone() });
+    if let Some(finding) = on_table.and_then(|fault| layout::explain(context, &fault)) {
+        return finding;
+    }
     let which = if group.samples == group.out_of {
         "every sample".to_owned()
     } else {
