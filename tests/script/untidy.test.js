@@ -208,6 +208,18 @@ test("a lone Compose and a lone Dataset class are completed", async () => {
   assert.deepEqual(blamed(await dryRun(dataset, WITH_ALPHA)), ["cat/alpha.png"]);
 });
 
+test("an indented fragment that takes a list of paths is completed", async () => {
+  const fragment = `    class Photos(Dataset):
+        def __init__(self, image_paths, labels):
+            self.rows = list(zip(image_paths, labels))
+        def __len__(self):
+            return len(self.rows)
+        def __getitem__(self, i):
+            return np.array(Image.open(self.rows[i][0])), self.rows[i][1]
+`;
+  assert.deepEqual(blamed(await dryRun(fragment, WITH_ALPHA)), ["cat/alpha.png"]);
+});
+
 test("a notebook runs without its shell lines, on a path from another machine", async () => {
   const cells = [
     "!pip install wandb\n%matplotlib inline\npip install timm",

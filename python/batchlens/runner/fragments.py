@@ -49,11 +49,10 @@ _MEMBERS = {
     "torchvision.datasets": "ImageFolder DatasetFolder",
     "typing": "Any Callable Dict List Optional Sequence Tuple Union",
     "torch.utils.data": "Dataset IterableDataset DataLoader Subset ConcatDataset "
-    "random_split default_collate Sampler WeightedRandomSampler SubsetRandomSampler TensorDataset get_worker_info",
+    "random_split default_collate Sampler WeightedRandomSampler SubsetRandomSampler get_worker_info",
 }
 _TRANSFORM = re.compile(
-    r"Compose|Resize|Normalize|Lambda|Grayscale|Pad|InterpolationMode"
-    r"|To[A-Z]|Random[A-Z]|.*(Crop|Jitter)$"
+    r"Compose|Resize|Normalize|Lambda|Grayscale|Pad|InterpolationMode|(To|Random)[A-Z]|.*(Crop|Jitter)$"
 )
 
 
@@ -85,6 +84,11 @@ def _library_name(name: str, text: str) -> tuple[str, Any] | None:
     if _TRANSFORM.match(name):
         homes.append("torchvision.transforms" + (".v2" if "ToDtype" in text else ""))
     return (f"{homes[0]}.{name}", getattr(importlib.import_module(homes[0]), name)) if homes else None
+
+
+def _pictures() -> list[str]:
+    catalogue = files.catalogue()
+    return [f"{catalogue.root}/{path}" for path in catalogue.paths if path.lower().endswith(_PICTURES)]
 
 
 def _dataset_path(wanted: str) -> str | None:
@@ -119,6 +123,12 @@ def _default(name: str, transform: Any) -> Any:
     }
     if re.fullmatch(r"(im\w*_|train_|data_)?(transforms?|tfms?)", wanted):
         return transform() if transform else unknown(f"`{name}`, which the code does not define")
+    if re.fullmatch(r"((im\w*|file|train)_?)?(paths|files|filenames)", wanted):
+        notes.assume(f"`{name}` is not given, and is taken to be every picture in the audited folder.")
+        return _pictures()
+    if re.fullmatch(r"(train_)?(labels|targets)", wanted):
+        notes.assume(f"`{name}` is not given, and is taken to be 0 for every picture.")
+        return [0] * len(_pictures())
     path = _dataset_path(wanted)
     if path is not None:
         inside = os.path.relpath(path, files.catalogue().root)
@@ -196,8 +206,7 @@ def _call_with_defaults(function: Callable[..., Any], names: dict[str, Any]) -> 
 def _folder_dataset(name: str, transform: Any) -> Any:
     data = importlib.import_module("torch.utils.data")
     image = importlib.import_module("PIL.Image")
-    catalogue = files.catalogue()
-    pictures = [f"{catalogue.root}/{path}" for path in catalogue.paths if path.lower().endswith(_PICTURES)]
+    pictures = _pictures()
     takes_arrays = type(transform).__module__.startswith("albumentations")
     notes.assume(
         f"There is no Dataset, so every picture is opened as ImageFolder would, and given to {name}."

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+import textwrap
 import types
 from collections.abc import Callable
 from typing import Any
@@ -91,7 +92,9 @@ def _main_module(entry: str) -> dict[str, Any]:
 
 
 def _run_entry(entry: str, names: dict[str, Any]) -> None:
-    tree = sources.parse(sources.read(entry), entry)
+    # A fragment may have been copied out of a function.
+    text = sources.read(entry)
+    tree = sources.parse(textwrap.dedent(text) if text.lstrip("\n")[:1] in " \t" else text, entry)
     if re.search(r"^from \.", sources.texts[entry], re.MULTILINE):
         # Relative imports mean that it is run with `python -m`.
         names["__package__"] = os.path.relpath(os.path.dirname(entry), notes.project_root).replace("/", ".")
