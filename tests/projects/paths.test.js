@@ -92,6 +92,14 @@ loader = DataLoader(pets)`);
   assert.match(gaps(report), /unlabelled, which is outside the dataset/);
 });
 
+test("a file that the project lacks is missing, unless a command that is not run may have made it", async () => {
+  const script = `${PETS}\nnames = open("names.txt").read()\nloader = DataLoader(Pets())`;
+  assert.equal((await dryRun(script)).failure.type, "FileNotFoundError");
+  const report = await dryRun(`import os\nos.system("sh prepare.sh")\n${script}`);
+  assert.equal(report.failure, null);
+  assert.match(gaps(report), /names.txt/);
+});
+
 test("a script in a subfolder finds the files beside it", async () => {
   const script = `raise RuntimeError(open("settings/size.txt").read())`;
   const files = { "tools/fit.py": script, "tools/settings/size.txt": "224" };

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..bridge import modules, notes
 from ..bridge.unknowns import unknown
-from . import downloads, inline, randomness
+from . import downloads, inline, paths, randomness
 from .patches import when_imported
 
 CPUS = 8
@@ -51,6 +51,7 @@ def processes() -> int:
 
 def _not_run(name: str, result: Any = None) -> Callable[..., Any]:
     def refuse(*_args: object, **_kwargs: object) -> Any:
+        paths.note_skipped_command()
         value = unknown(f"{name}, which is not run")
         return value if result is None else result
 

@@ -21,8 +21,10 @@ from .patches import when_imported
 _TABLES = (".csv", ".tsv", ".json", ".jsonl", ".txt", ".xml", ".lst")
 _SORTS = {"sorted", "sort", "natsorted", "sort_values"}
 
-# Whether the project is a real folder, so that a file which it lacks is really missing.
+# Whether the project and the dataset are real folders.
 _on_disk = False
+# Whether a file that the project lacks is really missing.
+_project_is_whole = False
 # Set while we, or `os.makedirs`, look at paths: what is not there then stays so.
 _looking = False
 # Folders that the script was told exist, by a match for which no link was made.
@@ -46,7 +48,13 @@ def _is_visible(path: str) -> bool:
     path = os.path.abspath(path)
     if files.catalogue().relative(path) is not None:
         return True
-    return _on_disk and not matching.links and path.startswith(notes.project_root + "/")
+    return _project_is_whole and not matching.links and path.startswith(notes.project_root + "/")
+
+
+def note_skipped_command() -> None:
+    """A command that is not run might have made any file."""
+    global _project_is_whole
+    _project_is_whole = False
 
 
 def invisible(error: FileNotFoundError) -> str | None:
@@ -101,11 +109,14 @@ def _stand_in_for(written: str, use: Use) -> str | None:
 
 def _not_found(written: str) -> bool:
     """Takes note that the script asked about a path in vain. Returns whether it has now been made."""
-    if files.catalogue().relative(written) is not None and not clues.is_checkpoint(written):
-        if state.tape is not None and clues.is_picture(written):
-            state.touched.append(files.Missing(written))
-        return False
-    if clues.is_checkpoint(written) and (clues.caller_insists() or clues.caller_downloads()):
+    if (
+        files.catalogue().relative(written) is not None
+        and state.tape is not None
+        and clues.is_picture(written)
+    ):
+        state.touched.append(files.Missing(written))
+    is_checkpoint = clues.is_checkpoint(written) and not state.data_depth
+    if is_checkpoint and (clues.caller_insists() or clues.caller_downloads()):
         assume_checkpoint(written)
         make_empty(written)
         return True
@@ -254,8 +265,10 @@ def _patch_shutil(shutil: Any) -> None:
 
 
 def install(*, on_disk: bool, overrides: dict[str, str]) -> None:
-    global _on_disk
+    global _on_disk, _project_is_whole
     _on_disk = on_disk
+    # A notebook's shell lines are skipped.
+    _project_is_whole = on_disk and not sys.argv[0].endswith(".ipynb")
     for written, inside in overrides.items():
         target = os.path.normpath(f"{files.catalogue().root}/{inside}")
         if os.path.realpath(written) != target:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -129,29 +130,24 @@ class Trainer(PartlyModelled):
         call(model, "on_fit_end")
         self._tell_both("teardown", "fit")
 
-    def validate(
+    def _score(
         self,
+        name: str,
+        stage: str,
         model: Any = None,
         dataloaders: Any = None,
-        ckpt_path: Any = None,
-        verbose: bool = True,
+        *_args: object,
         datamodule: Any = None,
         **options: Any,
     ) -> Any:
-        self._run("validate", "validation", model, options.get("val_dataloaders", dataloaders), datamodule)
+        # Before 1.6 the loaders were `val_dataloaders` and `test_dataloaders`.
+        self._run(
+            name, stage, model, options.get(f"{_SHORT_NAMES[stage]}_dataloaders", dataloaders), datamodule
+        )
         return self.callback_metrics
 
-    def test(
-        self,
-        model: Any = None,
-        dataloaders: Any = None,
-        ckpt_path: Any = None,
-        verbose: bool = True,
-        datamodule: Any = None,
-        **options: Any,
-    ) -> Any:
-        self._run("test", "test", model, options.get("test_dataloaders", dataloaders), datamodule)
-        return self.callback_metrics
+    validate = functools.partialmethod(_score, "validate", "validation")
+    test = functools.partialmethod(_score, "test", "test")
 
     def predict(
         self, model: Any = None, dataloaders: Any = None, datamodule: Any = None, **_options: object
