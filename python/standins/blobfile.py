@@ -15,7 +15,7 @@ def BlobFile(path: str, mode: str = "r", **_options: object) -> Any:
 
 
 def listdir(path: str, **_options: object) -> Any:
-    return iter(sorted(os.listdir(path)))
+    return iter(os.listdir(path))
 
 
 __getattr__ = bridge.fallback(__name__)

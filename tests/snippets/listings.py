@@ -28,6 +28,6 @@ SNIPPETS = {
     "imutils": lambda: sorted(paths.list_images("snippets/pictures/dog")),
     "blobfile": lambda: [
         (name, blobfile.isdir(blobfile.join("snippets/pictures/dog", name)))
-        for name in blobfile.listdir("snippets/pictures/dog")
+        for name in sorted(blobfile.listdir("snippets/pictures/dog"))
     ],
 }
