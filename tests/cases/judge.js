@@ -21,12 +21,16 @@ async function dryRun(folder, { code = ".", entry = "train.py", args, dataset = 
   return result.report;
 }
 
-function judgeFailure({ failure }, expected) {
+function judgeFailure({ failure, odds }, expected) {
   // The report shows a path as the script wrote it, and the recording as it was swapped.
   const swap = (text, [theirs, ours]) => text.replaceAll(theirs.replaceAll("\\", "/"), ours);
   const message = Object.entries(expected.real?.replace ?? {}).reduce(swap, failure.message);
   assert.deepEqual(essence({ ...failure, message }), essence(expected.error));
   assert.equal(failure.step, expected.order_known === false ? null : expected.step, "the step");
+  // With no file at fault, the step is the same in any order.
+  if (expected.order_known === false && odds?.epoch === 1 && expected.blame.length === 0) {
+    assert.equal(odds.typical_step, expected.step, "the typical step");
+  }
   if (expected.line) assert.equal(`${failure.line?.file}:${failure.line?.line}`, expected.line);
 }
 
