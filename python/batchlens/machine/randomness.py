@@ -40,7 +40,9 @@ class _Drawn(_RealRandom):
         for index, item in enumerate(items):
             x[index] = item
 
-    def choices(self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1) -> list[Any]:
+    def choices(
+        self, population: Any, weights: Any = None, *, cum_weights: Any = None, k: int = 1
+    ) -> list[Any]:
         if cum_weights is not None:
             weights = [high - low for low, high in itertools.pairwise([0, *cum_weights])]
         chances: Sequence[float] | None = None if weights is None else [float(weight) for weight in weights]

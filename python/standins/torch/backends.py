@@ -18,7 +18,9 @@ def _backend(name: str, *, with_cuda: bool, **settings: object) -> ModuleType:
     return module
 
 
-cudnn = _backend("cudnn", with_cuda=True, enabled=True, benchmark=False, deterministic=False, version=lambda: 91000)
+cudnn = _backend(
+    "cudnn", with_cuda=True, enabled=True, benchmark=False, deterministic=False, version=lambda: 91000
+)
 cuda = _backend("cuda", with_cuda=True)
 mps = _backend("mps", with_cuda=False)
 

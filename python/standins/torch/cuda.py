@@ -42,7 +42,9 @@ def get_device_capability(device: object = None) -> tuple[int, int]:
 
 
 def get_device_properties(device: object = None) -> Any:
-    return SimpleNamespace(name=get_device_name(), total_memory=_MEMORY_BYTES, major=8, minor=6, multi_processor_count=82)
+    return SimpleNamespace(
+        name=get_device_name(), total_memory=_MEMORY_BYTES, major=8, minor=6, multi_processor_count=82
+    )
 
 
 def mem_get_info(device: object = None) -> tuple[int, int]:
@@ -65,7 +67,15 @@ set_device = synchronize = empty_cache = init = manual_seed = manual_seed_all = 
 reset_peak_memory_stats = reset_max_memory_allocated = _nothing
 memory_allocated = max_memory_allocated = memory_reserved = max_memory_reserved = _no_bytes
 
-_TENSOR_TYPES = ("FloatTensor", "DoubleTensor", "HalfTensor", "LongTensor", "IntTensor", "ByteTensor", "BoolTensor")
+_TENSOR_TYPES = (
+    "FloatTensor",
+    "DoubleTensor",
+    "HalfTensor",
+    "LongTensor",
+    "IntTensor",
+    "ByteTensor",
+    "BoolTensor",
+)
 _missing = bridge.fallback(__name__)
 
 

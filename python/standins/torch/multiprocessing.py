@@ -8,7 +8,9 @@ from batchlens import bridge
 from batchlens.machine import computer
 
 
-def spawn(fn: Callable[..., object], args: tuple[Any, ...] = (), nprocs: int = 1, *_args: object, **_kwargs: object) -> None:
+def spawn(
+    fn: Callable[..., object], args: tuple[Any, ...] = (), nprocs: int = 1, *_args: object, **_kwargs: object
+) -> None:
     bridge.assume("The processes of mp.spawn run one after another.")
     computer.spawned = nprocs > 1
     try:
