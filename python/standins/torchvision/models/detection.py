@@ -25,6 +25,16 @@ _SIZES = {
 }
 
 
+def _check(aspect: str, image: Any, *args: Any) -> None:
+    """Each check is of one sample, so the rest of its batch is not at fault."""
+    try:
+        bridge.call(f"nn.detector_{aspect}", image, *args)
+    except Exception as error:
+        if why := bridge.errors.blame_of(error):
+            bridge.blame(error, why.files, why.cause)
+        raise
+
+
 class FastRCNNPredictor(Partial):
     def __init__(self, in_channels: Any, num_classes: Any) -> None:
         super().__init__()
@@ -70,13 +80,13 @@ class FasterRCNN(Partial):
         if not all(isinstance(target, dict) and {"boxes", "labels"} <= target.keys() for _, target in pairs):
             return bridge.unknown("a detector's targets that are no dicts of boxes and labels")
         for image, target in pairs:
-            bridge.call("nn.detector_boxes", image, target["boxes"])
+            _check("boxes", image, target["boxes"])
         for image in images if self._takes_colour and "transform" not in self._modules else ():
-            bridge.call("nn.detector_image", image)
+            _check("image", image)
         for position, (image, target) in enumerate(pairs):
-            bridge.call("nn.detector_extents", image, target["boxes"], position, *self._sizes)
+            _check("extents", image, target["boxes"], position, *self._sizes)
         for image, target in pairs:
-            bridge.call("nn.detector_labels", image, target["labels"], self._classes())
+            _check("labels", image, target["labels"], self._classes())
         if self.training:
             return {name: weights().detach() for name in self._loss_names()}
         return [unlisted() for _ in images]
