@@ -50,7 +50,10 @@ class _Drawn(_RealRandom):
 
 
 _drawn = _Drawn()
-_DRAWS = "random uniform randint randrange choice choices sample shuffle gauss normalvariate getrandbits triangular"
+_DRAWS = (
+    "random uniform randint randrange choice choices sample shuffle "
+    "gauss normalvariate getrandbits triangular"
+)
 _REJECTION_SAMPLED = "betavariate gammavariate expovariate lognormvariate"
 
 
