@@ -10,6 +10,7 @@ interface ListOptions {
 }
 
 const FOLDERS_AT_ONCE = 8;
+const FILES_AHEAD = 256;
 const BLIND_SPOT = "A browser leaves symbolic links out of a dropped folder, and Safari leaves out hidden files too.";
 
 export async function listDrop(drop: DataTransfer, options: ListOptions): Promise<Source> {
@@ -55,7 +56,13 @@ export async function listDrop(drop: DataTransfer, options: ListOptions): Promis
     emptyFolders: empty.map(folderName).filter(Boolean),
     notes: unreadable.map((path) => `The browser could not read all of the folder ${folderName(path) || root}.`),
     blindSpots: [BLIND_SPOT],
-    locate: (index) => (locations[index] ??= locate(files[index]!)),
+    locate(index) {
+      // Files are asked for in order, so the next batch's arrive while this one is being read.
+      const ahead = files[index + FILES_AHEAD];
+      const location = (locations[index] ??= locate(files[index]!));
+      if (ahead) locations[index + FILES_AHEAD] ??= locate(ahead);
+      return location;
+    },
   };
 }
 
