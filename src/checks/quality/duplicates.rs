@@ -22,6 +22,12 @@ pub fn with_groups(finding: Finding, groups: &[Vec<FileId>]) -> Option<Finding> 
     (!groups.is_empty()).then_some(Finding { groups, ..finding })
 }
 
+/// The files that get a note. Nobody reads on through a group of thousands, and their notes would fill memory.
+pub fn noted(groups: &[Vec<FileId>]) -> impl Iterator<Item = &FileId> {
+    const MOST_IN_A_GROUP: usize = 1000;
+    groups.iter().flat_map(|group| group.iter().take(MOST_IN_A_GROUP))
+}
+
 fn conflicting_labels(pictures: &Pictures, groups: &Groups) -> Option<Finding> {
     let disagree = |group: &Vec<FileId>| varies(group.iter().filter_map(|file| pictures.label(*file)));
     let groups: Vec<_> = pictures.within(&groups.same_picture).filter(disagree).collect();
@@ -33,7 +39,7 @@ fn conflicting_labels(pictures: &Pictures, groups: &Groups) -> Option<Finding> {
     );
     let note =
         |file: &FileId| Some((FileRef::Present(*file), format!("labelled {}", pictures.label(*file)?)));
-    finding.notes = groups.iter().flatten().filter_map(note).collect();
+    finding.notes = noted(&groups).filter_map(note).collect();
     let fixes = [
         Fix::new("Keep each picture under its right label only", "You have to look at each.", Change::Manual),
         Fix::leave_out(groups.iter().map(Vec::len).sum()),

@@ -1,7 +1,7 @@
 //! Pictures that are shared between splits, which makes held-out scores too good.
 
 use super::super::{Context, Finding, Severity};
-use super::duplicates::with_groups;
+use super::duplicates::{noted, with_groups};
 use super::index::Groups;
 use super::pictures::{LoaderSet, Pictures, leave_out};
 use crate::dataset::{FileId, FileRef};
@@ -43,7 +43,7 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<
          re-encoded. A model is then scored on what it has already seen, and looks better than it is.",
     );
     let note = |file: &FileId| (FileRef::Present(*file), format!("in {}", names(readers(&[*file]))));
-    finding.notes = leaks.iter().flatten().map(note).collect();
+    finding.notes = noted(&leaks).map(note).collect();
     with_groups(finding.with_fixes([leave_out(context, "Keep only the held-out copies", &spare)]), &leaks)
 }
 
