@@ -4,31 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { loadPyodide } from "pyodide";
-import { PythonBridge, initSync } from "../../js/generated/python-core.js";
+import { functionBesideStandins } from "../../scripts/standins.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const MOST_SHOWN = 60;
-
-async function startPython() {
-  initSync({ module: readFileSync(`${root}js/generated/python-core_bg.wasm`) });
-  const bridge = PythonBridge.empty();
-  const pyodide = await loadPyodide();
-  pyodide.mountNodeFS("/batchlens", `${root}python`);
-  pyodide.mountNodeFS("/tests", `${root}tests`);
-  pyodide.registerJsModule("_batchlens_host", {
-    request: (request) => bridge.request(request),
-    scan: (bytes, name) => JSON.stringify([...bridge.identify(bytes.toJs(), name)]),
-    emit: () => {},
-  });
-  return pyodide.runPython(`
-import runpy, sys
-sys.dont_write_bytecode = True
-sys.path.append("/batchlens")
-from batchlens.bridge import modules
-modules.install()
-runpy.run_path("/tests/snippets/_harness.py")["run_area"]`);
-}
 
 /** Stand-ins may lack numbers, but whatever they do say must be right. */
 function agrees(got, real) {
@@ -46,7 +25,7 @@ function agrees(got, real) {
 }
 
 const everyArea = readdirSync(`${root}tests/snippets`).flatMap((name) => name.match(/^[^_].*(?=\.py$)/) ?? []);
-const runArea = await startPython();
+const runArea = await functionBesideStandins("tests/snippets/_harness.py", "run_area");
 
 for (const area of process.env.AREA?.split(",") ?? everyArea) {
   test(`the stand-ins do what the real libraries do: ${area}`, () => {
