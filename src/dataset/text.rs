@@ -2,26 +2,45 @@
 
 use super::{FileId, Inventory};
 use crate::value::PyError;
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use std::borrow::Cow;
+
+/// What Windows-1252 has at 0x80 to 0x9F; elsewhere it is Latin-1. A library for this would add a tenth to
+/// the page's download, in tables for other encodings.
+const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
 
 pub struct Text<'a> {
     pub text: Cow<'a, str>,
-    pub encoding: &'static Encoding,
+    pub encoding: &'static str,
     pub has_bom: bool,
 }
 
 impl<'a> Text<'a> {
     /// By the byte-order mark if there is one, else UTF-8 if it is valid, else Windows-1252.
     pub fn decode(bytes: &'a [u8]) -> Self {
-        let unmarked = if std::str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let (text, encoding, _) = unmarked.decode(bytes);
-        Text { text, encoding, has_bom: Encoding::for_bom(bytes).is_some() }
+        let (text, encoding, has_bom) = match bytes {
+            [0xEF, 0xBB, 0xBF, rest @ ..] => (String::from_utf8_lossy(rest), "UTF-8", true),
+            [0xFF, 0xFE, rest @ ..] => (utf16(rest, u16::from_le_bytes), "UTF-16LE", true),
+            [0xFE, 0xFF, rest @ ..] => (utf16(rest, u16::from_be_bytes), "UTF-16BE", true),
+            _ => match std::str::from_utf8(bytes) {
+                Ok(text) => (text.into(), "UTF-8", false),
+                Err(_) => (bytes.iter().copied().map(windows_1252).collect(), "windows-1252", false),
+            },
+        };
+        Text { text, encoding, has_bom }
     }
 
     pub fn is_utf8(&self) -> bool {
-        self.encoding == UTF_8
+        self.encoding == "UTF-8"
     }
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units).into()
+}
+
+fn windows_1252(byte: u8) -> char {
+    byte.checked_sub(0x80).and_then(|place| WINDOWS_1252.chars().nth(place.into())).unwrap_or(byte.into())
 }
 
 /// Lines that end as on Unix, Windows or an old Mac, as Python reads them.

@@ -91,7 +91,7 @@ fn read_caption(
     let decoded = Text::decode(bytes);
     let caption = text::lines(&decoded.text).next().unwrap_or_default().trim();
     let (note, error) = if !decoded.is_utf8() {
-        (format!("it is saved as {}", decoded.encoding.name()), Some(text::decode_error(bytes)))
+        (format!("it is saved as {}", decoded.encoding), Some(text::decode_error(bytes)))
     } else if caption.is_empty() {
         let path = paths::join(&inventory.root, inventory.path(file));
         let message = format!("caption file is empty / キャプションファイルが空です: {path}");

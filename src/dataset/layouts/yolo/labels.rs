@@ -47,10 +47,7 @@ pub fn read(
 /// The distinct boxes, and the first line that repeats one.
 fn parse(decoded: &Text, config: &Config) -> Result<(Vec<BoundingBox>, Option<usize>), Fault> {
     if !decoded.is_utf8() {
-        return Err((
-            ProblemKind::BadLabelRow,
-            format!("it is saved as {}, not UTF-8", decoded.encoding.name()),
-        ));
+        return Err((ProblemKind::BadLabelRow, format!("it is saved as {}, not UTF-8", decoded.encoding)));
     }
     let rows = text::lines(&decoded.text).map(|row| row.split_whitespace().collect::<Vec<_>>()).zip(1..);
     let rows: Vec<(Vec<&str>, usize)> = rows.filter(|(fields, _)| !fields.is_empty()).collect();
