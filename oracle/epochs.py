@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from transforms import build
+
 import skimage.io
 import torch
 from PIL import Image
 from tensordict import TensorDict
 from torch.utils.data import DataLoader, Dataset, DistributedSampler
-from transforms import build
 
 Json = dict[str, Any]
 

@@ -28,7 +28,8 @@ FIELDS: list[Any] = [
     [], [1], [1, 2], [0.5, 1.5], ["a", "b"], [[1, 2], [3, 4]], {"tuple": [1, "a"]},
     {"dict": {"a": 1}}, {"dict": {"b": 1}}, {"dict": {"a": None}}, {"dict": {"a": 1, "b": "x"}},
     array("tensor", "float32", 3, 4, 4), array("tensor", "float32", 4, 4, 4),
-    array("tensor", "float32", 1, 4, 4), array("tensor", "float32", 4, 4), array("tensor", "float32", 3, 2, 8),
+    array("tensor", "float32", 1, 4, 4), array("tensor", "float32", 4, 4),
+    array("tensor", "float32", 3, 2, 8),
     array("tensor", "float32", 0, 4), array("tensor", "float32", 0), array("tensor", "float64", 3, 4, 4),
     array("tensor", "uint8", 3, 4, 4), array("tensor", "uint16", 3, 4, 4), array("tensor", "int32", 3, 4, 4),
     array("tensor", "bool", 3, 4, 4), array("tensor", "int64"), array("tensor", "int64", 2),
@@ -89,12 +90,16 @@ class Described:
 def collated(fields: list[Any], size: int, collate: Callable[[Any], Any], workers: int) -> list[str]:
     batches = [list(batch) for batch in itertools.product(range(len(fields)), repeat=size)]
     samples: Any = [build(field) for field in fields]
-    return list(DataLoader(samples, batch_sampler=batches, collate_fn=Described(collate), num_workers=workers))
+    return list(
+        DataLoader(samples, batch_sampler=batches, collate_fn=Described(collate), num_workers=workers)
+    )
 
 
 def suites() -> Iterator[dict[str, Any]]:
     """Results are for every sequence of `size` fields, in the order of itertools.product."""
-    tensordicts = [{"tensordict": {"image": array("tensor", "float32", 3, 4, 4), "caption": c}} for c in CAPTIONS]
+    tensordicts = [
+        {"tensordict": {"image": array("tensor", "float32", 3, 4, 4), "caption": c}} for c in CAPTIONS
+    ]
     tensors = [field for field in FIELDS if isinstance(field, dict) and "tensor" in field]
     plans: list[tuple[list[Any], int, Callable[[Any], Any], int]] = [
         (FIELDS, 2, default_collate, 0),
@@ -119,16 +124,22 @@ def orders() -> Iterator[dict[str, Any]]:
         indices: Any = range(length)
         loader = DataLoader(indices, length, shuffle=True, generator=torch.Generator().manual_seed(seed))
         yield {"length": length, "seed": seed, "epochs": [list(loader)[0].tolist() for _ in range(2)]}
-    for length, world, shuffle, drop_last in itertools.product([1, 10, 13], [2, 4], [False, True], [False, True]):
+    for length, world, shuffle, drop_last in itertools.product(
+        [1, 10, 13], [2, 4], [False, True], [False, True]
+    ):
         indices = range(length)
-        ranks = [list(DistributedSampler(indices, world, rank, shuffle, 7, drop_last)) for rank in range(world)]
+        ranks = [
+            list(DistributedSampler(indices, world, rank, shuffle, 7, drop_last)) for rank in range(world)
+        ]
         yield {"length": length, "seed": 7 if shuffle else None, "drop_last": drop_last, "ranks": ranks}
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
     for name, lines in [("collate.jsonl", suites()), ("orders.jsonl", orders())]:
-        (RECORDINGS / name).write_text("".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines))
+        (RECORDINGS / name).write_text(
+            "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Record, for each founding failure, real PyTorch before and after each of our fixes, and on the exported dataset.py.
+"""Record real PyTorch on each founding failure: before and after each fix, and on the exported dataset.py.
 
 Needs `npm run build` first: the fixes and the exports are the CLI's own.
 """
@@ -14,9 +14,10 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+from epochs import Json, Row, run_epoch
+
 import pandas as pd
 import torch
-from epochs import Json, Row, run_epoch
 from torchvision.datasets import ImageFolder
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -31,10 +32,12 @@ for (const { id, pipeline } of await presets()) {
   await cp(sampleFolder(id), folder, { recursive: true });
   const result = await audit(folder, { pipeline, quick: true });
   const { files, fixes } = result.report.findings[0];
-  const cures = fixes.map(({ title, change }) => ({ title, pipeline: change.pipeline ?? { ...pipeline, exclude: files } }));
+  const without = { ...pipeline, exclude: files };
+  const cures = fixes.map(({ title, change }) => ({ title, pipeline: change.pipeline ?? without }));
   await result.simulate({ pipeline: cures[0].pipeline });
   const exports = {};
-  for (const kind of ["dataset.py", "manifest.jsonl"]) exports[kind] = await (await result.export(kind)).text();
+  for (const kind of ["dataset.py", "manifest.jsonl"])
+    exports[kind] = await (await result.export(kind)).text();
   result.close();
   console.log(JSON.stringify({ id, folder, pipeline, cures, exports }));
 }

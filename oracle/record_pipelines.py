@@ -1,4 +1,4 @@
-"""Record a DataLoader epoch for seeded random combinations of image modes, sizes, transforms and batch settings."""
+"""Record an epoch for seeded random combinations of image modes, sizes, transforms and batch settings."""
 
 from __future__ import annotations
 

@@ -13,11 +13,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from transforms import Step, build, make_image, random_mode, random_steps
+
 import numpy as np
 import torch
 from PIL import Image
-
-from transforms import Step, build, make_image, random_mode, random_steps
 
 RECORDING = Path(__file__).resolve().parents[1] / "tests/recordings/transforms.jsonl"
 COMBINATIONS = 2400
@@ -31,7 +31,9 @@ def describe(value: Any) -> str:
     if isinstance(value, tuple):
         return " + ".join(f"{count} of {text}" for text, count in Counter(map(describe, value)).items())
     dtype = str(value.dtype).removeprefix("torch.")
-    return f"{'scalar' if isinstance(value, np.generic) else type(value).__name__} {dtype} {list(value.shape)}"
+    return (
+        f"{'scalar' if isinstance(value, np.generic) else type(value).__name__} {dtype} {list(value.shape)}"
+    )
 
 
 def has_continuous_size(steps: list[Step]) -> bool:
@@ -39,7 +41,9 @@ def has_continuous_size(steps: list[Step]) -> bool:
         degrees = step.get("degrees")
         if step.get("expand"):
             return not (isinstance(degrees, list) and degrees[0] == degrees[1])
-        return step["op"] in ("v2.RandomZoomOut", "v2.ScaleJitter") or has_continuous_size(step.get("transforms", []))
+        return step["op"] in ("v2.RandomZoomOut", "v2.ScaleJitter") or has_continuous_size(
+            step.get("transforms", [])
+        )
 
     return any(map(is_continuous, steps))
 
@@ -51,7 +55,9 @@ def bounded(outcomes: Counter[str]) -> list[list[Any]]:
     rows = []
     for pattern, texts in groups.items():
         numbers = np.array([[int(number) for number in NUMBER.findall(text)] for text in texts])
-        rows.append([pattern, sum(outcomes[text] for text in texts), numbers.min(0).tolist(), numbers.max(0).tolist()])
+        rows.append(
+            [pattern, sum(outcomes[text] for text in texts), numbers.min(0).tolist(), numbers.max(0).tolist()]
+        )
     return rows
 
 

@@ -23,7 +23,9 @@ PLAIN_STEPS: dict[str, Callable[..., Transform]] = {
     "channel-slice": lambda stop=3: lambda x: x[:, :, :stop],
     "permute": lambda dims: lambda x: x.transpose(dims) if isinstance(x, np.ndarray) else x.permute(*dims),
     "squeeze": lambda dim=None: lambda x: x.squeeze() if dim is None else x.squeeze(dim),
-    "unsqueeze": lambda dim=0: lambda x: np.expand_dims(x, dim) if isinstance(x, np.ndarray) else x.unsqueeze(dim),
+    "unsqueeze": lambda dim=0: (
+        lambda x: np.expand_dims(x, dim) if isinstance(x, np.ndarray) else x.unsqueeze(dim)
+    ),
     "stack": lambda transforms=(): lambda crops: torch.stack([_chain(transforms)(crop) for crop in crops]),
 }
 
@@ -80,9 +82,15 @@ def _arguments(rng: random.Random, op: str) -> Step:
     count = rng.choice([1, 3, 3, 3, 4])
     dtypes = ["float32", "float32", "uint8", "float64", "int64", "float16"]
     arguments = {
-        "Resize": {"size": size, **some(max_size=[side + 1, side + 9, 20], interpolation=[*warps, "nearest-exact"])},
+        "Resize": {
+            "size": size,
+            **some(max_size=[side + 1, side + 9, 20], interpolation=[*warps, "nearest-exact"]),
+        },
         "CenterCrop": {"size": size},
-        "RandomCrop": {"size": size, **some(padding=[padding], pad_if_needed=[True], padding_mode=borders, fill=fills)},
+        "RandomCrop": {
+            "size": size,
+            **some(padding=[padding], pad_if_needed=[True], padding_mode=borders, fill=fills),
+        },
         "RandomResizedCrop": {"size": size, **some(scale=[[0.5, 1.0]], interpolation=warps)},
         "Pad": {"padding": padding, **some(fill=fills, padding_mode=[*borders, "symmetric"])},
         "FiveCrop": {"size": size},
@@ -91,7 +99,10 @@ def _arguments(rng: random.Random, op: str) -> Step:
             "degrees": rng.choice([10, 45, [90, 90], [30, 30], [-17, -17], [0, 180]]),
             **some(expand=[True], interpolation=warps, fill=fills, center=[[3, 4]]),
         },
-        "RandomAffine": {"degrees": 15, **some(translate=[[0.1, 0.1]], scale=[[0.8, 1.2]], shear=[5], fill=fills)},
+        "RandomAffine": {
+            "degrees": 15,
+            **some(translate=[[0.1, 0.1]], scale=[[0.8, 1.2]], shear=[5], fill=fills),
+        },
         "RandomPerspective": some(p=[1.0], fill=fills, interpolation=warps, distortion_scale=[0.2]),
         "ElasticTransform": {"sigma": rng.choice([0.5, 1.0, 5.0])},
         "ColorJitter": some(brightness=[0.4], contrast=[0.4, [0.5, 1.5]], saturation=[0.4], hue=[0.1]),
@@ -123,18 +134,84 @@ def _arguments(rng: random.Random, op: str) -> Step:
     return arguments.get(op, {})
 
 
-V2_ONLY = "RGB JPEG GaussianNoise RandomZoomOut ScaleJitter RandomShortestSize RandomResize ToImage ToDtype".split()
+V2_ONLY = [
+    "RGB",
+    "JPEG",
+    "GaussianNoise",
+    "RandomZoomOut",
+    "ScaleJitter",
+    "RandomShortestSize",
+    "RandomResize",
+    "ToImage",
+    "ToDtype",
+]
 V2_ONLY += ["ToPureTensor", "RandomPhotometricDistort", "RandomChannelPermutation"]
-GEOMETRY = """Resize Resize Resize CenterCrop CenterCrop RandomCrop RandomCrop RandomResizedCrop Pad Pad
-    RandomHorizontalFlip RandomVerticalFlip RandomRotation RandomRotation RandomAffine RandomPerspective""".split()
-COLOUR = """ColorJitter ColorJitter GaussianBlur RandomErasing AutoAugment RandAugment TrivialAugmentWide AugMix
-    Grayscale RandomGrayscale RGB""".split()
-SELDOM = """RandomInvert RandomPosterize RandomSolarize RandomAdjustSharpness RandomAutocontrast RandomEqualize
-    JPEG GaussianNoise RandomZoomOut ScaleJitter RandomShortestSize RandomResize ElasticTransform
-    RandomPhotometricDistort RandomChannelPermutation exif_transpose convert""".split()
+GEOMETRY = [
+    "Resize",
+    "Resize",
+    "Resize",
+    "CenterCrop",
+    "CenterCrop",
+    "RandomCrop",
+    "RandomCrop",
+    "RandomResizedCrop",
+    "Pad",
+    "Pad",
+    "RandomHorizontalFlip",
+    "RandomVerticalFlip",
+    "RandomRotation",
+    "RandomRotation",
+    "RandomAffine",
+    "RandomPerspective",
+]
+COLOUR = [
+    "ColorJitter",
+    "ColorJitter",
+    "GaussianBlur",
+    "RandomErasing",
+    "AutoAugment",
+    "RandAugment",
+    "TrivialAugmentWide",
+    "AugMix",
+    "Grayscale",
+    "RandomGrayscale",
+    "RGB",
+]
+SELDOM = [
+    "RandomInvert",
+    "RandomPosterize",
+    "RandomSolarize",
+    "RandomAdjustSharpness",
+    "RandomAutocontrast",
+    "RandomEqualize",
+    "JPEG",
+    "GaussianNoise",
+    "RandomZoomOut",
+    "ScaleJitter",
+    "RandomShortestSize",
+    "RandomResize",
+    "ElasticTransform",
+    "RandomPhotometricDistort",
+    "RandomChannelPermutation",
+    "exif_transpose",
+    "convert",
+]
 CONVERSIONS = ["ToTensor", "ToTensor", "ToTensor", "PILToTensor", "ToImage", "ToImage", "to-array"]
-AFTERWARDS = """Normalize Normalize Normalize ToDtype ToDtype ConvertImageDtype ToPILImage ToPureTensor ToTensor
-    channel-slice permute squeeze unsqueeze""".split()
+AFTERWARDS = [
+    "Normalize",
+    "Normalize",
+    "Normalize",
+    "ToDtype",
+    "ToDtype",
+    "ConvertImageDtype",
+    "ToPILImage",
+    "ToPureTensor",
+    "ToTensor",
+    "channel-slice",
+    "permute",
+    "squeeze",
+    "unsqueeze",
+]
 CONTAINERS = ["RandomApply", "RandomChoice", "RandomOrder", "Compose"]
 
 
@@ -156,7 +233,10 @@ def random_steps(rng: random.Random, *, shapes_only: bool = False) -> list[Step]
     steps = [named("convert")] if rng.random() < 0.2 else []
     steps += [augmentation() for _ in range(rng.choice([0, 0, 1, 1, 2]))]
     if rng.random() < 0.06:
-        steps += [named(rng.choice(["FiveCrop", "TenCrop"])), {"op": "stack", "transforms": [named("ToTensor")]}]
+        steps += [
+            named(rng.choice(["FiveCrop", "TenCrop"])),
+            {"op": "stack", "transforms": [named("ToTensor")]},
+        ]
         steps = steps[: -1 if rng.random() < 0.3 else None]
     elif rng.random() < 0.85:
         steps.append(named(rng.choice(CONVERSIONS)))

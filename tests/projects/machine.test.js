@@ -127,7 +127,13 @@ pl.Trainer.from_argparse_args(args).fit(Gan())`,
   );
   assert.equal(report.failure?.message, "[(0, 0), (0, 1), (1, 0), (1, 1)]", gaps(report));
   const said = JSON.stringify(report.findings);
-  for (const name of ["Trainer(gpus=)", "optimizer_idx", "training_epoch_end", "seed.seed_everything", "Lightning 2.0"]) {
+  for (const name of [
+    "Trainer(gpus=)",
+    "optimizer_idx",
+    "training_epoch_end",
+    "seed.seed_everything",
+    "Lightning 2.0",
+  ]) {
     assert.ok(said.includes(name), name);
   }
 });

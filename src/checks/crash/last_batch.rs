@@ -100,7 +100,11 @@ fn safe_sizes(context: &Context, loader: &LoaderRun, fault: &Fault) -> Vec<Fix> 
             .iter()
             .filter(|other| other.batch_size == loader.batch_size && !other.drop_last);
         alike.all(|other| {
-            if needs_full { total(other) % *size as usize == 0 } else { total(other) % *size as usize != 1 }
+            if needs_full {
+                total(other).is_multiple_of(*size as usize)
+            } else {
+                total(other) % *size as usize != 1
+            }
         })
     };
     let nearest = [

@@ -9,6 +9,9 @@ use crate::value::{Cause, PyError, Value};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+/// An exception's class, and where it is raised.
+type Site<'a> = (String, Option<&'a CodeLine>);
+
 /// The samples that fail for one reason.
 #[derive(Default)]
 struct Group<'a> {
@@ -23,7 +26,7 @@ struct Group<'a> {
 }
 
 pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
-    let mut groups: IndexMap<(Cause, Option<(String, Option<&CodeLine>)>), Group> = IndexMap::new();
+    let mut groups: IndexMap<(Cause, Option<Site>), Group> = IndexMap::new();
     for outlook in outlooks {
         let loader = outlook.loader();
         let mut fault_of_kind = FxHashMap::default();

@@ -60,7 +60,7 @@ impl Table {
 
 impl Quirk {
     pub(super) fn of_text(decoded: &Text) -> Option<Quirk> {
-        let encoding = (!decoded.is_utf8()).then(|| Quirk::Encoding(decoded.encoding));
+        let encoding = (!decoded.is_utf8()).then_some(Quirk::Encoding(decoded.encoding));
         encoding.or(decoded.has_bom.then_some(Quirk::ByteOrderMark))
     }
 

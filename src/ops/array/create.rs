@@ -183,7 +183,7 @@ fn diag(args: &Args) -> Evaluated {
         (&[len], 0) => {
             let spread = |data: Vec<Data>| {
                 let number =
-                    |at: u64| if at % (len + 1) == 0 { data[0].get((at / len) as usize) } else { 0.0 };
+                    |at: u64| if at.is_multiple_of(len + 1) { data[0].get((at / len) as usize) } else { 0.0 };
                 numbers::stored(array.dtype, (0..len * len).map(number))
             };
             (vec![len, len], numbers::all_known(&[&array], &[len, len]).map(spread).unwrap_or_default())

@@ -55,7 +55,9 @@ fn fromarray(arguments: &Arguments) -> Evaluated {
 
 fn merge(arguments: &Arguments) -> Evaluated {
     let mode: Mode = arguments.get("mode")?;
-    let as_image = |band| if let &Value::Pil(ref image) = band { Some(image) } else { None };
+    fn as_image(band: &Value) -> Option<&PilImage> {
+        if let Value::Pil(image) = band { Some(image) } else { None }
+    }
     let bands: Option<Vec<&PilImage>> = arguments.value("bands").leaves().into_iter().map(as_image).collect();
     let bands = bands.ok_or_else(|| Stop::Unknown("Image.merge of anything but images".into()))?;
     if bands.len() != usize::from(mode.bands()) {
