@@ -1,7 +1,7 @@
 //! WebP's RIFF container and the headers of its two bitstreams.
 
 use super::bytes::{array, le16, le24, le32, slice, up_to};
-use super::{Colour, Damage, Details, Format, Picture, exif};
+use super::{Colour, Damage, Decoding, Details, Format, Picture, exif};
 use serde::{Deserialize, Serialize};
 
 const ALPHA_FLAG: u8 = 0x10;
@@ -46,6 +46,17 @@ fn bitstream(name: [u8; 4], body: &[u8], whole: bool) -> Option<((u32, u32), boo
     (is_shown_key_frame && body[3..6] == [0x9D, 0x01, 0x2A] && size.0 * size.1 > 0).then_some((size, false))
 }
 
+/// Whether an animation's frame states another size than its bitstream does, on which our decoder panics.
+fn misstates_size(frame: &[u8]) -> bool {
+    const FRAME_HEADER_BYTES: usize = 16;
+    let stated = le24(frame, 6).zip(le24(frame, 9)).map(|(width, height)| (width + 1, height + 1));
+    let mut parts = chunks(frame.get(FRAME_HEADER_BYTES..).unwrap_or_default());
+    let coded = parts.find(|(name, ..)| matches!(name, b"VP8 " | b"VP8L"));
+    coded
+        .and_then(|(name, body, whole)| bitstream(name, body, whole))
+        .is_some_and(|(size, _)| Some(size) != stated)
+}
+
 pub(super) fn inspect(bytes: &[u8]) -> Picture {
     let mut picture = Picture::new(Format::WebP, Details::WebP(WebP::default()));
     let declared = le32(bytes, 4).unwrap_or(0) as usize;
@@ -71,6 +82,9 @@ pub(super) fn inspect(bytes: &[u8]) -> Picture {
                 webp.has_frame = webp.has_frame_header && whole;
             }
             b"ANMF" => {
+                if frames == 0 && misstates_size(body) {
+                    picture.decoding = Decoding::Unsupported;
+                }
                 frames += 1;
                 (webp.has_frame_header, webp.has_frame) = (true, webp.has_frame || whole);
             }

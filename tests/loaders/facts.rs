@@ -2,7 +2,7 @@
 
 use crate::recording::file;
 use batchlens::loaders::{LoadOptions, Loader, load};
-use batchlens::scan::{FileFacts, Pass, scan};
+use batchlens::scan::{Decoding, FileFacts, Pass, scan};
 use batchlens::value::{Stop, Value};
 
 fn problem(bytes: &[u8], name: &str) -> String {
@@ -81,4 +81,14 @@ fn a_file_that_could_not_be_read_or_checked_never_loads() {
             );
         }
     }
+}
+
+#[test]
+fn a_webp_frame_that_misstates_its_size_is_not_decoded() {
+    let decoding = |bytes: &[u8]| scan(bytes, "a.webp", Pass::Pixels).signature.picture().unwrap().decoding;
+    let mut bytes = file("RGBA-animated.webp");
+    assert_eq!(decoding(&bytes), Decoding::Sound);
+    let height = memchr::memmem::find(&bytes, b"ANMF").unwrap() + 17;
+    bytes[height] = 1;
+    assert_eq!(decoding(&bytes), Decoding::Unsupported);
 }
