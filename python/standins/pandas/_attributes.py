@@ -5,8 +5,9 @@ from typing import Any
 from batchlens import bridge
 
 
-def lacking(owner: str, name: str, real_names: frozenset[str]) -> Any:
+def lacking(owner: str, name: str, real_names: frozenset[str], labels: Any) -> Any:
     """What looking up an attribute that the stand-in lacks comes to."""
     if name in real_names:
         return bridge.unknown(f"pandas.{owner}.{name}")
-    raise AttributeError(f"'{owner}' object has no attribute '{name}'")
+    error = AttributeError(f"'{owner}' object has no attribute '{name}'")
+    raise error if name.startswith("_") else labels._blamed(error, name)

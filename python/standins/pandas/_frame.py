@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Self
 
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled_methods
 
+from ._attributes import lacking
 from ._column import (
     FLOATS,
     INTEGERS,
@@ -21,8 +23,6 @@ from ._column import (
     sort_order,
     to_list,
 )
-from batchlens.modelled import NotModelled, known, modelled_methods
-from ._attributes import lacking
 from ._grid import Grid
 from ._index import Index, numbered
 from ._labelled import is_across
@@ -61,7 +61,7 @@ class DataFrame(Grid):
             release, instead, function = _REMOVED[name]
             bridge.removed(f"DataFrame.{name}", release, instead=instead)
             return function(self)
-        return lacking("DataFrame", name, FRAME_NAMES)
+        return lacking("DataFrame", name, FRAME_NAMES, self._header)
 
     def __repr__(self) -> str:
         rows = zip(self._index[:10], *(column.cells for column in self._columns), strict=False)

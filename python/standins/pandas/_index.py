@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ._column import Column, DType, hashable, is_listlike, listed, plain, to_list
+from batchlens import bridge
 from batchlens.modelled import NotModelled, known, modelled_methods
+
 from ._attributes import lacking
+from ._column import Column, DType, hashable, is_listlike, listed, plain, to_list
 from ._names import INDEX_NAMES
 from ._operators import COMPARISONS, operate
 
@@ -15,6 +18,8 @@ from ._operators import COMPARISONS, operate
 @modelled_methods
 class Index:
     ndim = 1
+    # The file whose header this is.
+    _source: Any = None
 
     def __init__(self, data: Any = (), dtype: Any = None, name: Any = None) -> None:
         self._column = Column.of(data) if dtype is None else Column.of(data).astype(dtype)
@@ -52,6 +57,14 @@ class Index:
         if len(self.names) > 1 and not isinstance(label, tuple):
             raise NotModelled("a part of a MultiIndex")
         return self._positions.get(hashable(label), [])
+
+    def _blamed(self, error: Exception, label: Any) -> Exception:
+        """A header that hides the missing name, or that is really a title, is the table's fault."""
+        headers = [str(header).casefold() for header in self._labels]
+        is_misread = any(str(label).casefold() in re.split(r"[;|\s]", header) for header in headers) or (
+            len(headers) > 1 and all(header.startswith("unnamed: ") for header in headers[1:])
+        )
+        return bridge.blame(error, [self._source.path]) if self._source is not None and is_misread else error
 
     def _aligned_to(self, target: Index) -> list[int | None]:
         """Where each of `target`'s labels stands here."""
@@ -131,7 +144,7 @@ class Index:
             return Strings(
                 self._column, lambda column: column.array() if column.dtype == "bool" else Index(column)
             )
-        return lacking("Index", name, INDEX_NAMES)
+        return lacking("Index", name, INDEX_NAMES, self)
 
     def tolist(self) -> list[Any]:
         return list(self._labels)
@@ -155,7 +168,7 @@ class Index:
     def get_loc(self, label: Any) -> int:
         positions = self._find(plain(label))
         if not positions:
-            raise KeyError(label)
+            raise self._blamed(KeyError(label), label)
         return positions[0]
 
     def get_level_values(self, level: Any) -> Index:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from batchlens import bridge
+from batchlens.modelled import NotModelled, known, modelled_methods
 
 from ._column import is_listlike, plain, to_list
-from batchlens.modelled import NotModelled, known, modelled_methods
 from ._index import Index
 from .errors import IndexingError
 
@@ -60,7 +60,7 @@ def by_label(index: Index, key: Any, axis_name: str = "index") -> Selection:
     if isinstance(key, tuple) or not is_listlike(key):
         positions = index._find(key)
         if not positions:
-            raise KeyError(key)
+            raise index._blamed(KeyError(key), key)
         return positions[0] if len(positions) == 1 else positions
     kept = masked(index, key)
     if kept is not None:

@@ -184,7 +184,7 @@ class Series(Labelled):
             return Categorical(self)
         if name not in SERIES_NAMES and name in self._index:
             return self[name]
-        return lacking("Series", name, SERIES_NAMES)
+        return lacking("Series", name, SERIES_NAMES, self._index)
 
     def __repr__(self) -> str:
         return "\n".join(f"{label}    {cell}" for label, cell in itertools.islice(self.items(), 10))
@@ -320,11 +320,16 @@ class Series(Labelled):
     def argmin(self) -> Any:
         return as_scalar(self._column.cells.index(reduce(self._column, "min")))
 
+    def _label_at(self, position: int) -> Any:
+        """A RangeIndex gives Python's integers, and any other NumPy's."""
+        is_range = self._index._labels == list(range(len(self)))
+        return position if is_range else self._index._column.scalar(position)
+
     def idxmax(self) -> Any:
-        return self._index._column.scalar(int(self.argmax()))
+        return self._label_at(int(self.argmax()))
 
     def idxmin(self) -> Any:
-        return self._index._column.scalar(int(self.argmin()))
+        return self._label_at(int(self.argmin()))
 
     def mode(self) -> Series:
         counts = Counter(self._column.present())
