@@ -1,0 +1,2 @@
+from .data import make_loader
+from .net import Net

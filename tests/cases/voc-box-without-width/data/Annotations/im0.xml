@@ -1,0 +1,4 @@
+<annotation>
+  <filename>im0.jpg</filename>
+  <object><name>helmet</name><bndbox><xmin>8</xmin><ymin>8</ymin><xmax>32</xmax><ymax>24</ymax></bndbox></object>
+</annotation>
