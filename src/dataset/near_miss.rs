@@ -60,14 +60,22 @@ impl<'a> NearMisses<'a> {
         by_key
     }
 
-    /// The near miss in words, or nothing.
+    /// The near miss of a picture's partner in words, or nothing. One in another folder is left
+    /// to its own picture, where several have the name.
     pub(super) fn note(&self, missing: &str) -> String {
-        self.find(missing).map(|near| near.describe(self.inventory)).unwrap_or_default()
+        let is_picture = |file: &&FileId| paths::is_picture(self.inventory.path(**file));
+        let is_shared = || self.namesakes(missing).iter().filter(is_picture).nth(1).is_some();
+        let near = self.find(missing).filter(|near| near.difference != Difference::Folder || !is_shared());
+        near.map(|near| near.describe(self.inventory)).unwrap_or_default()
+    }
+
+    fn namesakes(&self, path: &str) -> &[FileId] {
+        self.by_key.get_or_init(|| self.index()).get(&key(path)).map_or(&[], Vec::as_slice)
     }
 
     pub fn find(&self, missing: &str) -> Option<NearMiss> {
         let tidy = paths::normalize(missing);
-        let mut namesakes = &self.by_key.get_or_init(|| self.index()).get(&key(&tidy))?[..];
+        let mut namesakes = self.namesakes(&tidy);
         if namesakes.len() > MOST_NAMESAKES {
             let folder = self.inventory.under(paths::parent(&tidy));
             namesakes = &namesakes[namesakes.partition_point(|&file| file < folder.start)..];

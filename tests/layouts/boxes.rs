@@ -44,7 +44,8 @@ fn a_bad_row_is_named_and_drops_its_picture() {
 
 #[test]
 fn labels_and_pictures_without_a_partner() {
-    only(&yolo().without(LABEL).report(), "missing-labels", Advice, PICTURE);
+    let finding = only(&yolo().without(LABEL).report(), "missing-labels", Advice, PICTURE);
+    assert!(notes(&finding).is_empty(), "val's label of that name is no near miss");
     only(&yolo().without(PICTURE).report(), "orphan-labels", Advice, LABEL);
     assert_quiet(&yolo().with(LABEL, "").report());
     let report = yolo().without(LABEL).with("labels/train/2.TXT", ROW).report();

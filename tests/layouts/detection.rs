@@ -1,7 +1,7 @@
 //! Which layout and splits a folder is taken for.
 
 use crate::support::{Folder, SIZE, assert_quiet, pictures, split_sizes, why_skipped};
-use batchlens::dataset::Layout;
+use batchlens::dataset::{Dataset, Layout, LayoutOptions};
 use serde_json::json;
 
 #[track_caller]
@@ -89,6 +89,15 @@ fn masks_are_paired_as_public_datasets_name_them() {
     );
     paired("images/#.png", "gt/#.png", "train 3");
     paired("train/images/#.png test/images/#.png", "train/masks/#.png", "train 3, test 3");
+}
+
+#[test]
+fn a_lone_archive_is_a_shard_by_its_number() {
+    let mut inventory = pictures("#.png").with("#.txt", "a kite").inventory();
+    for (root, layout) in [("train-000017.tar", Layout::WebDataset), ("kites-2024.tar", Layout::Captions)] {
+        inventory.root = root.into();
+        assert_eq!(Dataset::build(&inventory, &LayoutOptions::default()).unwrap().layout, layout);
+    }
 }
 
 #[test]

@@ -63,6 +63,7 @@ fn forms_that_trip_a_reader_give_the_clean_result_and_their_cause() {
         (CLEAN.replace("img/", "img\\").into(), "Line 2 has backslashes"),
         (CLEAN.replace("2.png", "2.png ").into(), "Line 3 has a space around"),
         (CLEAN.replace(",label", ", label").into(), "The header \" label\""),
+        (format!("{CLEAN}Total,,7.5\n").into(), "skipfooter=1"),
         (CLEAN.replace("2.5", "2.5,x").into(), "Line 3 has 4 fields"),
     ] {
         let folder = listed("t.csv", &table);
@@ -91,6 +92,21 @@ fn a_missing_file_is_given_its_near_miss() {
         );
         assert_eq!(why_skipped(&report, existing), "no row of the table names it");
     }
+}
+
+#[test]
+fn a_blank_file_name_blames_the_table() {
+    let finding =
+        only(&listed("t.csv", CLEAN.replace("img/2.png", "")).report(), "unreadable-table", Crash, "t.csv");
+    assert_eq!(finding.message, "Line 3 has no file name.");
+}
+
+#[test]
+fn json_lines_are_read_past_a_comment_and_pythons_own_numbers() {
+    let table = "// exported\n{\"file\": \"1.png\", \"x\": -Infinity}\n{\"file\": \"2.png\", \"x\": NaN}\n";
+    let report = listed("t.jsonl", table).report();
+    assert_eq!(split_sizes(&report), "train 2");
+    assert!(only(&report, "table-format", Advice, "t.jsonl").message.contains("Line 1 is no JSON object"));
 }
 
 #[test]
@@ -126,6 +142,11 @@ fn names_are_found_in_their_class_folders_or_across_parts() {
 fn metadata_that_hugging_face_refuses() {
     let folder = pictures("#.png").with("metadata.csv", "file_name;text\n1.png;a\n2.png;b\n3.png;c\n");
     assert_eq!(folder.report().dataset.layout, Layout::Table);
+    assert!(
+        only(&folder.report(), "table-format", Advice, "metadata.csv")
+            .message
+            .contains("imagefolder refuses")
+    );
     let finding = only(
         &folder.try_report(json!({"layout": "hugging-face"})).unwrap(),
         "bad-metadata",

@@ -95,7 +95,7 @@ fn first_box(sample: &Sample, size: Size, is_bad: impl Fn([f32; 4]) -> bool) -> 
         .iter()
         .map(|found: &BoundingBox| found.in_pixels(size))
         .find(|bounds| is_bad(*bounds))?;
-    let rounded = |pixels: f32| (pixels * 10.0).round() / 10.0;
+    let rounded = |pixels: f32| (pixels * 100.0).round() / 100.0;
     Some(format!(
         "a box of {}x{} at ({}, {}), in a picture of {}x{}",
         rounded(width),

@@ -6,6 +6,8 @@ use crate::dataset::{FileRef, paths};
 use crate::run::{LoaderRun, SampleRun};
 use crate::value::wording;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 /// The largest class must be this many times the smallest, and have this many samples, to be worth a word.
 const IMBALANCE: usize = 5;
@@ -14,7 +16,7 @@ const FEWEST_IN_LARGEST: usize = 20;
 /// One split's classes, and the class of each picture or box in it.
 struct Labelled<'a> {
     name: &'a str,
-    classes: &'a [String],
+    classes: Cow<'a, [String]>,
     members: Vec<Member<'a>>,
 }
 
@@ -46,17 +48,19 @@ fn from_dataset<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
             let labels = sample.label.into_iter().chain(sample.boxes().iter().map(|found| found.class));
             labels.map(|label| Member { file: &sample.image, class: label as usize, label: label as usize })
         });
-        Labelled { name: &split.name, classes: &split.classes, members: members.collect() }
+        Labelled { name: &split.name, classes: (&split.classes).into(), members: members.collect() }
     });
     splits.filter(|split| !split.members.is_empty()).collect()
 }
 
 /// The loader that trains comes first.
 fn from_loaders<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
-    let mut loaders: Vec<&LoaderRun> =
-        context.run.loaders.iter().filter(|loader| loader.rank == 0 && !loader.classes.is_empty()).collect();
+    let mut loaders: Vec<&LoaderRun> = context.run.loaders.iter().filter(|loader| loader.rank == 0).collect();
     loaders.sort_by_key(|loader| !loader.trains);
     let labelled = |loader: &'a LoaderRun| {
+        if loader.classes.is_empty() {
+            return by_folder(context, loader);
+        }
         let numbers: FxHashMap<&str, usize> = loader.classes.iter().map(String::as_str).zip(0..).collect();
         let member = |sample: &'a SampleRun| {
             let file = &sample.sources.first()?.file;
@@ -67,13 +71,31 @@ fn from_loaders<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
                 .or(label.filter(|label| *label < numbers.len()))?;
             Some(Member { file, class, label: label.unwrap_or(class) })
         };
-        Labelled {
-            name: &loader.name,
-            classes: &loader.classes,
-            members: loader.samples.iter().filter_map(member).collect(),
-        }
+        let members = loader.samples.iter().filter_map(member).collect();
+        Some(Labelled { name: &loader.name, classes: (&loader.classes).into(), members })
     };
-    loaders.into_iter().map(labelled).filter(|split| !split.members.is_empty()).collect()
+    loaders.into_iter().filter_map(labelled).filter(|split| !split.members.is_empty()).collect()
+}
+
+/// The classes of a Dataset that does not name them: its folders, if each has a label of its own.
+fn by_folder<'a>(context: &Context<'a>, loader: &'a LoaderRun) -> Option<Labelled<'a>> {
+    let locate = |sample: &'a SampleRun| {
+        let file = &sample.sources.first()?.file;
+        Some((sample.label? as usize, paths::name(paths::parent(context.inventory.path_of(file))), file))
+    };
+    let located: Vec<(usize, &str, &FileRef)> = loader.samples.iter().filter_map(locate).collect();
+    let pairs: BTreeSet<(usize, &str)> = located.iter().map(|&(label, folder, _)| (label, folder)).collect();
+    let labels: BTreeSet<usize> = pairs.iter().map(|(label, _)| *label).collect();
+    let places: FxHashMap<&str, usize> = pairs.iter().map(|(_, folder)| *folder).zip(0..).collect();
+    // With one file in each folder, the labels may be mere indices.
+    let is_class_folders = pairs.len() > 1 && located.len() >= pairs.len() * 2;
+    if !is_class_folders || labels.len() < pairs.len() || places.len() < pairs.len() {
+        return None;
+    }
+    let members =
+        located.into_iter().map(|(label, folder, file)| Member { file, class: places[folder], label });
+    let classes = pairs.iter().map(|(_, folder)| (*folder).to_owned()).collect();
+    Some(Labelled { name: &loader.name, classes, members: members.collect() })
 }
 
 impl Labelled<'_> {
@@ -169,7 +191,7 @@ fn hidden(splits: &[Labelled]) -> Option<Finding> {
     let files: Vec<FileRef> = files.collect();
     let class = splits
         .iter()
-        .flat_map(|split| split.classes)
+        .flat_map(|split| split.classes.iter())
         .find(|class| is_hidden(class))
         .filter(|_| !files.is_empty())?;
     let message = format!(

@@ -48,7 +48,7 @@ struct Wording {
     cure: (&'static str, &'static str),
 }
 
-const NO_COST: &str = "None.";
+const NO_COST: &str = "Nothing.";
 
 impl Wording {
     /// `None` when no file is at fault. A file may have several notes, or a blank one.

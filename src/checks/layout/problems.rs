@@ -10,7 +10,15 @@ use std::collections::BTreeMap;
 pub fn check(context: &Context, excluded: &FxHashSet<&str>) -> Vec<Finding> {
     let mut by_kind: BTreeMap<ProblemKind, Vec<(FileRef, String)>> = BTreeMap::new();
     for Problem { kind, file, note } in &context.dataset.problems {
-        if !excluded.contains(context.inventory.path_of(file)) {
+        // The finding for the crash gives these causes already.
+        let is_explained = *kind == ProblemKind::TableFormat
+            && context
+                .dataset
+                .splits
+                .iter()
+                .filter_map(|split| split.error.as_ref())
+                .any(|(_, files)| files.contains(file));
+        if !excluded.contains(context.inventory.path_of(file)) && !is_explained {
             by_kind.entry(*kind).or_default().push((file.clone(), note.clone()));
         }
     }

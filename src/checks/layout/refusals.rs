@@ -2,6 +2,7 @@
 
 use super::{NO_COST, tables};
 use crate::checks::{Change, Context, Finding, Fix, Severity};
+use crate::dataset::table::{Quirk, Table};
 use crate::dataset::{FileRef, Layout, paths};
 use crate::run::Fault;
 use crate::value::wording;
@@ -151,11 +152,22 @@ fn misread_table(context: &Context, fault: &Fault) -> Option<Refusal> {
         check: "unreadable-table",
         title: format!("{path} is not in the form that its reader expects"),
         message: causes.join(" "),
-        cure: tables::TABLE_FORMAT.cure.0,
+        cure: "Mend the table, or give the reader the options that it needs",
     })
 }
 
 fn table_causes<'a>(context: &Context<'a>, fault: &Fault) -> Option<(&'a str, Vec<String>)> {
-    let causes = |file| (context.inventory.path(file), tables::causes(context, file));
+    let causes = |file| {
+        let mut causes = tables::causes(context, file);
+        // A byte-order mark hides only the first column's name, and nothing from pandas.
+        let first =
+            Table::open(context.inventory, file).ok().and_then(|table| table.columns.into_iter().next());
+        if fault.error.kind == "KeyError"
+            && !first.is_some_and(|column| fault.error.message.contains(&column.name))
+        {
+            causes.retain(|cause| Some(cause) != Quirk::ByteOrderMark.explain("csv").as_ref());
+        }
+        (context.inventory.path(file), causes)
+    };
     fault.files.iter().filter_map(FileRef::id).take(1).map(causes).find(|(_, causes)| !causes.is_empty())
 }

@@ -3,6 +3,7 @@
 mod metadata;
 mod patterns;
 
+use crate::dataset::table::{Column, Table};
 use crate::dataset::{
     Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
 };
@@ -26,6 +27,14 @@ pub fn is_likely(inventory: &Inventory) -> bool {
         .ids()
         .find(|&file| metadata::is_metadata(inventory.path(file)))
         .is_some_and(|file| metadata::is_sound(inventory, file))
+}
+
+/// Whether a table is plainly meant as metadata, but is in a form that the library refuses.
+pub fn is_refused_metadata(inventory: &Inventory, file: FileId, table: &Table) -> bool {
+    let is_named_so = |column: &Column| column.name.to_lowercase().replace(' ', "_") == "file_name";
+    metadata::is_metadata(inventory.path(file))
+        && table.columns.iter().any(is_named_so)
+        && !metadata::is_sound(inventory, file)
 }
 
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {

@@ -2,9 +2,9 @@
 
 use crate::dataset::table::{Locator, PictureIndex, Table};
 use crate::dataset::{
-    Dataset, FileId, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
 };
-use crate::value::{Value, wording};
+use crate::value::{PyError, Value, wording};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
@@ -200,6 +200,27 @@ fn classes(sources: &[Source]) -> IndexMap<&str, ()> {
     classes
 }
 
+fn report_form(inventory: &Inventory, Source { file, table, parts, .. }: &Source, dataset: &mut Dataset) {
+    let mut notes = table.stumbling_blocks(inventory.path(*file), Some(parts[0].locator.column));
+    if super::hugging_face::is_refused_metadata(inventory, *file, table) {
+        notes.push("Hugging Face's imagefolder refuses it: it needs a header of exactly file_name, and takes no options.".into());
+    }
+    notes.into_iter().for_each(|note| dataset.report(ProblemKind::TableFormat, *file, note));
+}
+
+/// What `os.path.join` raises on a blank among these rows' file names.
+fn blank_name(Source { file, table, .. }: &Source, part: &Part) -> Option<(PyError, Vec<FileRef>)> {
+    let column = &table.columns[part.locator.column];
+    let &row = part.rows.iter().find(|&&row| column.cell(row).is_empty())?;
+    let kind = match column.values()[row] {
+        Value::None => "NoneType",
+        Value::Float(_) => "float",
+        _ => return None,
+    };
+    let message = format!("join() argument must be str, bytes, or os.PathLike object, not '{kind}'");
+    Some((PyError::new("TypeError", message), vec![FileRef::Present(*file)]))
+}
+
 fn add_source(
     inventory: &Inventory,
     index: &PictureIndex,
@@ -209,9 +230,7 @@ fn add_source(
 ) {
     let Source { file, table, .. } = source;
     let image_column = source.parts[0].locator.column;
-    for note in table.stumbling_blocks(inventory.path(*file), Some(image_column)) {
-        dataset.report(ProblemKind::TableFormat, *file, note);
-    }
+    report_form(inventory, source, dataset);
     let mut values: Vec<Option<Vec<Value>>> = (0..table.columns.len())
         .map(|column| {
             (column != image_column && Some(column) != source.split_column)
@@ -243,7 +262,8 @@ fn add_source(
                 && (Some(*column) != source.label_column || !(is_labelled || is_unlabelled))
         };
         let fields: Vec<usize> = (0..table.columns.len()).filter(is_field).collect();
-        let mut split = Split { table: Some(*file), ..Split::named(&part.split) };
+        let mut split =
+            Split { table: Some(*file), error: blank_name(source, part), ..Split::named(&part.split) };
         split.columns = fields.iter().map(|&column| table.columns[column].name.clone()).collect();
         if is_labelled {
             split.classes = classes.keys().map(|&class| class.to_owned()).collect();

@@ -34,8 +34,13 @@ pub fn is_likely(inventory: &Inventory) -> bool {
     let has_label = |picture| {
         inventory.find(&format!("{}.cls", paths::without_extension(inventory.path(picture)))).is_some()
     };
+    // One archive alone is a shard by its .cls files, or by a name such as train-000017.tar.
+    let mut words = paths::name(&inventory.root).split(['-', '_', '.']);
+    let is_numbered =
+        words.any(|word| word.len() >= 4 && word.starts_with("00") && word.parse::<u32>().is_ok());
     super::holds_for_most(inventory, |picture| {
-        !shard_of(inventory.path(picture)).is_empty() || (is_shard(&inventory.root) && has_label(picture))
+        !shard_of(inventory.path(picture)).is_empty()
+            || (is_shard(&inventory.root) && (is_numbered || has_label(picture)))
     })
 }
 

@@ -33,8 +33,13 @@ pub fn read(text: &str, is_plain_text: bool) -> Result<Table, String> {
     }
 
     let (mut blank_row, mut long_row) = (None, None);
-    for row in records(text, delimiter).skip(start + usize::from(has_header)) {
+    let mut rows = records(text, delimiter).skip(start + usize::from(has_header)).peekable();
+    while let Some(row) = rows.next() {
         let line = lines.of(&row);
+        if rows.peek().is_none() && is_total(&row) {
+            table.quirks.push(Quirk::Total(line));
+            break;
+        }
         if filled(&row) == 0 {
             blank_row = blank_row.or((row.len() > 1).then_some(Quirk::BlankRow(line)));
             continue;
@@ -90,6 +95,12 @@ fn find_header(head: &[StringRecord]) -> Option<(usize, bool)> {
     let is_data =
         names_picture(&head[start]) || head[start].iter().any(|cell| cells::float(cell, false).is_some());
     Some((start, !is_data))
+}
+
+fn is_total(row: &StringRecord) -> bool {
+    let label = row.get(0).unwrap_or_default().trim().trim_end_matches(':');
+    paths::is_one_of(label, &["total", "totals", "grand total", "sum"])
+        && !row.iter().any(paths::has_image_extension)
 }
 
 fn filled(row: &StringRecord) -> usize {

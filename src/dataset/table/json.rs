@@ -7,7 +7,9 @@ use serde_json::{Map, Value as Json};
 
 type Record = Map<String, Json>;
 
-/// Python writes and reads a bare `NaN`, which is not JSON. This string stands in for it.
+/// A file with more lines than this above its first object is no JSON Lines.
+const MOST_LINES_ABOVE: u32 = 2;
+/// Python writes and reads a bare `NaN` or `Infinity`, which is not JSON. This string stands in for them.
 const NAN_MARK: &str = "\u{0}NaN";
 
 pub fn read(text: &str) -> Result<Table, String> {
@@ -26,7 +28,7 @@ pub fn read(text: &str) -> Result<Table, String> {
         }
         match parse(row) {
             Ok(record) => append(&mut table, record, line),
-            Err(error) if table.lines.is_empty() => {
+            Err(error) if table.lines.is_empty() && line > MOST_LINES_ABOVE => {
                 return Err(format!("line {line} is no JSON object ({})", without_place(&error)));
             }
             Err(error) => drop(bad_row.get_or_insert(Quirk::BadJson { line, why: without_place(&error) })),
@@ -54,8 +56,10 @@ fn with_nan_marked(text: &str) -> String {
         in_string ^= letter == '"' && !escaped;
         escaped = letter == '\\' && !escaped;
         marked.push(letter);
-        if !in_string && marked.ends_with("NaN") {
-            marked.replace_range(marked.len() - 3.., r#""\u0000NaN""#);
+        if let Some(word) =
+            ["NaN", "-Infinity", "Infinity"].iter().find(|word| !in_string && marked.ends_with(*word))
+        {
+            marked.replace_range(marked.len() - word.len().., r#""\u0000NaN""#);
         }
     }
     marked

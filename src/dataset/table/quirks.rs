@@ -16,6 +16,8 @@ pub enum Quirk {
     PaddedHeader(String),
     /// The first line that holds only delimiters or, in JSON Lines, nothing.
     BlankRow(u32),
+    /// The line of a last row that sums up the others.
+    Total(u32),
     LongRow {
         line: u32,
         fields: usize,
@@ -38,6 +40,9 @@ impl Table {
         let first = |is_odd: fn(&str) -> bool| {
             self.rows().find(|&row| is_odd(column.cell(row))).map(|row| (self.lines[row], column.cell(row)))
         };
+        if let Some((line, _)) = first(|cell| cell.trim().is_empty()) {
+            notes.push(format!("{place} {line} has no file name."));
+        }
         if let Some((line, cell)) = first(|cell| cell.contains('\\')) {
             notes.push(format!(
                 "{place} {line} has backslashes in {cell}, which separate folders only on Windows."
@@ -95,6 +100,7 @@ impl Quirk {
             }
             Quirk::BlankRow(line) if is_json => format!("Line {line} is blank, which json.loads refuses."),
             Quirk::BlankRow(line) => format!("Line {line} holds only delimiters, which pd.read_csv keeps as a row of NaN."),
+            Quirk::Total(line) => format!("Line {line} is a total, which pd.read_csv takes for a sample unless it is given skipfooter=1."),
             Quirk::LongRow { line, fields, expected } => format!(
                 "Line {line} has {fields} fields and the header {expected}, so pd.read_csv raises ParserError or shifts the columns."
             ),

@@ -63,7 +63,7 @@ fn open(inventory: &Inventory, file: FileId) -> Result<(Table, usize), PyError> 
                 let why = if why.starts_with("EOF") { "JSON document was truncated" } else { why };
                 return Err(PyError::new("ArrowInvalid", format!("JSON parse error: {why}")));
             }
-            Quirk::ByteOrderMark | Quirk::PaddedHeader(_) | Quirk::BlankRow(_) => {}
+            Quirk::ByteOrderMark | Quirk::PaddedHeader(_) | Quirk::BlankRow(_) | Quirk::Total(_) => {}
         }
     }
     let names_files = |name: &str| name == "file_name" || name.ends_with("_file_name");
@@ -79,12 +79,14 @@ fn add_rows(
 ) -> Result<(), PyError> {
     let (table, image_column) = open(inventory, file)?;
     for quirk in table.quirks.iter().filter(|_| inventory.extension(file) == "csv") {
-        if let Quirk::BlankRow(line) = quirk {
-            let note = format!(
+        let note = match quirk {
+            Quirk::BlankRow(line) => format!(
                 "Line {line} holds only commas, which imagefolder makes a sample whose image is None."
-            );
-            dataset.report(ProblemKind::TableFormat, file, note);
-        }
+            ),
+            Quirk::Total(line) => format!("Line {line} is a total, which imagefolder takes for a sample."),
+            _ => continue,
+        };
+        dataset.report(ProblemKind::TableFormat, file, note);
     }
     if split.samples.is_empty() {
         split.columns = table.columns.iter().map(|column| column.name.clone()).collect();
