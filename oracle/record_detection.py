@@ -1,4 +1,4 @@
-"""Records the pictures and boxes that Ultralytics and CocoDetection find in small folders, for tests/layouts."""
+"""Records what Ultralytics and CocoDetection find in small folders, for tests/layouts."""
 
 import importlib
 import json

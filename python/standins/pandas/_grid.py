@@ -86,7 +86,7 @@ class Grid(Labelled):
             if isinstance(data, Grid):
                 table = data.copy() if columns is None else data[to_list(columns)]
             else:
-                build = _from_columns if isinstance(data, Mapping) else _from_rows
+                build: Callable[..., Parts] = _from_columns if isinstance(data, Mapping) else _from_rows
                 table = cls._of(*build([] if data is None else data, known(index), known(columns)), None)
             return table if dtype is None else table.astype(dtype)
         except NotModelled as gap:

@@ -18,6 +18,7 @@ from ._operators import COMPARISONS, operate
 @modelled_methods
 class Index:
     ndim = 1
+    names: list[Any]
     # The file whose header this is.
     _source: Any = None
 

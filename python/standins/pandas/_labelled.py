@@ -91,7 +91,8 @@ class Labelled:
 
     def __bool__(self) -> bool:
         raise ValueError(
-            f"The truth value of a {type(self).__name__} is ambiguous. Use a.empty, a.item(), a.any() or a.all()."
+            f"The truth value of a {type(self).__name__} is ambiguous. "
+            "Use a.empty, a.item(), a.any() or a.all()."
         )
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:

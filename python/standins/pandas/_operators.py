@@ -71,5 +71,6 @@ def _refuse_text_with_numbers(name: str, left: Any, right: Any) -> None:
     elif name == "add":
         a, b = (side.dtype if side is column else f"<U{len(side)}" for side in (left, right))
         raise UFuncTypeError(
-            f"ufunc 'add' did not contain a loop with signature matching types (dtype('{a}'), dtype('{b}')) -> None"
+            f"ufunc 'add' did not contain a loop with signature matching types "
+            f"(dtype('{a}'), dtype('{b}')) -> None"
         )

@@ -207,7 +207,7 @@ def read_csv(
             ]
 
         def column(position: int, name: Any) -> Column:
-            cells = [record[position] if position < len(record) else "" for record in records]
+            cells: list[Any] = [record[position] if position < len(record) else "" for record in records]
             if convert := _option(converters, name, position):
                 return Column.infer([convert(cell) for cell in cells])
             extra = _option(na_values, name, position)
@@ -254,6 +254,7 @@ def read_json(
     if orient not in (None, "records", "columns", "index"):
         raise NotModelled(f"orient={orient!r}")
     text, source = _read_text(path_or_buf, encoding)
+    data: Any
     try:
         data = [json.loads(line) for line in text.split("\n") if line.strip()] if lines else json.loads(text)
     except json.JSONDecodeError as error:

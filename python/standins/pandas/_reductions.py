@@ -4,8 +4,9 @@ import statistics
 from collections.abc import Callable
 from typing import Any
 
-from ._column import NAN, NUMERIC, Column, boxed, dtype_name
 from batchlens.modelled import NotModelled
+
+from ._column import NAN, NUMERIC, Column, boxed, dtype_name
 
 Cells = list[Any]
 

@@ -49,8 +49,8 @@ class KFold:
             return
         if plain(n_splits) <= 1:
             raise ValueError(
-                "k-fold cross-validation requires at least one train/test split by setting n_splits=2 or more, "
-                f"got n_splits={n_splits}."
+                "k-fold cross-validation requires at least one train/test split by setting "
+                f"n_splits=2 or more, got n_splits={n_splits}."
             )
         if not shuffle and random_state is not None:
             raise ValueError(
@@ -84,7 +84,8 @@ class KFold:
         members = sorted_groups(labels_of(groups, "groups"))
         if self.n_splits > len(members):
             raise ValueError(
-                f"Cannot have number of splits n_splits={self.n_splits} greater than the number of groups: {len(members)}."
+                f"Cannot have number of splits n_splits={self.n_splits} greater than the number of "
+                f"groups: {len(members)}."
             )
         return members
 
@@ -125,7 +126,7 @@ class GroupKFold(KFold):
             pieces = _cut(shuffled(random, members), self.n_splits)
             return [[position for group in piece for position in group] for piece in pieces]
         folds: Folds = [[] for _ in range(self.n_splits)]
-        for group in reversed(sorted(members, key=len)):
+        for group in sorted(members, key=len)[::-1]:
             min(folds, key=len).extend(group)
         return folds
 

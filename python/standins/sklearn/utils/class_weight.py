@@ -2,7 +2,6 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-
 from batchlens import bridge
 from batchlens.modelled import NotModelled, modelled
 
