@@ -118,7 +118,7 @@ fn load_failure(place: Place, flaw: Flaw, forgiving: bool) -> Option<Failure> {
 pub fn later_frames_error(png: &Png) -> Option<Stop> {
     let mut later = png.flaws.iter().filter(|(place, _)| *place >= Place::Trailer);
     later.find_map(|(_, flaw)| match flaw {
-        Flaw::CutInChunk(name) if name == b"fdAT" => Some(raises("OSError", "image file is truncated")),
+        Flaw::CutInChunk([b'f', b'd', b'A', b'T']) => Some(raises("OSError", "image file is truncated")),
         _ => chunk_error(*flaw, false),
     })
 }

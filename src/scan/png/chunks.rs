@@ -121,7 +121,8 @@ impl<'a> Walker<'a> {
         match &name {
             b"IHDR" => self.read_header(body),
             b"PLTE" if in_header && self.picture.colour == Colour::Palette => {
-                let is_valid = !self.has_palette && body.len() % 3 == 0 && (3..=768).contains(&body.len());
+                let is_valid =
+                    !self.has_palette && body.len().is_multiple_of(3) && (3..=768).contains(&body.len());
                 self.note_if(!is_valid, Flaw::BadCriticalChunk);
                 self.has_palette = true;
             }
