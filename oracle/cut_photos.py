@@ -17,7 +17,12 @@ from PIL import Image
 USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 PROJECT_CACHE = Path(os.environ.get("BATCHLENS_CACHE") or USER_CACHE / "batchlens")
 CACHE = PROJECT_CACHE / "wallpapers"
-PACKAGES = ["mate-backgrounds", "plasma-workspace-wallpapers", "lomiri-wallpapers-16.04", "lomiri-wallpapers-20.04"]
+PACKAGES = [
+    "mate-backgrounds",
+    "plasma-workspace-wallpapers",
+    "lomiri-wallpapers-16.04",
+    "lomiri-wallpapers-20.04",
+]
 # Photographs with detail all over the frame. The packages hold drawings and empty skies too.
 SOURCES = [
     "Dragonfly_by_*.jpg",
@@ -38,7 +43,15 @@ SOURCES = [
     "nature/YellowFlower.jpg",
     *(
         f"{name}/contents/images/2560x1600.jpg"
-        for name in ["BytheWater", "ColorfulCups", "EveningGlow", "FallenLeaf", "Grey", "OneStandsOut", "Path"]
+        for name in [
+            "BytheWater",
+            "ColorfulCups",
+            "EveningGlow",
+            "FallenLeaf",
+            "Grey",
+            "OneStandsOut",
+            "Path",
+        ]
     ),
 ]
 SIZES = [(500, 375), (500, 375), (500, 333), (375, 500)]

@@ -97,7 +97,9 @@ def icons() -> Files:
 
 
 def originals(count: int) -> Iterator[Image.Image]:
-    files = folder("originals", lambda: ((f"{index:04}.jpg", photo, 96) for index, photo in enumerate(photos(count))))
+    files = folder(
+        "originals", lambda: ((f"{index:04}.jpg", photo, 96) for index, photo in enumerate(photos(count)))
+    )
     return (Image.open(path) for path in sorted(files.iterdir()))
 
 
@@ -122,13 +124,23 @@ def remembered(name: str, work: Callable[[], Json]) -> Json:
 def audit(path: Path, transforms: list[Json]) -> Json:
     pipeline = CACHE / "pipeline.json"
     pipeline.write_text(json.dumps({"layout": "flat", "transforms": [*transforms, {"op": "ToTensor"}]}))
-    command = ["node", str(ROOT / "dist" / "cli.js"), "audit", str(path), "--pipeline", str(pipeline), "--json"]
+    command = [
+        "node",
+        str(ROOT / "dist" / "cli.js"),
+        "audit",
+        str(path),
+        "--pipeline",
+        str(pipeline),
+        "--json",
+    ]
     report: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
     return report
 
 
 def finding(report: Json, check: str) -> Json:
-    return next((found for found in report["findings"] if found["check"] == check), {"files": [], "groups": []})
+    return next(
+        (found for found in report["findings"] if found["check"] == check), {"files": [], "groups": []}
+    )
 
 
 def cleanvision_scores(path: Path) -> Json:
@@ -147,7 +159,9 @@ def measure_flags() -> None:
         wanted = {file for file, row in theirs.items() if row[f"is_{name}_issue"]}
         ours = set(finding(report, check)["files"])
         both = len(wanted & ours)
-        print(f"{check}: {len(wanted)} flagged, precision {both / len(ours):.1%}, recall {both / len(wanted):.1%}")
+        print(
+            f"{check}: {len(wanted)} flagged, precision {both / len(ours):.1%}, recall {both / len(wanted):.1%}"
+        )
 
 
 def measure_duplicates() -> None:
@@ -165,10 +179,14 @@ def pytorch_stats(path: Path, steps: list[Json]) -> Json:
     from torchvision import transforms
 
     torch.manual_seed(0)
-    built = [getattr(transforms, step["op"])(**{key: step[key] for key in step if key != "op"}) for step in steps]
+    built = [
+        getattr(transforms, step["op"])(**{key: step[key] for key in step if key != "op"}) for step in steps
+    ]
     transform = transforms.Compose([*built, transforms.ToTensor()])
     tensors = (transform(Image.open(file).convert("RGB")).flatten(1) for file in sorted(path.iterdir()))
-    mean, square = torch.stack([torch.stack([x.mean(1), x.square().mean(1)]) for x in tensors]).double().mean(0)
+    mean, square = (
+        torch.stack([torch.stack([x.mean(1), x.square().mean(1)]) for x in tensors]).double().mean(0)
+    )
     return {"mean": mean.tolist(), "std": (square - mean.square()).sqrt().tolist()}
 
 
@@ -179,7 +197,9 @@ def measure_normalize() -> None:
         label = " ".join([name, *(str(value) for step in steps for value in step.values())])
         theirs = remembered(label, partial(pytorch_stats, path, steps))
         ours = audit(path, steps)["channel_stats"]
-        errors = {key: max((a - b for a, b in zip(ours[key], theirs[key], strict=True)), key=abs) for key in theirs}
+        errors = {
+            key: max((a - b for a, b in zip(ours[key], theirs[key], strict=True)), key=abs) for key in theirs
+        }
         print(f"{label}: mean off by {errors['mean']:+.4f}, std by {errors['std']:+.4f}")
 
 
