@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from cut_photos import PROJECT_CACHE, photos
+
 from PIL import Image, ImageEnhance, ImageFilter
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -47,7 +48,7 @@ PIPELINES: list[tuple[str, list[Json]]] = [
 
 
 def spoil(photo: Image.Image, kind: int, strength: float) -> Image.Image:
-    """Strengths from 0 to 1 run from not quite flagged to ruined, so some pictures lie near each threshold."""
+    """Strengths from 0 to 1 run from not quite flagged to ruined, so some lie near each threshold."""
     if kind == 0:
         return ImageEnhance.Brightness(photo).enhance(0.45 - 0.4 * strength)
     if kind == 1:
@@ -159,9 +160,8 @@ def measure_flags() -> None:
         wanted = {file for file, row in theirs.items() if row[f"is_{name}_issue"]}
         ours = set(finding(report, check)["files"])
         both = len(wanted & ours)
-        print(
-            f"{check}: {len(wanted)} flagged, precision {both / len(ours):.1%}, recall {both / len(wanted):.1%}"
-        )
+        precision, recall = both / len(ours), both / len(wanted)
+        print(f"{check}: {len(wanted)} flagged, precision {precision:.1%}, recall {recall:.1%}")
 
 
 def measure_duplicates() -> None:
