@@ -84,6 +84,11 @@ test("bad input rejects with an InputError, and leaves the audit as it was", asy
   assert.deepEqual(JSON.parse(await (await result.export("report.json")).text()), before);
 });
 
+test("more files than one audit takes are refused", async () => {
+  const files = Array.from({ length: 3_000_001 }).fill(new File([""], "a.png"));
+  await assert.rejects(audit(files), { name: "InputError", message: /more than 3,000,000 files/ });
+});
+
 test("an export is a Blob of its type", async () => {
   const result = await audit(folderOf(pets(2)));
   const manifest = await result.export("manifest.csv");

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..bridge import core, files, state
 from ..runner import failures
-from . import attempts, views
+from . import attempts, lineage, views
 from .attempts import Attempt
 
 # So many samples have their draws varied. After them, one inherits what was found for its like.
@@ -53,6 +53,7 @@ class Survey:
         self._unsent_kinds: list[str] = []
         self._sent = 0
         self._sent_at = time.monotonic()
+        self._has_lineage = False
         self._inherited: dict[Any, Variants] = {}
         self._swept: set[tuple[int, int]] = set()
         self._extras: set[Any] = set()
@@ -165,6 +166,9 @@ class Survey:
                 self.examples.setdefault(
                     forms[-1], Example(sample, duplicate(attempt.value), duplicate(usual), by_chance)
                 )
+        if base.error is None and not self._has_lineage:
+            self._has_lineage = True
+            core.emit("lineage", {"loader": self.loader, "calls": lineage.calls_behind_picture(base.value)})
         self.forms.append(list(dict.fromkeys(forms)))
         self._unsent_kinds.append(core.request("pack_kind", endings))
         return len(self.forms) - 1
