@@ -1,11 +1,16 @@
 """The stated machine's GPUs."""
 
 import contextlib
+import sys
 from types import SimpleNamespace
 from typing import Any
 
 from batchlens import bridge
 from batchlens.machine import computer
+
+from . import amp
+
+sys.modules["torch.cuda.amp"] = amp
 
 _MEMORY_BYTES = 24 << 30
 
