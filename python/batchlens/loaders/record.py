@@ -119,7 +119,7 @@ class Record:
     def report_step(self, error: BaseException, samples: list[int], at: object, *, drew: bool) -> None:
         why = errors.blame_of(error)
         files = failures.blamed(error) if why is None or why.exact else []
-        if why and why.cause == "TargetOutOfRange" and not files:
+        if why and not files and (why.cause == "TargetOutOfRange" or "target dtype" in str(error)):
             files = self._behind_label(error, samples)
         is_short = len(samples) < self.batch_size
         varies = (drew and not is_short) or any(len(self.survey.forms_of(sample)) > 1 for sample in samples)
