@@ -22,7 +22,8 @@ impl Raster {
 
     /// A raster of the same size with `N` channels.
     pub(super) fn map<const N: usize>(&self, change: impl FnMut(&[u8]) -> [u8; N]) -> Self {
-        let data = self.data.chunks_exact(self.channels.into()).map(change).collect::<Vec<_>>().into_flattened();
+        let data =
+            self.data.chunks_exact(self.channels.into()).map(change).collect::<Vec<_>>().into_flattened();
         Raster { width: self.width, height: self.height, channels: N as u8, data }
     }
 

@@ -36,7 +36,11 @@ fn read_path(bytes: &[u8], path: &str) -> Result<Vec<u8>, String> {
 
 /// How many members can be read. Each of those must equal its file in the folder.
 fn sound_members(bytes: &[u8], listing: &ArchiveListing) -> usize {
-    let read = listing.paths.iter().zip(&listing.members).filter_map(|(path, member)| Some((path, read(bytes, member).ok()?)));
+    let read = listing
+        .paths
+        .iter()
+        .zip(&listing.members)
+        .filter_map(|(path, member)| Some((path, read(bytes, member).ok()?)));
     let in_folder = |path: &str| archive(&format!("pets/{}", path.trim_start_matches("pets/")));
     read.inspect(|(path, content)| assert_eq!(*content, in_folder(path), "{path}")).count()
 }
@@ -61,7 +65,8 @@ fn tar_member(name: &str, data: &[u8]) -> Vec<u8> {
 
 fn gzip(data: &[u8], level: u8) -> Vec<u8> {
     let trailer = [crc32fast::hash(data), data.len() as u32].map(u32::to_le_bytes);
-    [&[0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 3], &compress_to_vec(data, level)[..], trailer.as_flattened()].concat()
+    [&[0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 3], &compress_to_vec(data, level)[..], trailer.as_flattened()]
+        .concat()
 }
 
 #[test]
@@ -85,7 +90,10 @@ fn a_cut_archive_says_so_and_gives_the_files_before_the_cut() {
         let used = bytes.iter().rposition(|byte| *byte != 0).unwrap();
         let bytes = &bytes[..used / 2];
         let listing = listed(bytes).unwrap();
-        assert!(listing.problems[0].starts_with("data.zip could not be read to its end: it is cut short."), "{name}");
+        assert!(
+            listing.problems[0].starts_with("data.zip could not be read to its end: it is cut short."),
+            "{name}"
+        );
         assert!((1..FILES).contains(&sound_members(bytes, &listing)), "{name}");
     }
 }
@@ -101,7 +109,10 @@ fn a_bad_member_is_named_and_the_others_are_read() {
     for (at, value, why) in faults {
         let zip = with_central_field(archive("whole/deflated.zip"), "dog/0.png", at, value);
         let listing = listed(&zip).unwrap();
-        assert_eq!(listing.problems, [format!("1 file in data.zip could not be read, because it is {why}: dog/0.png.")]);
+        assert_eq!(
+            listing.problems,
+            [format!("1 file in data.zip could not be read, because it is {why}: dog/0.png.")]
+        );
         assert_eq!(sound_members(&zip, &listing), FILES - 1);
     }
 }

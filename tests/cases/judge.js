@@ -51,7 +51,9 @@ function judge(report, expected) {
     const isBlamed = ({ files }) => blames.length === 0 || blames.some((blame) => sameFiles(files, blame));
     assert.ok(silent.some(isBlamed), `not reported, or not with its files: ${expected.silent}`);
   } else {
-    const alarms = [...crashes, ...silent].map(({ check }) => check).filter((check) => !expected.checks?.includes(check));
+    const alarms = [...crashes, ...silent]
+      .map(({ check }) => check)
+      .filter((check) => !expected.checks?.includes(check));
     assert.deepEqual(alarms, [], "a sound case is warned about");
   }
 

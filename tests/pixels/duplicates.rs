@@ -47,7 +47,9 @@ fn exact_and_near_copies_are_grouped_apart_from_other_pictures() {
 #[test]
 fn many_copies_of_a_few_pictures_make_a_few_groups() {
     let small: Vec<_> = (0..3).map(|number| scene(number).thumbnail(64, 48)).collect();
-    let copy = |index: u8| (format!("{}-{index}.jpg", index % 3), jpeg(&small[usize::from(index % 3)], 70 + index / 5));
+    let copy = |index: u8| {
+        (format!("{}-{index}.jpg", index % 3), jpeg(&small[usize::from(index % 3)], 70 + index / 5))
+    };
     let report = audit(&(0..150).map(copy).collect()).report().unwrap();
     let groups = groups(&report, "near-duplicates");
     assert_eq!(groups.iter().map(Vec::len).collect::<Vec<_>>(), [50; 3]);
@@ -56,7 +58,8 @@ fn many_copies_of_a_few_pictures_make_a_few_groups() {
 
 #[test]
 fn one_picture_under_two_labels_is_advice() {
-    let pictures = files([("cat/a.jpg", original(0)), ("dog/a.jpg", shrunk_copy(0)), ("dog/b.jpg", original(1))]);
+    let pictures =
+        files([("cat/a.jpg", original(0)), ("dog/a.jpg", shrunk_copy(0)), ("dog/b.jpg", original(1))]);
     let report = audit(&pictures).report().unwrap();
     let conflict = finding(&report, "conflicting-labels").unwrap();
     assert_eq!(conflict.severity, Severity::Advice);
@@ -82,7 +85,9 @@ fn a_picture_in_two_splits_is_a_silent_leak_with_a_checked_cure() {
     let leak = finding(&report, "split-leak").unwrap();
     assert_eq!(leak.severity, Severity::Silent);
     assert!(leak.fixes[0].checked);
-    let Change::Pipeline { pipeline } = &leak.fixes[0].change else { panic!("the fix should edit the Pipeline") };
+    let Change::Pipeline { pipeline } = &leak.fixes[0].change else {
+        panic!("the fix should edit the Pipeline")
+    };
     assert_eq!(pipeline.exclude, ["train/cat/a.jpg", "train/cat/b.jpg"]);
 }
 
@@ -90,7 +95,9 @@ fn a_picture_in_two_splits_is_a_silent_leak_with_a_checked_cure() {
 fn blank_and_drawn_look_alikes_are_not_leaks() {
     let gradient = |start: u8| drawn(move |x, y| [start + 2 * x as u8, 2 * y as u8, 90]);
     let square = |left: u32, colour: [u8; 3]| {
-        drawn(move |x, y| if (left..left + 20).contains(&x) && (9..30).contains(&y) { colour } else { [20; 3] })
+        drawn(
+            move |x, y| if (left..left + 20).contains(&x) && (9..30).contains(&y) { colour } else { [20; 3] },
+        )
     };
     let pairs = [
         (drawn(|_, _| [128; 3]), drawn(|_, _| [128; 3])),
@@ -140,5 +147,8 @@ fn folds_and_a_second_look_at_the_training_set_are_not_leaks() {
         [("train", true, &[1]), ("val", false, &[2]), ("train 2", true, &[2]), ("val 2", false, &[1])];
     assert!(leaks_between(&folds).is_empty());
     assert!(leaks_between(&[("loader", true, &[0, 1, 3]), ("stats_loader", false, &[0, 1, 3])]).is_empty());
-    assert!(leaks_between(&[("train", true, &[0, 1]), ("train_eval", false, &[0, 1]), ("val", false, &[2])]).is_empty());
+    assert!(
+        leaks_between(&[("train", true, &[0, 1]), ("train_eval", false, &[0, 1]), ("val", false, &[2])])
+            .is_empty()
+    );
 }

@@ -16,7 +16,13 @@ fn resizes_equal_pillows() {
         for (name, filter) in filters {
             for (_, real) in line["results"][name].as_array().unwrap().iter().map(raster) {
                 let ours = input.resize_as(mode, real.width, real.height, filter);
-                assert_eq!(distance(&ours, &real), Some(0), "{mode:?} {name} to {}x{}", real.width, real.height);
+                assert_eq!(
+                    distance(&ours, &real),
+                    Some(0),
+                    "{mode:?} {name} to {}x{}",
+                    real.width,
+                    real.height
+                );
             }
         }
     }

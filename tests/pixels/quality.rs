@@ -90,7 +90,8 @@ fn channel_statistics_are_within_five_thousandths_of_pytorchs() {
         let ours = channel_stats(&audit.latest().unwrap().0).unwrap();
         for (name, ours) in [("mean", &ours.mean), ("std", &ours.std)] {
             let real: Vec<f64> = serde_json::from_value(line[name].clone()).unwrap();
-            let close = ours.len() == real.len() && ours.iter().zip(&real).all(|(a, b)| (a - b).abs() <= 0.005);
+            let close =
+                ours.len() == real.len() && ours.iter().zip(&real).all(|(a, b)| (a - b).abs() <= 0.005);
             assert!(close, "{name} after {}: {ours:?} against {real:?}", line["transforms"]);
         }
     }

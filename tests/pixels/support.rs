@@ -17,7 +17,8 @@ pub fn recorded_file(name: &str) -> Vec<u8> {
 
 pub fn recording(name: &str) -> Vec<Json> {
     let bytes = recorded_file(&format!("{name}.jsonl"));
-    let lines: Vec<Json> = serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect();
+    let lines: Vec<Json> =
+        serde_json::Deserializer::from_slice(&bytes).into_iter().map(Result::unwrap).collect();
     assert!(!lines.is_empty());
     lines
 }

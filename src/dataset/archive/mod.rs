@@ -55,7 +55,12 @@ pub struct Reader {
 
 impl Reader {
     /// The first `most` bytes of a member. An error is a phrase that reads after "the file is".
-    pub fn read(&mut self, store: &mut dyn Store, member: &ArchiveMember, most: usize) -> Result<Vec<u8>, String> {
+    pub fn read(
+        &mut self,
+        store: &mut dyn Store,
+        member: &ArchiveMember,
+        most: usize,
+    ) -> Result<Vec<u8>, String> {
         let wanted = member.size.min(most as u64) as usize;
         let bytes = match &member.place {
             MemberPlace::Plain { offset } => store.read(*offset, wanted),

@@ -1,7 +1,7 @@
 //! Tar headers: ustar, with GNU's and PAX's long names and large sizes.
 
 use super::Store;
-use super::listing::{CUT, Entries, Entry, OVER_INFLATING, MemberPlace};
+use super::listing::{CUT, Entries, Entry, MemberPlace, OVER_INFLATING};
 
 pub const BLOCK: usize = 512;
 const MOST_METADATA: u64 = 1 << 20;

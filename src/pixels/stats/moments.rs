@@ -110,7 +110,8 @@ impl Moments {
 fn bands(length: u32, other_side: u32) -> [[Range<u32>; 2]; BANDS] {
     // Bands end where the usual crops do: at the central square, and at 224/256 of it.
     let square = other_side as f32 / length as f32;
-    let ends = if square < 0.95 { [0.5 * square, 0.875 * square, square, 1.0] } else { [0.35, 0.62, 0.875, 1.0] };
+    let ends =
+        if square < 0.95 { [0.5 * square, 0.875 * square, square, 1.0] } else { [0.35, 0.62, 0.875, 1.0] };
     let mut inner = length / 2..length / 2;
     ends.map(|end| {
         let margin = (((1.0 - end) * length as f32 / 2.0).round() as u32).min(inner.start);
