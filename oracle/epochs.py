@@ -96,7 +96,9 @@ def innermost(error: Exception) -> str:
 
 def run_epoch(rows: Sequence[Row], pipeline: Json) -> Json:
     """The first exception of any rank, with its step; or else the first batch's images."""
-    options, failures, first = pipeline["dataloader"], [], None
+    options = pipeline["dataloader"]
+    failures: list[Json] = []
+    first: Any = None
     for rank in range(options.get("world_size", 1)):
         step, batches = 0, iter(make_loader(Samples(rows, pipeline), options, rank))
         try:

@@ -84,7 +84,7 @@ def read(loader: str, path: str) -> Outcome:
     if result is None:
         return {"none": True}
     array = np.asarray(result)
-    outcome = {"shape": list(array.shape), "dtype": str(array.dtype)}
+    outcome: dict[str, Any] = {"shape": list(array.shape), "dtype": str(array.dtype)}
     if isinstance(result, Image.Image):
         outcome["mode"] = result.mode
     # A sum weighted by position, which tells whether our own decoding gives the same numbers.

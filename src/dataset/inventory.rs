@@ -181,7 +181,7 @@ impl Inventory {
         self.sidecars.insert(file, bytes);
     }
 
-    /// A `Dataset` depends on the paths and the sidecars alone, so it holds until this changes.
+    /// A `Dataset` holds until this changes, or a pass over the files ends.
     pub fn sidecar_count(&self) -> usize {
         self.sidecars.len()
     }

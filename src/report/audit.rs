@@ -7,6 +7,7 @@ use crate::checks::{self, Context, Finding};
 use crate::dataset::{Dataset, Inventory, LayoutOptions};
 use crate::run::script::ScriptRecord;
 use crate::run::{self, Pipeline, Run};
+use crate::scan::Pass;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -25,8 +26,8 @@ pub struct Audit {
 
 struct Latest {
     pipeline: Pipeline,
-    /// What `dataset` was built from: the options, how many sidecars had been read, and whether the scan had ended.
-    built_from: (LayoutOptions, usize, bool),
+    /// What `dataset` was built from: the options, how many sidecars had been read, and the last pass that had ended.
+    built_from: (LayoutOptions, usize, Option<Pass>),
     dataset: Dataset,
     run: Run,
     findings: Vec<Finding>,
@@ -75,7 +76,8 @@ impl Audit {
         if let Some(layout) = &self.layout {
             pipeline.dataset = layout.clone();
         }
-        let scanned = self.inventory.ids().all(|file| self.inventory.facts(file).is_some());
+        let scanned =
+            self.inventory.ids().map(|file| Some(self.inventory.facts(file)?.checked)).min().flatten();
         let built_from = (pipeline.dataset.clone(), self.inventory.sidecar_count(), scanned);
         let kept = self
             .latest

@@ -10,8 +10,6 @@ pub const MAX_PIXELS: u64 = 250_000_000;
 pub const MAX_DECODED_BYTES: u64 = 640 << 20;
 /// And one with a longer side, since shrinking it takes memory for every column.
 pub const MAX_SIDE: u32 = 4_000_000;
-/// A worker that spends longer on one file is replaced.
-pub const MAX_SECONDS: u32 = 60;
 
 const VERY_LARGE_BYTES: u64 = 96 << 20;
 

@@ -26,6 +26,7 @@ test("a dropped folder gives histograms and a verdict, which a pipeline edit cha
   assert.deepEqual(await visit.chart("format"), { JPEG: "134", PNG: "2" });
   assert.deepEqual(await visit.chart("size"), { "64×48": "134", "48×48": "2" });
   assert.deepEqual(await visit.chart("classes/train"), { cat: "111", dog: "15" });
+  assert.match(await page.locator(".channel-stats").innerText(), /Normalize\(mean=\[0\.\d+, 0\.\d+, 0\.\d+\], std=/);
 
   await visit.button("Remove CenterCrop").click();
   assert.match(await visit.verdict("crashes"), /RuntimeError: stack expects each tensor to be equal size/);

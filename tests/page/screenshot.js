@@ -5,7 +5,7 @@ import { hostPage } from "./host.js";
 
 const [host, browser] = await Promise.all([hostPage(), launchChromium()]);
 try {
-  const visit = await Visit.start(browser, host.url, { viewport: { width: 1240, height: 780 } });
+  const visit = await Visit.start(browser, host.url, { viewport: { width: 1240, height: 850 } });
   await visit.openSample("alpha-channel");
   await visit.page.locator(".finding canvas").nth(3).waitFor();
   await visit.page.mouse.move(0, 0);

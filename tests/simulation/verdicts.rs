@@ -21,7 +21,7 @@ fn every_odd_file_is_blamed_and_the_failure_names_the_first() {
     let finding = finding(&report, "mixed-channels");
     assert_eq!(finding.files, ["006.png", "011.png"]);
     assert!(
-        finding.message.contains("alpha channel") && finding.message.contains("not the mix of JPEG and PNG")
+        finding.message.contains("alpha channel") && finding.message.ends_with("It is not the batch size.")
     );
     assert!(finding.fixes.iter().all(|fix| fix.checked) && finding.fixes.len() == 2);
 }

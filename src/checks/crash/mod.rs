@@ -7,7 +7,7 @@ mod model;
 mod samples;
 mod shapes;
 
-use super::{Context, Finding, Severity};
+use super::{Change, Context, Finding, Fix, Severity};
 use crate::dataset::{FileRef, Inventory};
 use crate::run::{Fault, Field, LoaderRun, Outlook, Stage};
 use crate::scan::{Signature, Status};
@@ -43,8 +43,15 @@ fn setup(context: &Context) -> Vec<Finding> {
             0 => "It is raised outside the loop over the batches, so no choice of batch size or order avoids it.".to_owned(),
             _ => format!("It is raised outside the loop over the batches, because of {files}."),
         };
-        let title = format!("{} before or after the batches", fault.error.kind);
-        crash("setup-error", title, message, Some(fault)).with_files(fault.files.iter().cloned())
+        let finding = crash("setup-error", "", message, Some(fault)).with_files(fault.files.iter().cloned());
+        let kind = &fault.error.kind;
+        if finding.files.is_empty() {
+            return Finding { title: format!("The code raises {kind}"), ..finding };
+        }
+        let title = format!("{} to {kind}", wording::count(finding.files.len(), "file leads", "files lead"));
+        let mend =
+            Fix::new("Mend or remove what is named here", "A removed file's sample is lost.", Change::Manual);
+        Finding { title, ..finding }.with_fixes([mend])
     };
     context.run.faults.iter().filter(|fault| fault.stage == Stage::Setup).map(finding).collect()
 }

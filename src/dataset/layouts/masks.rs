@@ -27,7 +27,11 @@ const MASK_WORDS: [&str; 17] = [
     "annot",
     "segmentationobject",
 ];
-const IMAGE_WORDS: [&str; 11] = [
+const IMAGE_WORDS: [&str; 15] = [
+    "photo",
+    "photos",
+    "picture",
+    "pictures",
     "image",
     "images",
     "img",

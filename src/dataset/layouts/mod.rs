@@ -48,7 +48,8 @@ fn read(layout: Layout, inventory: &Inventory, options: &LayoutOptions) -> Resul
 /// The first layout that looks likely and finds samples. Those with the most telling signs come first.
 fn detect(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
     let has_classes = image_folder::is_likely(inventory, options);
-    let signs: [(Layout, &dyn Fn(&Inventory) -> bool); 7] = [
+    type Sign<'a> = &'a dyn Fn(&Inventory) -> bool;
+    let signs: [(Layout, Sign); 7] = [
         (Layout::WebDataset, &webdataset::is_likely),
         (Layout::Yolo, &yolo::is_likely),
         (Layout::Coco, &coco::is_likely),

@@ -24,7 +24,7 @@ impl Filter {
         [Nearest, Lanczos, Bilinear, Bicubic, Box, Hamming].get(usize::try_from(code).ok()?).copied()
     }
 
-    fn for_rasters(self) -> pixels::Filter {
+    pub fn for_rasters(self) -> pixels::Filter {
         match self {
             Filter::Nearest | Filter::NearestCorner => pixels::Filter::Nearest,
             Filter::Box => pixels::Filter::Box,

@@ -1,7 +1,8 @@
 //! Pillow's operations that move pixels.
 
 use crate::ops::imaging::{Affine, Border, Canvas, Filter, Padding, Rect, Turn, raise};
-use crate::value::{Cause, Evaluated, Marks, Mode, PilImage};
+use crate::pixels::Raster;
+use crate::value::{Cause, Contents, Data, Evaluated, Marks, Mode, PilImage};
 
 pub fn edit(image: &PilImage, change: impl FnOnce(Canvas) -> Canvas) -> PilImage {
     change(Canvas::of_pil(image)).into_pil(image)
@@ -20,7 +21,18 @@ pub fn resize(image: &PilImage, width: i64, height: i64, filter: Filter) -> Eval
     if (width < 1 || height < 1) && (width, height) != (image.width.into(), image.height.into()) {
         return Err(raise("ValueError", Cause::TooSmall, "height and width must be > 0"));
     }
-    Ok(edit(image, |canvas| canvas.resize(height, width, filter_for(image, filter))))
+    let filter = filter_for(image, filter);
+    let mut resized = edit(image, |canvas| canvas.resize(height, width, filter));
+    // Pillow weights colours by their alpha, and breaks ties between two nearest pixels in its own way.
+    if let (Contents::Data(Data::Bytes(bytes)), Contents::Data(_)) = (&image.contents, &resized.contents)
+        && (filter.is_nearest() || matches!(image.mode, Mode::La | Mode::Rgba))
+    {
+        let channels = image.mode.bands();
+        let raster = Raster { width: image.width, height: image.height, channels, data: bytes.to_vec() };
+        let exact = raster.resize_as(image.mode, resized.width, resized.height, filter.for_rasters());
+        resized.contents = Contents::Data(Data::Bytes(exact.data.into()));
+    }
+    Ok(resized)
 }
 
 pub fn crop(image: &PilImage, rect: Rect) -> Evaluated<PilImage> {

@@ -7,6 +7,7 @@ import { report, scan } from "../state/audit.ts";
 import { filter } from "../state/browsing.ts";
 import { useView } from "../state/views.ts";
 import { Batches } from "./Batches.tsx";
+import { ChannelStats } from "./ChannelStats.tsx";
 import { Coverage } from "./Coverage.tsx";
 import { Findings } from "./Findings.tsx";
 import { Histograms } from "./Histograms.tsx";
@@ -31,6 +32,7 @@ function Sections({ latest }: { latest: Report }): JSX.Element {
         <Histograms charts={charted?.charts ?? []} />
         <Findings findings={latest.findings} />
         <Batches />
+        <ChannelStats stats={latest.channel_stats} />
         <Coverage report={latest} />
       </div>
       <div class="setup-track">
