@@ -51,6 +51,6 @@ def add_submodules(package: str) -> None:
     submodule(f"{package}.core.datamodule", LightningDataModule=LightningDataModule)
     submodule(f"{package}.utilities", AttributeDict=AttributeDict, **rank_zero)
     submodule(f"{package}.utilities.rank_zero", **rank_zero)
-    _retired(f"{package}.core.lightning", "Lightning 2.0", LightningModule=LightningModule)
+    _retired(f"{package}.core.lightning", "Lightning 1.9", LightningModule=LightningModule)
     _retired(f"{package}.utilities.distributed", "Lightning 2.0", **rank_zero)
     _retired(f"{package}.utilities.seed", "Lightning 2.0", seed_everything=seed_everything)
