@@ -4,7 +4,7 @@
 //   --no-wasm    keep the core that was last built
 //   --no-page    leave dist/www as it is
 //   --no-types   leave dist/types as it is
-import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { ensureNodeModules, run, runPackage } from "./tools.mjs";
 
@@ -57,5 +57,7 @@ function emitTypes() {
   rmSync("dist/types", { recursive: true, force: true });
   runPackage("typescript", ["--project", "js/tsconfig.types.json"], "tsc");
   mkdirSync("dist/types/generated");
-  copyFileSync("js/generated/core.d.ts", "dist/types/generated/core.d.ts");
+  // Its classes name Symbol.dispose, which a user's own `lib` may lack.
+  const types = readFileSync("js/generated/core.d.ts", "utf8");
+  writeFileSync("dist/types/generated/core.d.ts", `/// <reference lib="esnext.disposable" />\n${types}`);
 }
