@@ -25,6 +25,7 @@ const SECTIONS = {
   png: () => besidePeers("png", 2000, { dataloader: 800, cleanvision: 400, pillow: 1000 }),
   "12mp": () => besidePeers("12mp", 100, { dataloader: 40, cleanvision: 20, pillow: 60 }),
   page,
+  thousand,
   scale,
   "page-scale": pageScale,
 };
@@ -85,6 +86,20 @@ async function page() {
   );
   row("drop to full report", full, photos / full, "", "", "", "");
   row("a pipeline edit", edit, "", "its structure pass", structure, `1/${figure(structure / edit)}`, "1/50");
+}
+
+/** A small dataset, on which starting up counts. */
+async function thousand() {
+  const { timePage } = await import("./page.mjs");
+  const files = 1000;
+  const folder = dataSet("jpeg", files);
+  warm(folder);
+  const rate = async (/** @type {string[]} */ args) =>
+    files / (await median(Number(values.repeat), () => timeAudit(folder, files, args))).seconds;
+  const row = table("thousand: images/s on 1,000 JPEGs", ["Where", "First verdict", "Full report"]);
+  row("CLI", await rate(["--quick"]), await rate([]));
+  const { structure, full } = await timePage(folder);
+  row("page", files / structure, files / full);
 }
 
 async function scale() {
