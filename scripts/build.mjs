@@ -4,7 +4,7 @@
 //   --no-wasm    keep the core that was last built
 //   --no-page    leave dist/www as it is
 //   --no-types   leave dist/types as it is
-import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { ensureNodeModules, run, runPackage } from "./tools.mjs";
 
@@ -18,18 +18,17 @@ if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(val
 mkdirSync("dist/pyodide", { recursive: true });
 for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
-if (existsSync("scripts/build-python.mjs")) run(process.execPath, ["scripts/build-python.mjs", "dist"]);
+run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();
 if (!values["no-types"]) emitTypes();
-if (!values["no-page"] && existsSync("www/vite.config.ts"))
-  runPackage("vite", ["build", "--config", "www/vite.config.ts", "--logLevel", "warn"]);
+if (!values["no-page"]) runPackage("vite", ["build", "--config", "www/vite.config.ts", "--logLevel", "warn"]);
 
 async function bundle() {
   const { build } = await import("esbuild");
   /** @param {string} platform */
   const workers = (platform) => ({
     [`core-worker.${platform}`]: "js/worker/main.ts",
-    ...(existsSync("js/python/worker.ts") && { [`python-worker.${platform}`]: "js/python/worker.ts" }),
+    [`python-worker.${platform}`]: "js/python/worker.ts",
   });
   /** @type {import("esbuild").BuildOptions} */
   const shared = { bundle: true, format: "esm", outdir: "dist", target: "es2022", logLevel: "warning" };
