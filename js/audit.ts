@@ -237,7 +237,7 @@ export class LiveAudit implements Audit {
   }
 
   async #refresh(): Promise<Report> {
-    return (this.#report = await this.engine.session.call("report"));
+    return (this.#report = await this.engine.session.report());
   }
 
   #inTurn<Value>(task: () => Promise<Value>): Promise<Value> {

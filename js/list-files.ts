@@ -1,10 +1,10 @@
 import { platform } from "#platform";
-import { locateAll } from "./source.ts";
 
 /** The files in a dropped or picked folder, by their paths within it, as `Code.files` wants them. */
 export async function listFiles(input: Iterable<File> | DataTransfer): Promise<{ path: string; file: File }[]> {
   const source = await platform.list(input, () => {});
-  return (await locateAll(source)).flatMap((location, index) => {
+  const locations = await Promise.all(source.paths.map(async (_, index) => source.locate(index)));
+  return locations.flatMap((location, index) => {
     if ("error" in location) return [];
     const path = source.paths[index]!;
     const { store } = location;

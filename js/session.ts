@@ -1,11 +1,17 @@
 import { startCoreWorker } from "./core-worker.ts";
-import type { ExportKind, Session, Trace } from "./generated/core.js";
+import type { ExportKind, Report, Session, Trace } from "./generated/core.js";
+import { assemble, type Piece } from "./pieces.ts";
 import type { Arguments, MethodName, Result } from "./rpc.ts";
 
 /** The core's Session, which lives in a worker of its own. Calls run in the order in which they are made. */
 export class SessionClient {
-  readonly #worker = startCoreWorker((event) => typeof event === "object" && this.#takeText?.(event.text));
+  readonly #worker = startCoreWorker((event) => {
+    if (event === "bloated") return;
+    if ("text" in event) this.#takeText?.(event.text);
+    else this.#takePiece?.(event.piece);
+  });
   #takeText: ((text: string) => void) | undefined;
+  #takePiece: ((piece: Piece) => void) | undefined;
 
   constructor() {
     // A failure to start reaches whoever calls.
@@ -19,15 +25,31 @@ export class SessionClient {
     return (await (await this.#worker).call("callSession", method, args)) as Result<Session[Name]>;
   }
 
+  /** Simulates on the facts so far. Only one call may be under way. */
+  async report(): Promise<Report> {
+    const report = {};
+    this.#takePiece = (piece) => assemble(report, piece);
+    await (await this.#worker).call("report");
+    return report as Report;
+  }
+
   /** As a Blob, so that a large export never passes through the main thread's memory. */
   async export(kind: ExportKind): Promise<Blob> {
     return (await this.#worker).call("export", kind);
   }
 
-  /** Hands over the latest report as JSON, a piece at a time. */
-  async writeJson(trace: Trace | undefined, take: (text: string) => void): Promise<void> {
-    this.#takeText = take;
-    await (await this.#worker).call("writeJson", JSON.stringify(trace));
+  /** Hands over the latest report as JSON, a piece at a time and no faster than `take` resolves. Node only. */
+  async writeJson(trace: Trace | undefined, take: (text: string) => Promise<void>): Promise<void> {
+    const taken = new Int32Array(new SharedArrayBuffer(4));
+    let taking: Promise<void> | undefined;
+    this.#takeText = (text) => {
+      taking = take(text).finally(() => {
+        Atomics.add(taken, 0, 1);
+        Atomics.notify(taken, 0);
+      });
+    };
+    await (await this.#worker).call("writeJson", JSON.stringify(trace), taken);
+    await taking;
   }
 
   close(reason?: unknown): void {

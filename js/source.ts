@@ -25,10 +25,6 @@ export interface Source {
   locate(index: number): Location | Promise<Location>;
 }
 
-export function locateAll(source: Source): Promise<Location[]> {
-  return Promise.all(source.paths.map(async (_, index) => source.locate(index)));
-}
-
 export function checkFileCount(count: number, limit: number): void {
   if (count <= limit) return;
   throw new InputError(

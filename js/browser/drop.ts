@@ -2,6 +2,7 @@
 
 import { checkFileCount, listFileObjects, type Location, type Source, splitRoot } from "../source.ts";
 import { systemCode } from "./errors.ts";
+import { nextTask } from "./next-task.ts";
 
 interface ListOptions {
   maxFiles: number;
@@ -11,6 +12,8 @@ interface ListOptions {
 
 const FOLDERS_AT_ONCE = 8;
 const FILES_AHEAD = 256;
+/** Chromium takes in all the answers that it has in one task, so each lane asks again only in a later one. */
+const REQUESTS_AT_ONCE = 8;
 const BLIND_SPOT = "A browser leaves symbolic links out of a dropped folder, and Safari leaves out hidden files too.";
 
 export async function listDrop(drop: DataTransfer, options: ListOptions): Promise<Source> {
@@ -18,14 +21,19 @@ export async function listDrop(drop: DataTransfer, options: ListOptions): Promis
   const dropped = items.map((item) => item.webkitGetAsEntry());
   if (!dropped.some((entry) => entry?.isDirectory)) return listFileObjects(Array.from(drop.files));
 
+  const { root, relative } = splitRoot(dropped.flatMap((entry) => (entry ? [pathOf(entry)] : [])));
   const files: FileSystemFileEntry[] = [];
+  const paths: string[] = [];
   const folders: FileSystemDirectoryEntry[] = [];
   const empty: string[] = [];
   const unreadable: string[] = [];
   const add = (entries: (FileSystemEntry | null)[]): void => {
     for (const entry of entries) {
       if (entry?.isDirectory) folders.push(entry as FileSystemDirectoryEntry);
-      else if (entry) files.push(entry as FileSystemFileEntry);
+      else if (entry) {
+        files.push(entry as FileSystemFileEntry);
+        paths.push(relative(pathOf(entry)));
+      }
     }
     options.signal?.throwIfAborted();
     checkFileCount(files.length, options.maxFiles);
@@ -33,7 +41,7 @@ export async function listDrop(drop: DataTransfer, options: ListOptions): Promis
   };
   const visit = async (folder: FileSystemDirectoryEntry): Promise<void> => {
     const reader = folder.createReader();
-    const path = `${folder.fullPath.slice(1)}/`;
+    const path = relative(pathOf(folder)).slice(0, -1);
     for (let isFirst = true; ; isFirst = false) {
       const entries = await new Promise<FileSystemEntry[] | undefined>((resolve) =>
         reader.readEntries(resolve, () => resolve(undefined)),
@@ -46,23 +54,37 @@ export async function listDrop(drop: DataTransfer, options: ListOptions): Promis
   add(dropped);
   while (folders.length > 0) await Promise.all(folders.splice(-FOLDERS_AT_ONCE).map(visit));
 
-  const fullPaths = files.map((entry) => entry.fullPath.slice(1));
-  const { root, relative } = splitRoot(fullPaths.concat(empty));
-  const folderName = (path: string): string => relative(path).slice(0, -1);
-  const locations: Promise<Location>[] = [];
   return {
     root,
-    paths: fullPaths.map(relative),
-    emptyFolders: empty.map(folderName).filter(Boolean),
-    notes: unreadable.map((path) => `The browser could not read all of the folder ${folderName(path) || root}.`),
+    paths,
+    emptyFolders: empty.filter(Boolean),
+    notes: unreadable.map((path) => `The browser could not read all of the folder ${path || root}.`),
     blindSpots: [BLIND_SPOT],
-    locate(index) {
-      // Files are asked for in order, so the next batch's arrive while this one is being read.
-      const ahead = files[index + FILES_AHEAD];
-      const location = (locations[index] ??= locate(files[index]!));
-      if (ahead) locations[index + FILES_AHEAD] ??= locate(ahead);
-      return location;
-    },
+    locate: locator(files),
+  };
+}
+
+/** A folder's ends in `/`. */
+function pathOf(entry: FileSystemEntry): string {
+  return entry.fullPath.slice(1) + (entry.isDirectory ? "/" : "");
+}
+
+/** Takes over `entries`, and lets go of each once it has its File. */
+function locator(entries: (FileSystemFileEntry | undefined)[]): Source["locate"] {
+  const locations = Array.from<Promise<Location>>({ length: entries.length });
+  const lanes = Array.from({ length: REQUESTS_AT_ONCE }, (): Promise<unknown> => Promise.resolve());
+  const request = (index: number): void => {
+    const entry = entries[index];
+    if (!entry) return;
+    entries[index] = undefined;
+    const lane = index % lanes.length;
+    lanes[lane] = locations[index] = lanes[lane]!.then(nextTask).then(() => locate(entry));
+  };
+  return (index) => {
+    request(index);
+    // Files are asked for in order, so the next batch's arrive while this one is being read.
+    request(index + FILES_AHEAD);
+    return locations[index]!;
   };
 }
 

@@ -155,9 +155,7 @@ async function open(engine: Engine, path: string | undefined, facts: string[] | 
 
 async function printJson(live: LiveAudit, traceback: string | undefined): Promise<void> {
   const trace = traceback === undefined ? undefined : await live.trace(traceback);
-  let printed: Promise<void> | undefined;
-  await live.engine.session.writeJson(trace, (text) => (printed = write(printableJson(text))));
-  await printed;
+  await live.engine.session.writeJson(trace, (text) => write(printableJson(text)));
 }
 
 async function printText({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<void> {

@@ -4,7 +4,7 @@ import { platform } from "#platform";
 import { errorMessage, InputError } from "../errors.ts";
 import { Remote } from "../rpc.ts";
 import type { SessionClient } from "../session.ts";
-import { locateAll, type Source } from "../source.ts";
+import type { Location, Source } from "../source.ts";
 import type { Code } from "./code.ts";
 import type { Dataset, Job, PythonWorkerApi, WorkerEvent } from "./worker.ts";
 
@@ -28,6 +28,7 @@ const GRACE = 1.5;
 const [TIMEOUTS_IN_ALL, FILES_PER_TIMEOUT] = [10, 2000];
 /** Each costs a whole run. Further fixes stay unchecked. */
 const MOST_FIXES_TRIED = 3;
+const FILES_A_MESSAGE = 100;
 
 class OverLimit extends Error {}
 
@@ -103,7 +104,7 @@ export class DryRun {
       signal?.throwIfAborted();
       const [facts, dataset, files] = await Promise.all([
         session.call("snapshot"),
-        describe(source),
+        this.#handOver(source),
         postable(this.#code),
         this.#started,
       ]);
@@ -113,6 +114,19 @@ export class DryRun {
       signal?.removeEventListener("abort", abort);
       this.#worker.close();
     }
+  }
+
+  /** A few files to a message, since posting a File takes the main thread's time. */
+  async #handOver(source: Source): Promise<Dataset> {
+    const { root, directory, paths, emptyFolders } = source;
+    if (directory !== undefined) return { root, directory };
+    for (let start = 0; start < paths.length; start += FILES_A_MESSAGE) {
+      const located = paths
+        .slice(start, start + FILES_A_MESSAGE)
+        .map(async (path, offset): Promise<[string, Location]> => [path, await source.locate(start + offset)]);
+      await this.#worker.call("addFiles", await Promise.all(located));
+    }
+    return { root, emptyFolders };
   }
 
   /** Resolves with what was left undone, if the run did not reach its end. */
@@ -147,13 +161,6 @@ function check({ files, entry, directory, gpus = 1, timeout = 1 }: Code): void {
   if (!Number.isInteger(gpus) || gpus < 0)
     throw new InputError("The number of GPUs must be a whole number, 0 or more.");
   if (!(timeout > 0)) throw new InputError("The script's timeout must be more than 0 seconds.");
-}
-
-async function describe(source: Source): Promise<Dataset> {
-  const { root, directory, paths, emptyFolders } = source;
-  return directory === undefined
-    ? { root, paths, emptyFolders, locations: await locateAll(source) }
-    : { root, directory };
 }
 
 /** A worker can read a Blob as it needs it in a browser, but not under Node. */

@@ -11,10 +11,8 @@ import type { Code } from "./code.ts";
 import type { Assets } from "./runtime.ts";
 import { type Entry, fileOf, folderOf, View } from "./view.ts";
 
-/** The audited files: a folder on disk, or where to find each one. */
-export type Dataset = { root: string } & (
-  { directory: string } | { paths: string[]; locations: Location[]; emptyFolders: string[] }
-);
+/** The audited files: a folder on disk, or those given to `addFiles`. */
+export type Dataset = { root: string } & ({ directory: string } | { emptyFolders: string[] });
 
 export interface Job {
   code: Omit<Code, "files"> & { files: Record<string, Blob | Uint8Array>; timeout: number };
@@ -34,6 +32,7 @@ const HEARTBEAT_MS = 250;
 
 let started: Promise<{ pyodide: PyodideAPI; library: Uint8Array }>;
 let lastHeartbeat = 0;
+const locations = new Map<string, Location>();
 
 function heartbeat(): void {
   const now = performance.now();
@@ -74,9 +73,9 @@ function mountDataset(view: View, dataset: Dataset, numberOf: (path: string) => 
     view.mount(path, disk!.folder(dataset.directory, dataset.directory, numberOf));
     return path;
   }
-  const files = dataset.paths.map((path, index): [string, Entry] => [
+  const files = Array.from(locations, ([path, location]): [string, Entry] => [
     path,
-    { open: () => open(dataset.locations[index]!), number: numberOf(path) },
+    { open: () => open(location), number: numberOf(path) },
   ]);
   const empty = dataset.emptyFolders.map((path): [string, Entry] => [path, { folder: () => [] }]);
   const path = `/audited/${safeName(dataset.root)}`;
@@ -107,17 +106,18 @@ function mount(view: View, { code, dataset }: Job, paths: string[]): Record<"dat
 }
 
 function fileReader(dataset: Dataset, paths: () => string[]): (file: number) => Uint8Array {
-  let indices: Map<string, number> | undefined;
   return (file) => {
     heartbeat();
     const path = paths()[file]!;
-    if ("directory" in dataset) return readSync({ store: `${dataset.directory}/${path}` });
-    indices ??= new Map(dataset.paths.map((known, index) => [known, index]));
-    return readSync(dataset.locations[indices.get(path)!]!);
+    return readSync("directory" in dataset ? { store: `${dataset.directory}/${path}` } : locations.get(path)!);
   };
 }
 
 const api = {
+  addFiles(files: [path: string, location: Location][]): void {
+    for (const [path, location] of files) locations.set(path, location);
+  },
+
   async start(core: Uint8Array, assets: Assets, library: Uint8Array): Promise<void> {
     initSync({ module: core });
     limitMemory();

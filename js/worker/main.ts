@@ -3,6 +3,7 @@
 import { archiveApi } from "../archives/read.ts";
 import { fileError } from "../errors.ts";
 import * as core from "../generated/core.js";
+import { type Piece, piecesOf } from "../pieces.ts";
 import { open } from "../read.ts";
 import type { Location } from "../source.ts";
 import { BatchScanner, type ScanItem, type ScanMode, type ScanResult } from "./scan.ts";
@@ -29,6 +30,11 @@ function readWithinLimit(location: Location): Uint8Array {
   }
 }
 
+function writeJson(trace: string | undefined, take: (text: string) => void): void {
+  const decoder = new TextDecoder();
+  session!.writeJson(trace, (bytes: Uint8Array) => take(decoder.decode(bytes, { stream: true })));
+}
+
 const api = {
   ...archiveApi,
 
@@ -49,9 +55,20 @@ const api = {
   },
 
   /** Sends the pieces as events. */
-  writeJson(trace: string | undefined): void {
-    const decoder = new TextDecoder();
-    session!.writeJson(trace, (bytes: Uint8Array) => emit({ text: decoder.decode(bytes, { stream: true }) }));
+  report(): void {
+    session!.conclude();
+    let json = "";
+    writeJson(undefined, (text) => (json += text));
+    for (const piece of piecesOf(JSON.parse(json))) emit({ piece });
+  },
+
+  /** Sends the text as events. `taken` counts those that have been dealt with, so that few wait in memory. */
+  writeJson(trace: string | undefined, taken: Int32Array): void {
+    let sent = 0;
+    writeJson(trace, (text) => {
+      emit({ text });
+      Atomics.wait(taken, 0, sent++ - 1);
+    });
   },
 
   callCore(name: string, args: unknown[]): unknown {
@@ -64,7 +81,7 @@ const api = {
 };
 
 export type CoreWorkerApi = typeof api;
-export type CoreWorkerEvent = "bloated" | { text: string };
+export type CoreWorkerEvent = "bloated" | { text: string } | { piece: Piece };
 
 serve(api, () => {
   if (memory?.buffer.byteLength > BLOATED_BYTES) emit("bloated");

@@ -1,6 +1,6 @@
 //! The files of an audit.
 
-use super::paths;
+use super::{SharedPath, paths};
 use crate::scan::{FileFacts, Signature};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ pub struct Inventory {
     /// Sentences on what the listing could not see, such as a folder that may not be read.
     pub unseen: Vec<String>,
     /// All paths end to end, which spares an allocation for each.
-    text: String,
+    text: Arc<String>,
     entries: Vec<Entry>,
     facts: Vec<Option<FileFacts>>,
     sidecars: FxHashMap<FileId, Box<[u8]>>,
@@ -72,7 +72,7 @@ impl Inventory {
         Inventory {
             root: root.to_owned(),
             facts: vec![None; entries.len()],
-            text,
+            text: Arc::new(text),
             entries,
             ..Self::default()
         }
@@ -90,6 +90,15 @@ impl Inventory {
         match file {
             FileRef::Present(id) => self.path(*id),
             FileRef::Missing(path) => path,
+        }
+    }
+
+    pub fn share_path(&self, file: &FileRef) -> SharedPath {
+        match file {
+            FileRef::Present(id) => {
+                SharedPath { text: self.text.clone(), range: self.entries[*id as usize].path.clone() }
+            }
+            FileRef::Missing(path) => SharedPath { text: path.clone(), range: 0..path.len() },
         }
     }
 

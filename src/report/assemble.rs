@@ -13,6 +13,9 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+const ONLY_STRUCTURE: &str = "Only the files' structure was checked. Those that look sound are assumed to \
+    decode, and the checks on picture quality and on the values in masks are left out.";
+
 pub(super) fn report(context: &Context, assessment: Assessment, findings: &[Finding]) -> Report {
     let inventory = context.inventory;
     let (files, histograms) = census(inventory);
@@ -23,6 +26,7 @@ pub(super) fn report(context: &Context, assessment: Assessment, findings: &[Find
     let mut assumptions =
         if context.script.is_some() { Vec::new() } else { context.dataset.assumptions.clone() };
     assumptions.extend(context.run.assumptions.iter().cloned());
+    assumptions.extend((checked == Some(Pass::Structure)).then(|| ONLY_STRUCTURE.into()));
     let unmodelled = |entry: &Unmodelled| ReportedUnmodelled {
         what: entry.what.clone(),
         line: entry.line.clone(),
@@ -54,14 +58,14 @@ pub(super) fn paths(inventory: &Inventory, files: &[FileRef]) -> Vec<String> {
 
 fn reported(inventory: &Inventory, finding: &Finding) -> ReportedFinding {
     let notes = finding.notes.iter().map(|(file, note)| (inventory.path_of(file).to_owned(), note.clone()));
+    let shared = |files: &Vec<FileRef>| files.iter().map(|file| inventory.share_path(file)).collect();
     ReportedFinding {
         check: finding.check.into(),
         severity: finding.severity,
         title: finding.title.clone(),
         message: finding.message.clone(),
-        files: paths(inventory, &finding.files),
-        groups: (!finding.groups.is_empty())
-            .then(|| finding.groups.iter().map(|group| paths(inventory, group)).collect()),
+        files: shared(&finding.files),
+        groups: (!finding.groups.is_empty()).then(|| finding.groups.iter().map(shared).collect()),
         notes: (!finding.notes.is_empty()).then(|| notes.collect()),
         exception: finding.error.as_ref().map(|error| error.as_printed()),
         line: finding.line.clone(),

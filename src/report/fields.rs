@@ -3,6 +3,7 @@
 use crate::batch::Odds;
 use crate::checks::quality::ChannelStats;
 use crate::checks::{Fix, Severity};
+use crate::dataset::SharedPath;
 use crate::run::{CodeLine, Pipeline};
 use crate::scan::Pass;
 use indexmap::IndexMap;
@@ -80,10 +81,14 @@ pub struct ReportedFinding {
     pub title: String,
     pub message: String,
     /// Every file at fault.
-    pub files: Vec<String>,
+    #[tsify(type = "string[]")]
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    pub files: Vec<SharedPath>,
     /// Files that belong side by side, such as duplicates.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub groups: Option<Vec<Vec<String>>>,
+    #[tsify(type = "string[][]")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<Vec<String>>>"))]
+    pub groups: Option<Vec<Vec<SharedPath>>>,
     /// What is particular to a file, by its path.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "Record<string, string>")]

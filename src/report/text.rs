@@ -4,7 +4,6 @@ use super::traceback::Trace;
 use super::{FileCounts, Report, ReportedFinding, Verdict};
 use crate::checks::{Fix, Severity};
 use crate::run::CodeLine;
-use crate::scan::Pass;
 use crate::value::wording::{count, list, number};
 use indexmap::IndexMap;
 
@@ -74,8 +73,8 @@ impl Page {
         }
     }
 
-    fn files(&mut self, files: &[String], most: usize, notes: Option<&IndexMap<String, String>>) {
-        for file in files.iter().take(most) {
+    fn files(&mut self, files: &[impl AsRef<str>], most: usize, notes: Option<&IndexMap<String, String>>) {
+        for file in files.iter().take(most).map(AsRef::as_ref) {
             let note =
                 notes.and_then(|notes| notes.get(file)).map_or(String::new(), |note| format!("  ({note})"));
             self.line(4, &[(PLAIN, file), (DIM, &note)]);
@@ -166,13 +165,6 @@ impl Page {
     fn dataset(&mut self, report: &Report) {
         self.heading("Files");
         self.paragraph(2, PLAIN, &report.files.sentence());
-        if report.checked == Pass::Structure {
-            self.paragraph(
-                2,
-                PLAIN,
-                "Only their structure was checked: files that look sound are assumed to decode.",
-            );
-        }
         let splits =
             report.dataset.splits.iter().map(|split| {
                 format!("{} ({})", split.name, count(split.samples as usize, "sample", "samples"))

@@ -1,4 +1,4 @@
-//! A report for the command line, which never holds it whole: it can name millions of files.
+//! Making a report, and handing it over in pieces: it can name millions of files.
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
@@ -29,7 +29,7 @@ struct TracedReport<'a> {
 
 #[wasm_bindgen]
 impl Session {
-    /// Makes a report as `report` does, but keeps it here.
+    /// Simulates on the facts so far, and keeps the report here.
     #[wasm_bindgen(unchecked_return_type = "Conclusion")]
     pub fn conclude(&mut self) -> Result<JsValue, JsValue> {
         let report = self.audit.report().map_err(input_error)?;

@@ -2,7 +2,7 @@
 //!
 //! JavaScript names a file by its index in the listing, which need not be sorted.
 
-use super::convert::{input_error, to_js};
+use super::convert::input_error;
 use batchlens::dataset::{FileId, Inventory};
 use batchlens::report::facts_file::{Origin, Reading, sorted_set};
 use batchlens::report::{Audit, probe};
@@ -110,11 +110,6 @@ impl Session {
         let inventory = self.audit.inventory();
         let describe = if json { probe::json } else { probe::text };
         (start..inventory.ids().end).take(count).map(|file| describe(inventory, file)).collect()
-    }
-
-    #[wasm_bindgen(unchecked_return_type = "Report")]
-    pub fn report(&mut self) -> Result<JsValue, JsValue> {
-        to_js(&self.audit.report().map_err(input_error)?)
     }
 }
 

@@ -51,6 +51,7 @@ test("a dataset that passes exits with 0, and one that crashes with 1", () => {
 test("--quick says that only the structure was checked", () => {
   assert.equal(reportOf([data, "--quick"]).checked, "structure");
   assert.equal(reportOf([data]).checked, "pixels");
+  assert.match(batchlens(["audit", data, "--quick"]).stdout, /structure was checked[^]*masks/);
 });
 
 test("the number of workers does not change the report", () => {

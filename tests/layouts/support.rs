@@ -107,8 +107,9 @@ impl Folder {
 /// The report's one finding, which must be of this check and severity and name these files.
 #[track_caller]
 pub fn only(report: &Report, check: &str, severity: Severity, files: &str) -> ReportedFinding {
+    let paths = |found: &ReportedFinding| found.files.iter().map(|path| path.to_string()).collect::<Vec<_>>();
     let found: Vec<_> =
-        report.findings.iter().map(|found| (&*found.check, found.severity, found.files.clone())).collect();
+        report.findings.iter().map(|found| (&*found.check, found.severity, paths(found))).collect();
     assert_eq!(found, [(check, severity, expanded(files).collect())], "{}", report.text(false));
     report.findings[0].clone()
 }

@@ -3,7 +3,8 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { test } from "node:test";
 import { audit, InputError, presets } from "batchlens";
-import { folderOf, pets, petsWithAlpha, UNCONVERTED } from "../support/folders.js";
+import { reportOf } from "../support/cli.js";
+import { folderOf, noisePng, pets, petsWithAlpha, UNCONVERTED } from "../support/folders.js";
 
 test("simulating again reads no file", async () => {
   const data = folderOf(petsWithAlpha());
@@ -48,6 +49,20 @@ test("results fill in: structure, then pixels, with progress that reaches each t
   assert.ok(reports.some(({ checked, files }) => checked === "structure" && files.pending === 0));
   assert.equal(reports.at(-1), result.report);
   assert.deepEqual(result.report, (await audit(result.name)).report);
+});
+
+test("a report of many megabytes arrives whole, in the library and on the command line", async () => {
+  const picture = noisePng(1, { width: 8, height: 8 });
+  const paths = Array.from(
+    { length: 6000 },
+    (_, index) => `${index % 2 ? "dog" : "cat"}/${"x".repeat(150)}${index}.png`,
+  );
+  const data = folderOf(Object.fromEntries(paths.map((path) => [path, picture])));
+  const result = await audit(data);
+  result.close();
+  const { files, groups } = result.report.findings.find(({ check }) => check === "exact-duplicates");
+  assert.deepEqual([files, groups], [paths.toSorted(), [paths.toSorted()]]);
+  assert.deepEqual(result.report, reportOf([data]));
 });
 
 test("a pipeline set during the scan holds for the last report", async () => {

@@ -5,6 +5,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { noisePng } from "../support/folders.js";
 import { sampleIds, writeFolder } from "../support/samples.js";
 import { jpegOf, petsFolder, pngOf, RGBA_PETS } from "./datasets.js";
 import { pageSuite } from "./suite.js";
@@ -112,6 +113,35 @@ test("a bad pipeline names its field, and the old verdict does not stand for it"
   await page.getByLabel("Pipeline as JSON").fill(JSON.stringify(pipeline));
   await visit.verdict("crashes");
   assert.deepEqual(JSON.parse(await visit.download(visit.button("Save"))).transforms, pipeline.transforms);
+});
+
+test("a whole value is simulated without a pause, and a half-typed one is not", async (t) => {
+  const visit = await openPets(t);
+  const { page } = visit;
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
+  const size = page.getByRole("listitem", { name: "CenterCrop" }).getByLabel("size", { exact: true });
+  await size.fill("0");
+  await size.fill("(32,");
+  await visit.verdict("passes");
+  await size.fill("-1");
+  await visit.verdict("unknown");
+});
+
+test("a drop of more files than are fetched ahead loses none", async (t) => {
+  const visit = await suite.visit(t);
+  const paths = Array.from({ length: 700 }, (_, index) => `class${index % 3}/deep/${index}.png`);
+  await visit.audit(
+    writeFolder(
+      "many",
+      paths.map((path, index) => [path, noisePng(index, { width: 8 + index, height: 8 })]),
+    ),
+  );
+  const rows = (await visit.export("manifest.jsonl")).trim().split("\n").map(JSON.parse);
+  assert.deepEqual(
+    Object.fromEntries(rows.map(({ path, width }) => [path, width])),
+    Object.fromEntries(paths.map((path, index) => [path, 8 + index])),
+  );
 });
 
 test("the layout and the splits can be overridden", async (t) => {

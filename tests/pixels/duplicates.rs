@@ -1,7 +1,7 @@
 use crate::support::{Files, audit, files, finding, flagged, jpeg, png, scene};
 use batchlens::checks::quality::{self, QualityCache};
 use batchlens::checks::{Change, Context, Severity};
-use batchlens::dataset::FileRef;
+use batchlens::dataset::{FileRef, SharedPath};
 use batchlens::report::{Report, Verdict};
 use batchlens::run::{Field, LoaderRun, Run, SampleRun};
 use image::imageops::FilterType;
@@ -20,7 +20,7 @@ fn drawn(paint: impl Fn(u32, u32) -> [u8; 3]) -> DynamicImage {
     RgbImage::from_fn(64, 48, |x, y| Rgb(paint(x, y))).into()
 }
 
-fn groups(report: &Report, check: &str) -> Vec<Vec<String>> {
+fn groups(report: &Report, check: &str) -> Vec<Vec<SharedPath>> {
     finding(report, check).and_then(|finding| finding.groups.clone()).unwrap_or_default()
 }
 

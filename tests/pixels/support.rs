@@ -1,5 +1,5 @@
 use base64::Engine;
-use batchlens::dataset::Inventory;
+use batchlens::dataset::{Inventory, SharedPath};
 use batchlens::pixels::Raster;
 use batchlens::report::{Audit, Report, ReportedFinding};
 use batchlens::run::Pipeline;
@@ -78,6 +78,6 @@ pub fn finding<'a>(report: &'a Report, check: &str) -> Option<&'a ReportedFindin
     report.findings.iter().find(|finding| finding.check == check)
 }
 
-pub fn flagged(report: &Report, check: &str) -> Vec<String> {
+pub fn flagged(report: &Report, check: &str) -> Vec<SharedPath> {
     finding(report, check).map(|finding| finding.files.clone()).unwrap_or_default()
 }

@@ -1,9 +1,9 @@
 //! The report as one HTML file, with no script and no outside request.
 
+use crate::dataset::SharedPath;
 use crate::report::text::printable;
 use crate::report::{Report, ReportedFinding};
 use crate::run::CodeLine;
-use crate::scan::Pass;
 use crate::value::wording::{count, number};
 use indexmap::IndexMap;
 
@@ -39,15 +39,16 @@ fn finding(finding: &ReportedFinding) -> String {
     html += &(element("h3", &finding.title)
         + &element("p", &finding.message)
         + &code_line(finding.line.as_ref()));
-    let noted = |file: &String| match finding.notes.as_ref().and_then(|notes| notes.get(file)) {
+    let noted = |file: &str| match finding.notes.as_ref().and_then(|notes| notes.get(file)) {
         Some(note) => format!("{file} ({note})"),
-        None => file.clone(),
+        None => file.to_owned(),
     };
+    let joined = |group: &Vec<SharedPath>| group.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
     if !finding.files.is_empty() {
         let open = if finding.files.len() <= OPEN_ROWS { " open" } else { "" };
         let items = match &finding.groups {
-            Some(groups) => bullets(groups.iter().map(|group| group.join(", "))),
-            None => bullets(finding.files.iter().map(noted)),
+            Some(groups) => bullets(groups.iter().map(joined)),
+            None => bullets(finding.files.iter().map(|file| noted(file))),
         };
         html += &format!(
             "<details{open}>{}{items}</details>\n",
@@ -107,10 +108,6 @@ pub(super) fn page(report: &Report, root: &str) -> String {
             + &code_line(failure.line.as_ref()));
     }
     html += &element("p", &report.files.sentence());
-    if report.checked == Pass::Structure {
-        html +=
-            &element("p", "Only their structure was checked: files that look sound are assumed to decode.");
-    }
     html.extend(report.findings.iter().map(finding));
     html += &titled_list(
         "Other pipelines",

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../common/Icon.tsx";
-import { formatLiteral, parseLiteral } from "./literal.ts";
+import { formatLiteral, isWholeLiteral, parseLiteral } from "./literal.ts";
 
 const PAUSE_MS = 300;
 
@@ -12,8 +12,8 @@ interface Draft {
   onBlur(): void;
 }
 
-/** Commits what is typed at each pause, and when the field is left. */
-export function useDraft(commit: (text: string) => void): Draft {
+/** Commits text that `isWhole` at once. Other text may be half typed, and waits for a pause or for the field to be left. */
+export function useDraft(commit: (text: string) => void, isWhole?: (text: string) => boolean): Draft {
   const [text, setText] = useState<string | undefined>(undefined);
   const pending = useRef<string | undefined>(undefined);
   const latestCommit = useRef(commit);
@@ -31,7 +31,10 @@ export function useDraft(commit: (text: string) => void): Draft {
 
   return {
     text,
-    onInput: ({ currentTarget }) => setText((pending.current = currentTarget.value)),
+    onInput({ currentTarget: { value } }) {
+      setText((pending.current = value));
+      if (isWhole?.(value)) flush();
+    },
     onBlur() {
       flush();
       setText(undefined);
@@ -47,8 +50,12 @@ interface FieldProps<T> {
   onChange(value: T | undefined): void;
 }
 
-export function TextField({ label, value, placeholder, onChange }: FieldProps<string>): JSX.Element {
-  const { text, ...handlers } = useDraft((typed) => onChange(typed.trim() || undefined));
+interface TextProps extends FieldProps<string> {
+  isWhole?(text: string): boolean;
+}
+
+export function TextField({ label, value, placeholder, onChange, isWhole }: TextProps): JSX.Element {
+  const { text, ...handlers } = useDraft((typed) => onChange(typed.trim() || undefined), isWhole);
   return (
     <label class="field">
       <span>{label}</span>
@@ -68,7 +75,12 @@ export function TextField({ label, value, placeholder, onChange }: FieldProps<st
 /** Takes any Python literal. A value of the wrong type goes on to the core, whose error names the field. */
 export function LiteralField<T>({ value, onChange, ...rest }: FieldProps<T>): JSX.Element {
   return (
-    <TextField {...rest} value={formatLiteral(value)} onChange={(text = "") => onChange(parseLiteral(text) as T)} />
+    <TextField
+      {...rest}
+      value={formatLiteral(value)}
+      isWhole={isWholeLiteral}
+      onChange={(text = "") => onChange(parseLiteral(text) as T)}
+    />
   );
 }
 

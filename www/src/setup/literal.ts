@@ -25,6 +25,12 @@ export function parseLiteral(text: string): unknown {
   }
 }
 
+/** A blank or a bare word may be on its way to something else, and so may `0` and `224,`. */
+export function isWholeLiteral(text: string): boolean {
+  const value = parseLiteral(text);
+  return value !== undefined && value !== 0 && typeof value !== "string" && !/[,.]\s*$/.test(text);
+}
+
 export function formatLiteral(value: unknown): string {
   if (value === undefined) return "";
   return Array.isArray(value) && value.length > 1 ? value.map(formatItem).join(", ") : formatItem(value);
