@@ -10,7 +10,7 @@ const { values, positionals } = parseArgs({
   options: {
     photos: { type: "string", default: "20000" },
     sizes: { type: "string", default: "10000,100000,1000000" },
-    kinds: { type: "string", default: "small,copies" },
+    kinds: { type: "string", default: "small,copies,varied" },
     repeat: { type: "string", default: "3" },
     "no-build": { type: "boolean" },
   },
@@ -104,12 +104,22 @@ async function thousand() {
 
 async function scale() {
   const row = table("scale: a full audit in the CLI", ["Set", "Files", "Seconds", "µs a file", "Peak MB"]);
+  for (const { kind, files, folder } of smallSets(Infinity)) {
+    const { seconds, megabytes } = timeAudit(folder, files, []);
+    row(kind, files, seconds, (seconds / files) * 1e6, megabytes);
+  }
+}
+
+/**
+ * Each is warmed just before its turn.
+ * @param {number} mostFiles
+ */
+function* smallSets(mostFiles) {
   for (const kind of values.kinds.split(",")) {
-    for (const files of sizes) {
+    for (const files of sizes.filter((size) => size <= mostFiles)) {
       const folder = dataSet(kind, files);
       warm(folder);
-      const { seconds, megabytes } = timeAudit(folder, files, []);
-      row(kind, files, seconds, (seconds / files) * 1e6, megabytes);
+      yield { kind, files, folder };
     }
   }
 }
@@ -117,6 +127,7 @@ async function scale() {
 async function pageScale() {
   const { timePage } = await import("./page.mjs");
   const columns = [
+    "Set",
     "Files",
     "First verdict, s",
     "Full report, s",
@@ -127,11 +138,10 @@ async function pageScale() {
     "Peak MB",
   ];
   const row = table("page-scale: small files in Chromium", columns);
-  for (const files of sizes.filter((size) => size <= MOST_IN_A_PAGE)) {
-    const folder = dataSet("small", files);
-    warm(folder);
+  for (const { kind, files, folder } of smallSets(MOST_IN_A_PAGE)) {
     const { structure, full, edit, longestTask, manifestBytes, megabytes } = await timePage(folder);
     row(
+      kind,
       files,
       structure,
       full,

@@ -21,7 +21,6 @@ from PIL import Image
 
 CLASSES = 20
 JPEG_MEAN_BYTES = 105_000
-SMALL_SIDE = 32
 FILES_A_FLUSH = 5000
 
 
@@ -73,14 +72,15 @@ def large_jpegs() -> Iterator[bytes]:
     return repeated(files)
 
 
-def small_jpegs() -> Iterator[bytes]:
-    """Crops of 32x32, drawn at random."""
+def small_jpegs(sides: range = range(32, 33)) -> Iterator[bytes]:
+    """Crops drawn at random."""
     draw = random.Random(0)
     photos = [photo.reduce(2) for photo in cut_photos.photos(1000)]
     for number in itertools.count():
         photo = draw.choice(photos)
-        left, top = (draw.randrange(side - SMALL_SIDE) for side in photo.size)
-        yield numbered(encode(photo.crop((left, top, left + SMALL_SIDE, top + SMALL_SIDE)), "JPEG"), number)
+        width, height = draw.choices(sides, k=2)
+        left, top = draw.randrange(photo.width - width), draw.randrange(photo.height - height)
+        yield numbered(encode(photo.crop((left, top, left + width, top + height)), "JPEG"), number)
 
 
 def mostly_copies() -> Iterator[bytes]:
@@ -99,6 +99,7 @@ KINDS: dict[str, tuple[Callable[[], Iterator[bytes]], str]] = {
     "12mp": (large_jpegs, "jpg"),
     "small": (small_jpegs, "jpg"),
     "copies": (mostly_copies, "jpg"),
+    "varied": (lambda: small_jpegs(range(8, 108)), "jpg"),
 }
 
 

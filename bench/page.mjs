@@ -100,7 +100,7 @@ async function timeEdit(page, batchSize) {
   const typed = await page.locator('input[name="batch_size"]').evaluate((input, value) => {
     /** @type {HTMLInputElement} */ (input).value = String(value);
     const now = performance.now() / 1000;
-    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     return now;
   }, batchSize);
   return (await settled) - typed;
