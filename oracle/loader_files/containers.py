@@ -13,6 +13,7 @@ def files() -> Iterator[File]:
         yield f"{mode}-animated.avif", animate("AVIF", mode, 2)
     for mode in ("L", "RGB", "RGBA"):
         yield f"{mode}.avif", encode(picture(mode), "AVIF")
+    yield "cut-in-exif.webp", encode(picture(), "WEBP", exif=exif(6))[:-4]
     for kind in ("webp", "avif"):
         yield f"orientation-6.{kind}", encode(picture(), kind, exif=exif(6))
         yield f"{kind}-named.jpg", encode(picture(), kind)

@@ -36,6 +36,7 @@ def files() -> Iterator[File]:
         yield f"orientation-{orientation}.jpg", data
     yield "two-pictures.jpg", animate("MPO", "RGB", 2, optimize=True)
     yield "standard-tables.jpg", without(encode(picture(), "JPEG"), 0xC4)
+    yield "progressive-without-tables.jpg", without(encode(picture(), "JPEG", progressive=True), 0xC4)
 
     plain = encode(picture("RGB", 40, 24), "JPEG", optimize=True)
     frame, middle = plain.index(b"\xff\xc0"), len(plain) - 200

@@ -165,7 +165,7 @@ fn decode_webp(picture: &Picture, webp: &WebP, rgb: bool) -> Evaluated<Array> {
         fail("decode_webp.cpp:58", "Animated webp files are not supported.")
     } else if !webp.has_frame_header {
         fail("decode_webp.cpp:55", "WebPGetFeatures failed with error code 3")
-    } else if picture.is_garbled() || !webp.has_frame {
+    } else if picture.is_garbled() || !webp.has_frame || webp.is_cut {
         fail("decode_webp.cpp:85", "WebPDecodeRGB[A] failed.")
     } else {
         Ok(tensor(picture, rgb, DType::U8))

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub const MAGIC: &[u8; 16] = b"batchlens facts\n";
-/// Raise it whenever `FileFacts` changes in shape or meaning.
+/// Raise it whenever `FileFacts` changes in shape or meaning, and migrate the earlier versions: they must still open.
 pub const FACTS_VERSION: u32 = 1;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4 + 8 + 8;
 

@@ -11,6 +11,7 @@ pub mod pictures;
 pub mod probe;
 mod text;
 pub mod traceback;
+mod undecoded;
 pub mod views;
 
 pub use audit::Audit;

@@ -1,6 +1,6 @@
 //! The verdict on a run, and its wording.
 
-use super::{Failure, Verdict};
+use super::{Failure, Verdict, undecoded};
 use crate::batch::Odds;
 use crate::checks::{Context, Finding, Severity, crash};
 use crate::run::{Fault, LoaderRun, Order, Outlook, Stage, Unmodelled};
@@ -149,6 +149,7 @@ fn unmodelled(context: &Context, samples: usize) -> Vec<Unmodelled> {
             None => entries.push(entry.clone()),
         }
     }
+    entries.extend(undecoded::gaps(context));
     entries.extend(context.inventory.unseen.iter().cloned().map(gap));
     if samples == 0 && context.run.faults.is_empty() {
         entries.push(gap("no sample was read".into()));

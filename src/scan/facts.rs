@@ -15,7 +15,7 @@ pub struct FileFacts {
     pub bytes: u64,
     /// XXH3 of the bytes.
     pub hash: u64,
-    /// `Pixels` once a pixel pass has nothing to add.
+    /// `Structure` while the file is only assumed to decode.
     pub checked: Pass,
     pub signature: Arc<Signature>,
     pub stats: Option<PixelStats>,

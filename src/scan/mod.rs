@@ -53,12 +53,11 @@ pub fn scan(bytes: &[u8], name: &str, pass: Pass) -> FileFacts {
     let content = match inspect(bytes, Depth::Structure) {
         None => Content::Other(Other::identify(bytes, name)),
         Some(mut picture) => {
-            if let Some(refusal) = decode::refusal(&picture) {
-                picture.decoding = refusal;
-            } else if pass == Pass::Pixels || picture.damage.is_some() {
-                measured = decode::measure(bytes, &mut picture);
-            } else {
-                checked = Pass::Structure;
+            let is_assumed_sound = pass == Pass::Structure && picture.damage.is_none();
+            match decode::refusal(&picture) {
+                None | Some(Decoding::Unsupported) if is_assumed_sound => checked = Pass::Structure,
+                None => measured = decode::measure(bytes, &mut picture),
+                Some(refusal) => picture.decoding = refusal,
             }
             Content::Picture(picture)
         }

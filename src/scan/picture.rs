@@ -141,6 +141,15 @@ impl Picture {
         matches!(self.damage, Some(Damage::Cut | Damage::Data))
     }
 
+    /// Whether its data could be damaged in a way that we did not find.
+    pub fn has_unchecked_data(&self) -> bool {
+        match (self.decoding, &self.details) {
+            (_, Details::Tiff(tiff)) if tiff.compression == tiff::compression::NONE => false,
+            (Decoding::Unsupported, _) => true,
+            (decoding, _) => decoding == Decoding::Failed && self.damage.is_none(),
+        }
+    }
+
     pub(super) fn mode_name(&self) -> &'static str {
         match (self.colour, self.bits) {
             (Colour::Gray, _) if self.float => "F",

@@ -12,7 +12,9 @@ pub struct WebP {
     pub animated: bool,
     /// What the first chunk says of alpha, which a bitstream after it can contradict.
     pub declares_alpha: bool,
-    /// Whether the file is shorter than its RIFF header says, or a chunk overruns it.
+    /// Whether the file is shorter than its RIFF header says.
+    pub is_cut: bool,
+    /// That, or a chunk overruns it.
     pub broken_container: bool,
     /// Whether the first frame's chunk is there, whole and with a valid header.
     pub has_frame: bool,
@@ -62,7 +64,7 @@ pub(super) fn inspect(bytes: &[u8]) -> Picture {
     let declared = le32(bytes, 4).unwrap_or(0) as usize;
     let content = up_to(bytes, 12, declared.saturating_sub(4));
     let is_cut = bytes.len() - 8 < declared;
-    let mut webp = WebP { broken_container: is_cut, ..WebP::default() };
+    let mut webp = WebP { is_cut, broken_container: is_cut, ..WebP::default() };
     let (mut canvas, mut has_alpha, mut frames) = (None, false, 0);
     for (name, body, whole) in chunks(content) {
         webp.broken_container |= !whole;

@@ -6,3 +6,5 @@ mod limits;
 mod properties;
 mod recorded;
 mod recording;
+mod saved;
+mod verdicts;

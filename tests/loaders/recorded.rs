@@ -133,7 +133,7 @@ fn each_rule_gives_the_real_outcome_and_message() {
 #[test]
 fn files_that_are_damaged_at_random_are_mostly_predicted() {
     let trials = damaged(&RECORDING);
-    for (grade, most) in [(Grade::FalseLoad, 139), (Grade::Wrong, 79), (Grade::Unknown, 313)] {
+    for (grade, most) in [(Grade::FalseLoad, 94), (Grade::Wrong, 60), (Grade::Unknown, 339)] {
         assert_at_most(most, &trials, &[grade]);
     }
 }

@@ -100,7 +100,7 @@ fn read_series(signature: &Signature, picture: &Picture, tiff: &Tiff) -> Evaluat
         return Err(error.unwrap_or_else(unmodelled));
     }
     match tiff.data {
-        Data::Sound => {}
+        Data::Sound if !tiff.doubtful_tags => {}
         Data::Cut { needed, present, contiguous: true, .. } => {
             return Err(raises("ValueError", format!("failed to read {needed} bytes, got {present}")));
         }

@@ -59,7 +59,7 @@ pub fn read_data(picture: &Picture, stored: Kind, wanted: Kind) -> Step {
         Details::Gif(gif) => gif_data(gif),
         Details::Bmp(bmp) => require(bmp.cut.is_none() && !bmp.overlong_runs),
         Details::Tiff(details) => tiff::read_data(picture, details, wanted),
-        Details::WebP(webp) => require(webp.has_frame && !picture.is_garbled()),
+        Details::WebP(webp) => require(webp.has_frame && !webp.is_cut && !picture.is_garbled()),
         Details::Pnm(pnm) => {
             // Floats are cast but never converted between gray and colour.
             let converts = !picture.float || wanted.channels == stored.channels;
@@ -129,7 +129,8 @@ fn bmp_header(picture: &Picture, bmp: &Bmp) -> Step<Kind> {
         }
         _ => false,
     };
-    require(is_known && picture.pixels() > 0 && picture.width.cast_signed() > 0 && bmp.colours <= 256)?;
+    require(is_known && picture.pixels() > 0 && picture.width.cast_signed() > 0)?;
+    require(bmp.colours <= 256 && !bmp.cut_in_palette)?;
     let channels = match (bmp.bits, bmp.compression) {
         _ if is_core || bmp.only_grays => 1,
         (32, bmp::BIT_FIELDS) => 4,

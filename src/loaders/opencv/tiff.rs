@@ -65,10 +65,11 @@ pub fn read_data(picture: &Picture, tiff: &Tiff, wanted: Kind) -> Step {
         // The RGBA interface carries on past data that does not decompress, unless it is JPEG.
         require(tiff.compression != compression::JPEG || tiff.data != Data::Corrupt)?;
         require(converts_to_rgba(tiff) && wanted.channels != 2)?;
-        require(!matches!(tiff.data, Data::Cut { .. } | Data::TooFewParts))
+        require(!matches!(tiff.data, Data::Cut { .. } | Data::TooFewParts))?;
     } else {
-        require(tiff.data == Data::Sound)
+        require(tiff.data == Data::Sound)?;
     }
+    if tiff.doubtful_tags { Err(Failure::Unmodelled) } else { Ok(()) }
 }
 
 fn converts_to_rgba(tiff: &Tiff) -> bool {

@@ -90,6 +90,10 @@ fn load_failure(place: Place, flaw: Flaw, forgiving: bool) -> Option<Failure> {
     let broken = |name: &[u8]| Failure::Forgivable(raises("SyntaxError", broken_file("chunk", name)));
     match (place, flaw) {
         (_, Flaw::NoImageData) => Some(no_image_data()),
+        // It takes the stump of a name for an unknown chunk, and tries to read that.
+        (Place::Rows | Place::AfterRows, Flaw::CutBetweenChunks(4..)) if forgiving => {
+            Some(Failure::Fatal(truncated_read()))
+        }
         (Place::Rows, Flaw::CutBetweenChunks(4..)) => Some(broken(b"")),
         (Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => {
             Some(cut())

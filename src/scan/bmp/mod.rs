@@ -26,6 +26,7 @@ pub struct Bmp {
     pub masks: [u32; 4],
     /// The number of palette entries.
     pub colours: u32,
+    pub cut_in_palette: bool,
     /// Whether every entry is a gray, in whatever order.
     pub only_grays: bool,
     /// For uncompressed rows that the file ends in.
@@ -85,6 +86,7 @@ impl Bmp {
             self.colours = if self.colours == 0 { 1 << self.bits } else { self.colours };
             let entry = if header == CORE_HEADER { 3 } else { 4 };
             let palette = up_to(bytes, header_end, (self.colours as usize).saturating_mul(entry));
+            self.cut_in_palette = palette.len() / entry < self.colours as usize;
             layout.palette =
                 palette.chunks_exact(entry).take(257).map(|bgr| [bgr[2], bgr[1], bgr[0], 255]).collect();
             if offset == 0 || offset == header_end {

@@ -166,8 +166,8 @@ impl Frame {
 
     fn check_huffman(&self, tables: &[Option<HuffmanTable>; 4], slot: u8, largest_symbol: u8) -> Checked {
         let Some(Some(table)) = tables.get(usize::from(slot)) else {
-            // Motion JPEG leaves out the standard tables, and libjpeg supplies them.
-            let standard = slot < 2 && self.process != Process::Lossless;
+            // Motion JPEG leaves out the standard tables, and libjpeg's sequential decoder supplies them.
+            let standard = slot < 2 && self.process == Process::Sequential;
             return require(standard, || format!("Huffman table 0x{slot:02x} was not defined"));
         };
         let code_space: u32 =

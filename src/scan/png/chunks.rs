@@ -222,10 +222,16 @@ impl<'a> Walker<'a> {
             return;
         }
         let found = rows::check(&self.data, &layout);
+        let cut = Flaw::CutInChunk(*b"IDAT");
+        let before_cut = (self.png.flaws.last() == Some(&(Place::Rows, cut)))
+            .then(|| rows::check(&self.data[..self.data.len() - 1], &layout));
         // A chunk that is cut after the whole stream is one more that readers pass over.
-        let is_spare = self.png.flaws.last() == Some(&(Place::Rows, Flaw::CutInChunk(*b"IDAT")))
-            && rows::check(&self.data[..self.data.len() - 1], &layout).is_none();
+        let is_spare = before_cut == Some(None);
         let flaws = &mut self.png.flaws;
+        // One that holds only the stream's end is data to libpng, and a trailing chunk to Pillow.
+        if before_cut == Some(Some((Place::AfterRows, Flaw::UnfinishedStream))) {
+            flaws.push((Place::Trailer, cut));
+        }
         if found.is_none_or(|(place, _)| place == Place::AfterRows) {
             for (place, flaw) in flaws.iter_mut().filter(|(place, _)| *place == Place::Rows) {
                 let is_past_data = found.is_none()

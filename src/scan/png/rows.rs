@@ -3,7 +3,9 @@
 use super::{Flaw, Place};
 use crate::scan::Picture;
 use miniz_oxide::inflate::TINFLStatus;
-use miniz_oxide::inflate::core::inflate_flags::{TINFL_FLAG_HAS_MORE_INPUT, TINFL_FLAG_PARSE_ZLIB_HEADER};
+use miniz_oxide::inflate::core::inflate_flags::{
+    TINFL_FLAG_HAS_MORE_INPUT, TINFL_FLAG_PARSE_ZLIB_HEADER, TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF,
+};
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress};
 
 const WINDOW_BYTES: usize = 1 << 15;
@@ -44,7 +46,10 @@ pub fn check(chunks: &[&[u8]], layout: &Layout) -> Option<(Place, Flaw)> {
         let was_whole = written >= needed;
         loop {
             let at = (written % WINDOW_BYTES as u64) as usize;
-            let flags = TINFL_FLAG_PARSE_ZLIB_HEADER | TINFL_FLAG_HAS_MORE_INPUT;
+            // Until the window is full, a reference to before its start is an error.
+            let unwrapped =
+                if written < WINDOW_BYTES as u64 { TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF } else { 0 };
+            let flags = TINFL_FLAG_PARSE_ZLIB_HEADER | TINFL_FLAG_HAS_MORE_INPUT | unwrapped;
             let (status, used, made) = decompress(&mut inflater, input, &mut window, at, flags);
             input = &input[used..];
             written += made as u64;

@@ -54,13 +54,15 @@ pub struct Tiff {
     pub big_endian: bool,
     pub bigtiff: bool,
     pub fault: Option<Fault>,
+    /// Tags are missing or senseless, in a way that each reader makes up for differently.
+    pub doubtful_tags: bool,
     pub pixel: PixelType,
     pub compression: u16,
     pub predictor: u16,
     pub tiled: bool,
     pub has_colour_map: bool,
     pub data: Data,
-    /// The shape of the first series of pages; `None` where a vendor's metadata decides it.
+    /// The shape of the first series of pages; `None` where a vendor's metadata decides it, or its own is broken.
     pub series: Option<Vec<u64>>,
     /// The number of entries claimed by a directory among the first two that is cut short or implausibly long.
     pub broken_directory: Option<u64>,
@@ -187,6 +189,7 @@ pub(super) fn inspect(bytes: &[u8], reader: Reader, depth: Depth) -> Picture {
     }
     if depth != Depth::Header && tiff.fault.is_none() {
         (picture.frames, tiff.series) = stack::read(reader, &directory, layout);
+        tiff.doubtful_tags = page.has_doubtful_tags(&directory);
         tiff.data = page.check_extent(bytes.len() as u64);
         if depth == Depth::Data && tiff.data == Data::Sound && !limits::is_over(&picture) {
             tiff.data = decode::check(bytes, &page);

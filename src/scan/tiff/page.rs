@@ -149,6 +149,15 @@ impl<'a> Page<'a> {
         })
     }
 
+    pub fn has_doubtful_tags(&self, directory: &Directory) -> bool {
+        let is_compressed = self.layout.compression != compression::NONE;
+        let needs_counts = is_compressed || self.offsets.len() > 1;
+        let lacks_count = |part: Part| part.offset > 0 && part.byte_count.unwrap_or(0) == 0;
+        (needs_counts && self.layout.compression != compression::OLD_JPEG && self.parts().any(lacks_count))
+            || directory.number(PLANAR_CONFIGURATION).is_some_and(|value| !matches!(value, 1 | 2))
+            || (self.layout.pixel.samples > 1 && directory.get(BITS_PER_SAMPLE).is_none())
+    }
+
     /// Whether the parts lie within a file of this length.
     pub fn check_extent(&self, length: u64) -> Data {
         let Layout { compression, pixel, tiled, .. } = &self.layout;

@@ -27,10 +27,10 @@ pub fn read(reader: Reader, first: &Directory, layout: &Layout) -> (u32, Option<
         next = page.next;
     }
     let is_vendors = VENDOR_TAGS.iter().any(|tag| first.get(*tag).is_some());
-    (pages, (!is_vendors).then(|| series(first, layout, alike)))
+    (pages, series(first, layout, alike).filter(|_| !is_vendors))
 }
 
-fn series(first: &Directory, layout: &Layout, alike: u64) -> Vec<u64> {
+fn series(first: &Directory, layout: &Layout, alike: u64) -> Option<Vec<u64>> {
     let (width, height, samples) = (layout.width.into(), layout.height.into(), layout.pixel.samples.into());
     let page = match samples {
         1 => vec![height, width],
@@ -40,15 +40,25 @@ fn series(first: &Directory, layout: &Layout, alike: u64) -> Vec<u64> {
     let descriptions = first.entries.iter().filter(|entry| entry.tag == DESCRIPTION).take(2);
     let texts: Vec<_> =
         descriptions.map(|entry| String::from_utf8_lossy(entry.data.unwrap_or_default())).collect();
+    if texts.iter().any(|text| is_broken_json(text)) {
+        return None;
+    }
     if let Some(shape) =
         texts.iter().find_map(|text| written_shape(text)).filter(|shape| holds_pages(shape, &page))
     {
-        return shape;
+        return Some(shape);
     }
     let text = texts.first().map_or("", |text| text.as_ref());
     let leading = imagej_axes(text, samples).or_else(|| ome_axes(text, samples));
     let leading = leading.filter(|axes| axes.iter().any(|length| *length > 1)).unwrap_or(vec![alike]);
-    leading.into_iter().filter(|length| *length > 1).chain(page).collect()
+    Some(leading.into_iter().filter(|length| *length > 1).chain(page).collect())
+}
+
+/// Of the descriptions that tifffile takes for its own.
+fn is_broken_json(text: &str) -> bool {
+    text.starts_with('{')
+        && text.contains("\"shape\":")
+        && serde_json::from_str::<serde::de::IgnoredAny>(text.trim_end_matches('\0')).is_err()
 }
 
 /// The shape that tifffile writes into the description.

@@ -1,0 +1,51 @@
+//! Files that are predicted to load from their structure alone. Damage inside them would go unseen.
+
+use crate::checks::Context;
+use crate::dataset::{FileId, FileRef};
+use crate::run::Unmodelled;
+use crate::scan::Pass;
+use indexmap::IndexMap;
+
+/// An entry for each format. A quick audit has none, since it assumes of every such file that it decodes.
+pub(super) fn gaps(context: &Context) -> Vec<Unmodelled> {
+    let format_of = |file: FileId| {
+        let facts = context.inventory.facts(file).filter(|facts| facts.checked == Pass::Pixels)?;
+        Some(facts.signature.picture().filter(|picture| picture.has_unchecked_data())?.format.name())
+    };
+    if !context.inventory.ids().any(|file| format_of(file).is_some()) {
+        return Vec::new();
+    }
+    let is_loaded = loaded_files(context);
+    let mut by_format: IndexMap<&str, Vec<FileRef>> = IndexMap::new();
+    for file in context.inventory.ids().filter(|file| is_loaded[*file as usize]) {
+        if let Some(format) = format_of(file) {
+            by_format.entry(format).or_default().push(FileRef::Present(file));
+        }
+    }
+    let gap = |(format, files)| Unmodelled {
+        what: format!("the compressed data in {format} files that batchlens cannot decode"),
+        line: None,
+        matters: true,
+        files,
+    };
+    by_format.into_iter().map(gap).collect()
+}
+
+/// By file.
+fn loaded_files(context: &Context) -> Vec<bool> {
+    let mut is_loaded = vec![false; context.inventory.ids().len()];
+    let first_ranks = context.run.loaders.iter().filter(|loader| loader.rank == 0);
+    let loaded = first_ranks.flat_map(|loader| {
+        loader.samples.iter().filter(|sample| loader.kinds[sample.kind as usize].values().next().is_some())
+    });
+    for file in loaded.flat_map(|sample| &sample.sources).filter_map(|source| source.file.id()) {
+        is_loaded[file as usize] = true;
+    }
+    // A Pipeline opens masks too, though they are no field of its samples.
+    for sample in context.dataset.samples().filter(|_| context.pipeline.is_some()) {
+        if let Some((image, mask)) = sample.image.id().zip(sample.mask().and_then(FileRef::id)) {
+            is_loaded[mask as usize] |= is_loaded[image as usize];
+        }
+    }
+    is_loaded
+}

@@ -1,0 +1,31 @@
+//! A facts file that a release saved must open whole in every later one. Never write it again: add the next version's beside it.
+
+use crate::recording::RECORDING;
+use batchlens::loaders::{LoadOptions, Loader, load};
+use batchlens::report::facts_file::{FACTS_VERSION, encode, merge};
+use batchlens::report::probe::outcome_json;
+
+/// A scan of the recorded loader files.
+const VERSION_1: &[u8] = include_bytes!("../recordings/version-1.facts");
+
+#[test]
+fn version_1_still_gives_the_shapes_that_pillow_gave() {
+    let (inventory, origin) = merge(&[("version 1", VERSION_1)]).unwrap();
+    assert_eq!((origin.location.as_str(), inventory.ids().len()), ("/srv/data", 521));
+    assert!(inventory.sidecar(inventory.find("labels.csv").unwrap()).is_some());
+
+    let pillow = RECORDING.loaders.iter().position(|name| name == "pil").unwrap();
+    for id in inventory.ids() {
+        let file = RECORDING.files.iter().find(|file| file.name == inventory.path(id)).unwrap();
+        let facts = inventory.facts(id).unwrap();
+        let loaded = load(Loader::Pil, &facts.signature, inventory.extension(id), LoadOptions::default());
+        let real = &RECORDING.outcomes[file.results[pillow]];
+        assert_eq!(outcome_json(&loaded).get("shape"), real.get("shape"), "{}", file.name);
+    }
+}
+
+#[test]
+fn the_format_has_not_changed_without_its_version() {
+    let (inventory, origin) = merge(&[("version 1", VERSION_1)]).unwrap();
+    assert_eq!(encode(&inventory, &origin) == VERSION_1, FACTS_VERSION == 1);
+}
