@@ -13,7 +13,7 @@ interface ListOptions {
 const FOLDERS_AT_ONCE = 8;
 const FILES_AHEAD = 256;
 /** Chromium takes in all the answers that it has in one task, so each lane asks again only in a later one. */
-const REQUESTS_AT_ONCE = 8;
+const REQUESTS_AT_ONCE = 6;
 const BLIND_SPOT = "A browser leaves symbolic links out of a dropped folder, and Safari leaves out hidden files too.";
 
 export async function listDrop(drop: DataTransfer, options: ListOptions): Promise<Source> {

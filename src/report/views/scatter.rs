@@ -11,7 +11,8 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use tsify::Tsify;
 
-const CELLS_PER_AXIS: f64 = 36.0;
+/// With more, the smallest dots would overlap, and a full plane would be slow to draw.
+const CELLS_PER_AXIS: f64 = 24.0;
 const MOST_TICKS: u32 = 4;
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -1,4 +1,6 @@
-export const number = (value: number): string => Math.round(value).toLocaleString("en-US");
+const WHOLE_NUMBER = new Intl.NumberFormat("en-US");
+
+export const number = (value: number): string => WHOLE_NUMBER.format(Math.round(value));
 
 export const count = (value: number, one: string, many = `${one}s`): string =>
   `${number(value)} ${value === 1 ? one : many}`;

@@ -44,9 +44,10 @@ export function ScatterChart({ scatter: { id, title, ticks, dots } }: { scatter:
             </g>
           ))}
         </g>
+        {/* Keyed by place, since labels change all through a scan and new elements are slow. */}
         {dots.map(({ x, y, bar }, index) => (
           <circle
-            key={bar.label}
+            key={index}
             cx={across(x)}
             cy={upward(y)}
             r={radius(bar.count)}
