@@ -18,6 +18,8 @@ const { values, positionals } = parseArgs({
 const photos = Number(values.photos);
 const sizes = values.sizes.split(",").map(Number);
 const MOST_IN_A_PAGE = 100_000;
+// A third set of a million files is more than a small machine holds.
+const MOST_VARIED = 100_000;
 
 /** @type {Record<string, () => Promise<void>>} */
 const SECTIONS = {
@@ -116,7 +118,8 @@ async function scale() {
  */
 function* smallSets(mostFiles) {
   for (const kind of values.kinds.split(",")) {
-    for (const files of sizes.filter((size) => size <= mostFiles)) {
+    const most = kind === "varied" ? Math.min(mostFiles, MOST_VARIED) : mostFiles;
+    for (const files of sizes.filter((size) => size <= most)) {
       const folder = dataSet(kind, files);
       warm(folder);
       yield { kind, files, folder };
