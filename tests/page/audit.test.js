@@ -161,7 +161,9 @@ test("duplicates stand side by side, and a threshold moves what is flagged", asy
     writeFolder("twins", [...files, ["cat/copy.jpg", files[3][1]], ["cat/wide.jpg", jpegOf(96, 48, 99)]]),
   );
   await page.locator(".finding summary", { hasText: /cop|duplicate/i }).click();
-  assert.deepEqual(await page.locator(".groups li .tile-name").allInnerTexts(), ["3.jpg", "copy.jpg"]);
+  const names = page.locator(".groups li .tile-name");
+  await names.first().waitFor();
+  assert.deepEqual(await names.allInnerTexts(), ["3.jpg", "copy.jpg"]);
 
   const aspect = page.locator('[data-measure="odd_aspect"]');
   await aspect.getByRole("slider").fill("0.6");
