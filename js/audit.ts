@@ -208,7 +208,8 @@ export class LiveAudit implements Audit {
   async #runScript(signal?: AbortSignal): Promise<void> {
     if (!this.#dryRun) return;
     this.engine.meter.begin("script");
-    await this.#dryRun.run(this.engine.session, this.engine.source, signal);
+    const { session, source } = this.engine;
+    await this.#dryRun.run(session, source.asStored ?? source, signal);
   }
 
   #offerInterim(): void {

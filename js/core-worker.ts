@@ -1,5 +1,6 @@
 import { platform } from "#platform";
 import type * as core from "./generated/core.js";
+import { PLUGIN_FILES } from "./plugins/files.ts";
 import { type Arguments, type MethodName, Remote, type Result } from "./rpc.ts";
 import type { CoreWorkerApi, CoreWorkerEvent } from "./worker/main.ts";
 
@@ -10,7 +11,7 @@ export type CoreWorker = Remote<CoreWorkerApi, CoreWorkerEvent>;
 export async function startCoreWorker(onEvent?: (event: CoreWorkerEvent) => void): Promise<CoreWorker> {
   const worker: CoreWorker = new Remote(platform.startWorker("core"), onEvent);
   try {
-    await worker.call("start", await platform.core());
+    await worker.call("start", await platform.core(), PLUGIN_FILES);
     return worker;
   } catch (error) {
     worker.close(error);

@@ -3,6 +3,7 @@
 import { platform } from "#platform";
 import { openArchives } from "./archives/index.ts";
 import { InputError } from "./errors.ts";
+import { openParquet } from "./parquet/index.ts";
 import { Pool } from "./pool.ts";
 import { Meter, type Progress } from "./progress.ts";
 import { asSavedFacts, readSavedFacts, type SavedFacts } from "./saved-facts.ts";
@@ -95,15 +96,21 @@ export class Engine {
   }
 
   async #withMembers(listing: Source): Promise<Source> {
-    return (await openArchives(listing, this.pool)) ?? listing;
+    const unpacked = (await openArchives(listing, this.pool)) ?? listing;
+    return this.#withTables(unpacked, unpacked.paths.length);
   }
 
-  /** A folder of tar shards is split by tar file, so that no machine opens another's. */
+  #withTables(source: Source, files: number): Promise<Source> {
+    return openParquet(source, this.pool, { files, mostRows: platform.maxFiles });
+  }
+
+  /** A folder of archives or Parquet files is split by file, so that no machine opens another's. */
   async #openShare(listing: Source, shard: Shard): Promise<Source> {
     if (listing.paths.length === 1) return shareOf(await this.#withMembers(listing), shard);
     const share = shareOf(listing, shard);
     const ours = new Set(share.paths);
-    return (await openArchives(listing, this.pool, (path) => ours.has(path))) ?? share;
+    const unpacked = (await openArchives(listing, this.pool, (path) => ours.has(path))) ?? share;
+    return this.#withTables(unpacked, Math.max(listing.paths.length, unpacked.paths.length * shard.count));
   }
 
   async #pass(indices: Uint32Array, pixels: boolean, stamps?: Float64Array, onScanned?: () => void): Promise<void> {

@@ -25,6 +25,8 @@ export interface Platform {
   list(input: Input, onCount: (files: number) => void, signal?: AbortSignal): Promise<Source>;
   /** A whole file or its first `length` bytes. */
   read(store: Store, length?: number): Promise<Uint8Array>;
+  /** These pieces as one store, which can be posted to workers without a copy. */
+  hold(pieces: Uint8Array<ArrayBuffer>[]): Store;
 }
 
 export interface OpenFile {
@@ -38,11 +40,22 @@ export interface OpenFile {
   close(): void;
 }
 
+export function inMemory(bytes: Uint8Array, modified: number): OpenFile {
+  return {
+    size: bytes.length,
+    modified,
+    read: (offset, length) => bytes.subarray(offset, offset + length),
+    close() {},
+  };
+}
+
 /** For a worker. Errors about a file carry the system's `code`. */
 export interface Thread {
   post(message: unknown): void;
   listen(onMessage: (message: unknown) => void): void;
   open(store: Store): OpenFile;
+  /** One of the package's own files. */
+  asset(url: string): Promise<Uint8Array<ArrayBuffer>>;
   /** Starts to read a file, where that is quicker than reading it when it is needed. */
   readAhead?(store: Store): Promise<OpenFile> | undefined;
 }

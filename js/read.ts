@@ -1,10 +1,15 @@
 // Reading a Location, in a worker.
 
 import { thread } from "#thread";
-import { readMember } from "./archives/read.ts";
+import { prepareMember, readMember } from "./archives/read.ts";
 import { fileError } from "./errors.ts";
 import type { OpenFile } from "./platform.ts";
 import type { Location } from "./source.ts";
+
+/** Fetches what `open` needs for this location, if it needs anything. */
+export function prepare(location: Location): Promise<unknown> | undefined {
+  return "member" in location && location.member ? prepareMember(location.member) : undefined;
+}
 
 export function open(location: Location): OpenFile {
   if ("error" in location) throw fileError(location.error);

@@ -1,5 +1,6 @@
 import type { Member } from "./archives/index.ts";
 import { InputError } from "./errors.ts";
+import type { Cell } from "./parquet/listing.ts";
 
 /** What can be audited: a path under Node, Files anywhere, or a drop in a browser. */
 export type Input = string | Iterable<File> | DataTransfer;
@@ -8,7 +9,14 @@ export type Input = string | Iterable<File> | DataTransfer;
 export type Store = string | Blob | Uint8Array;
 
 /** Where a file's bytes are, or the system's code for why they cannot be had. It can be posted to a worker. */
-export type Location = { store: Store; member?: Member } | { error: string };
+export type Location = Readable | { error: string };
+
+/** The store itself, a member of that archive, or a picture in either if it is a Parquet file. */
+export interface Readable {
+  store: Store;
+  member?: Member;
+  cell?: Cell;
+}
 
 export interface Source {
   /** The folder as the user named it. */
@@ -22,6 +30,8 @@ export interface Source {
   notes: string[];
   /** What this way of choosing files always hides, whether or not the folder has any. */
   blindSpots?: string[];
+  /** The files as a script meets them, where that differs: with shards and Parquet files unopened. */
+  asStored?: Source;
   locate(index: number): Location | Promise<Location>;
 }
 

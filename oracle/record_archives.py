@@ -1,7 +1,10 @@
 """Pack one small dataset in every way that Python's zipfile and tarfile can, beside the folder itself."""
 
+import bz2
 import gzip
 import io
+import json
+import lzma
 import random
 import shutil
 import tarfile
@@ -67,6 +70,25 @@ def tarred(
     return out.getvalue()
 
 
+def streamed(tar: bytes) -> str | None:
+    """The error that comes of reading a tar as WebDataset does."""
+    try:
+        with tarfile.open(fileobj=io.BytesIO(tar), mode="r|*") as stream:
+            for member in stream:
+                if file := stream.extractfile(member):
+                    file.read()
+    except tarfile.ReadError as error:
+        return str(error)
+    return None
+
+
+def cuts(archives: dict[str, bytes]) -> str:
+    """For some lengths of some tars, the error on reading that much."""
+    lengths = {"whole/pax.tar": range(0, 9000, 128), "whole/pax.tar.gz": range(400, 2000, 50)}
+    errors = {name: [[end, streamed(archives[name][:end])] for end in ends] for name, ends in lengths.items()}
+    return json.dumps(errors) + "\n"
+
+
 def main() -> None:
     files = dataset()
     wrapped = {f"pets/{name}": data for name, data in files.items()}
@@ -89,7 +111,14 @@ def main() -> None:
         "whole/ustar.tar": tarred(wrapped, tarfile.USTAR_FORMAT),
         "whole/pax.tar.gz": gzip.compress(tar, mtime=0),
         "whole/two-parts.tar.gz": gzip.compress(tar[:3000], mtime=0) + gzip.compress(tar[3000:], mtime=0),
-        "bzip2.zip": zipped(files, zipfile.ZIP_BZIP2),
+        "whole/leading.zip": b"#!/bin/sh\n" * 70 + zipped(files),
+        "whole/leading64.zip": b"#!/bin/sh\n" * 70 + zipped_64(files),
+        "whole/trailing.zip": zipped(files) + b"<!-- served in 3 ms -->" * 9,
+        "packed/bzip2.zip": zipped(files, zipfile.ZIP_BZIP2),
+        "packed/lzma.zip": zipped(files, zipfile.ZIP_LZMA),
+        "packed/pax.tar.bz2": bz2.compress(tar),
+        "packed/pax.tar.xz": lzma.compress(tar),
+        "classes.zip": zipped({name: files[name] for name in ("cat/0.png", "dog/0.png")}),
         "links.tar": tarred({"cat/0.png": files["cat/0.png"], "../escape.txt": b"x"}, links=links),
         "shards/shard-0.tar": tarred({"a.png": files["cat/0.png"], "a.cls": b"0"}),
         "shards/shard-1.tar.gz": gzip.compress(tarred({"b.png": files["dog/0.png"], "b.cls": b"1"}), mtime=0),
@@ -98,6 +127,7 @@ def main() -> None:
     for name, data in (archives | wrapped).items():
         (OUT / name).parent.mkdir(parents=True, exist_ok=True)
         (OUT / name).write_bytes(data)
+    (OUT / "cuts.json").write_text(cuts(archives))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Compiles the two wasm modules to js/generated/. wasm-opt is not run: it takes a minute, and leaves them no
+// Compiles the wasm modules to js/generated/. wasm-opt is not run: it takes a minute, and leaves them no
 // smaller once compressed.
 //
 //   --dev      builds quickly and runs slowly
@@ -13,7 +13,7 @@ const { dev, names } = parseArgs({ options: { dev: { type: "boolean" }, names: {
 
 const OUT = "js/generated";
 const RECEIPT = `${OUT}/built-from.txt`;
-const MODULES = ["core", "python-core"];
+const MODULES = ["core", "python-core", "unpack"];
 
 ensureRust();
 ensureWasmBindgen();

@@ -17,6 +17,7 @@ ensureNodeModules();
 if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]);
 mkdirSync("dist/pyodide", { recursive: true });
 for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
+copyFileSync("js/generated/unpack_bg.wasm", "dist/plugin-unpack.wasm");
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
 run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();
@@ -47,6 +48,12 @@ async function bundle() {
       external: ["node:*", "ws"],
       minify: !values.dev,
       entryPoints: workers("browser"),
+    }),
+    build({
+      ...shared,
+      platform: "browser",
+      minify: !values.dev,
+      entryPoints: { "plugin-parquet": "js/parquet/plugin.ts", "plugin-unpack": "js/archives/plugin.ts" },
     }),
   ]);
   chmodSync("dist/cli.js", 0o755);

@@ -18,7 +18,7 @@ fn mend_tar_checksums(bytes: &mut [u8]) {
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut bytes = input.to_vec();
     mend_tar_checksums(&mut bytes);
-    let Ok(listing) = list("data.zip", &mut bytes.as_slice(), bytes.len() as u64) else { return };
+    let listing = list("data.zip", &mut bytes.as_slice(), bytes.len() as u64, true);
     assert!(listing.paths.iter().all(|path| path.split('/').all(|part| !matches!(part, "" | ".."))));
     let mut reader = Reader::default();
     for member in listing.members.iter().rev() {

@@ -1,91 +1,158 @@
 // Turns a listing of archives into a listing of their members.
 
+import { platform } from "#platform";
 import { errorCode, InputError } from "../errors.ts";
-import type { ArchiveListing, ArchiveMember } from "../generated/core.js";
+import type { ArchiveListing, ArchiveMember, Packing } from "../generated/core.js";
 import type { Pool } from "../pool.ts";
-import type { Location, Source } from "../source.ts";
+import type { Location, Source, Store } from "../source.ts";
 
 export interface Member extends ArchiveMember {
   /** Tells a worker which of the audit's archives it is in. */
   archive: number;
 }
 
-/** Spares a large folder of loose files the trip to a worker. The core has the last word. */
-const MAY_BE_ARCHIVE = /\.(zip|tar|tgz|gz|bz2|xz|zst|7z|rar)$/i;
+interface Listed extends ArchiveListing {
+  locations: Location[];
+}
 
-/** The members of the source, if it is an archive or a folder of shards. Only paths in `share` are taken. */
+/** Spares a large folder of loose files the trip to a worker. The core has the last word. */
+const MAY_BE_ARCHIVE = /\.(zip|tar|t?gz|t?bz2?|t?xz|zst|7z|rar)$/i;
+
+/** The members of the source, if it is an archive or a folder of them. Only paths in `share` are taken. */
 export async function openArchives(
   source: Source,
   pool: Pool,
   share: (path: string) => boolean = () => true,
 ): Promise<Source | undefined> {
   if (!source.paths.some((path) => MAY_BE_ARCHIVE.test(path))) return undefined;
-  const archives = new Set((await pool.call("callCore", "findArchives", [source.paths])) as Uint32Array);
-  if (archives.size === 0) return undefined;
-  return source.paths.length === 1 ? openLone(source, pool) : openShards(source, pool, archives, share);
+  const archives = (await pool.call("callCore", "findArchives", [source.paths])) as Uint32Array;
+  if (archives.length === 0) return undefined;
+  const own = Array.from(archives).filter((index) => share(source.paths[index]!));
+  const listings = await new Lister(source, pool).listAll(own);
+  const lone = source.paths.length === 1 ? listings.get(0) : undefined;
+  if (lone?.paths.length === 0) {
+    throw new InputError(lone.problems[0] ?? `${pathOfLone(source)} is empty: it holds no files.`);
+  }
+  return lone && !lone.isShard ? standIn(source, lone) : join(source, listings, share);
 }
 
-async function openLone(source: Source, pool: Pool): Promise<Source> {
-  const { paths, emptyFolders, wrapper, problems, locations } = await list(source, pool, 0);
-  const name = source.root === "." ? source.paths[0]! : `${source.root.replace(/\/$/, "")}/${source.paths[0]}`;
-  if (paths.length === 0) throw new InputError(`${name} is empty: it holds no files.`);
+/** The source with these archives opened, each under its own path, for a loader that looks inside them. */
+export async function openInPlace(source: Source, pool: Pool, archives: number[]): Promise<Source> {
+  const listings = await new Lister(source, pool).listAll(archives);
+  for (const listed of listings.values()) listed.homes = [];
+  return { ...join(source, listings, () => true), asStored: source.asStored ?? source };
+}
+
+function pathOfLone({ root, paths }: Source): string {
+  return root === "." ? paths[0]! : `${root.replace(/\/$/, "")}/${paths[0]}`;
+}
+
+/** A lone archive takes the place of its folder. */
+function standIn(source: Source, { paths, emptyFolders, wrapper, problems, locations }: Listed): Source {
   const unwrap = (path: string): string => path.slice(wrapper.length);
   return {
-    root: `${name}/${wrapper}`.slice(0, -1),
+    root: `${pathOfLone(source)}/${wrapper}`.slice(0, -1),
     paths: paths.map(unwrap),
-    emptyFolders: emptyFolders.filter((path) => path.startsWith(wrapper)).map(unwrap),
+    emptyFolders: emptyFolders.map(unwrap).filter(Boolean),
     notes: problems,
     locate: (index) => locations[index]!,
   };
 }
 
-/** A shard's members are listed under its own path. One that cannot be read does not stop the rest. */
-async function openShards(
-  source: Source,
-  pool: Pool,
-  shards: Set<number>,
-  share: (path: string) => boolean,
-): Promise<Source> {
-  const open = async (path: string, index: number): Promise<Part> => {
-    if (!share(path)) return { paths: [], locations: [], problems: [] };
-    if (!shards.has(index)) return { paths: [path], locations: [await source.locate(index)], problems: [] };
-    try {
-      const listed = await list(source, pool, index);
-      return { ...listed, paths: listed.paths.map((member) => `${path}/${member}`) };
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      return { paths: [], locations: [], problems: [error.message] };
-    }
+/** Each archive's members go where it lies. One that cannot be read stays, and does not stop the rest. */
+function join(source: Source, listings: Map<number, Listed>, share: (path: string) => boolean): Source {
+  const taken = new Set(source.paths);
+  const paths: string[] = [];
+  const locators: (number | Location)[] = [];
+  const emptyFolders = [...source.emptyFolders];
+  const add = (path: string, locator: number | Location): void => {
+    paths.push(path);
+    locators.push(locator);
+    taken.add(path);
   };
-  const parts = await Promise.all(source.paths.map(open));
-  const locations = parts.flatMap((part) => part.locations);
+  for (const [index, path] of source.paths.entries()) {
+    const listed = listings.get(index);
+    if (!listed) {
+      if (share(path)) add(path, index);
+      continue;
+    }
+    if (listed.fault && (listed.isShard || listed.paths.length === 0)) add(path, { error: listed.fault });
+    const isFree = (home: string): boolean => !listed.paths.some((member) => taken.has(within(home, member)));
+    const home = listed.homes.find(isFree) ?? path;
+    listed.paths.forEach((member, position) => add(within(home, member), listed.locations[position]!));
+    for (const folder of listed.emptyFolders) emptyFolders.push(within(home, folder));
+  }
+  const all = [...listings.values()];
   return {
     root: source.root,
-    paths: parts.flatMap((part) => part.paths),
-    emptyFolders: source.emptyFolders,
-    notes: [...source.notes, ...parts.flatMap((part) => part.problems)],
-    locate: (index) => locations[index]!,
+    paths,
+    emptyFolders,
+    notes: [...source.notes, ...all.flatMap((listed) => listed.problems)],
+    blindSpots: source.blindSpots,
+    asStored: all.every((listed) => listed.isShard || listed.paths.length === 0) ? source : undefined,
+    locate(index) {
+      const locator = locators[index]!;
+      return typeof locator === "number" ? source.locate(locator) : locator;
+    },
   };
 }
 
-interface Part {
-  paths: string[];
-  locations: Location[];
-  problems: string[];
+function within(folder: string, path: string): string {
+  return folder === "" ? path : `${folder}/${path}`;
 }
 
-async function list(source: Source, pool: Pool, archive: number): Promise<ArchiveListing & Part> {
-  const name = source.paths[archive]!;
-  const unreadable = (code: string): Error =>
-    new InputError(`${name} cannot be read: the system gave the error ${code}.`);
-  const location = await source.locate(archive);
-  if ("error" in location) throw unreadable(location.error);
-  const { store } = location;
-  const listing = await pool.call("listArchive", name, store).catch((error: unknown) => {
-    const code = errorCode(error);
-    throw code === undefined ? error : unreadable(code);
-  });
-  const locate = ({ size, place }: ArchiveMember): Location =>
-    place.kind === "nowhere" ? { error: "ENOENT" } : { store, member: { size, place, archive } };
-  return { ...listing, locations: listing.members.map(locate) };
+class Lister {
+  readonly #source: Source;
+  readonly #pool: Pool;
+  /** For the tars that cannot be read by range, which are held unpacked. They take turns, to share it. */
+  #room = 512 << 20;
+  #unpacking: Promise<unknown> = Promise.resolve();
+
+  constructor(source: Source, pool: Pool) {
+    this.#source = source;
+    this.#pool = pool;
+  }
+
+  async listAll(archives: number[]): Promise<Map<number, Listed>> {
+    return new Map(await Promise.all(archives.map(async (index) => [index, await this.#list(index)] as const)));
+  }
+
+  async #list(archive: number): Promise<Listed> {
+    const name = this.#source.paths[archive]!;
+    const isAlone = this.#source.paths.length === 1;
+    const location = await this.#source.locate(archive);
+    if ("error" in location) return unread(name, location.error);
+    try {
+      let { store } = location;
+      let listing = await this.#pool.call("listArchive", name, store, isAlone);
+      if (listing.packedWith) {
+        const unpacked = await this.#unpack(store, listing.packedWith);
+        if (typeof unpacked === "string") return unread(name, listing.fault!, unpacked);
+        store = platform.hold([unpacked]);
+        listing = await this.#pool.call("listArchive", name, store, isAlone);
+      }
+      const locate = ({ size, place }: ArchiveMember): Location =>
+        place.kind === "nowhere" ? { error: "ENOENT" } : { store, member: { size, place, archive } };
+      return { ...listing, locations: listing.members.map(locate) };
+    } catch (error) {
+      const code = errorCode(error);
+      if (code === undefined) throw error;
+      return unread(name, code);
+    }
+  }
+
+  #unpack(store: Store, method: Packing): Promise<Uint8Array<ArrayBuffer> | string> {
+    const turn = this.#unpacking.then(async () => {
+      const unpacked = await this.#pool.call("unpackWhole", store, method, this.#room);
+      if (typeof unpacked !== "string") this.#room -= unpacked.length;
+      return unpacked;
+    });
+    this.#unpacking = turn.catch(() => {});
+    return turn;
+  }
+}
+
+function unread(name: string, fault: string, why = `the system gave the error ${fault}`): Listed {
+  const nothing = { paths: [], members: [], locations: [], emptyFolders: [], homes: [], wrapper: "", isShard: false };
+  return { ...nothing, fault, packedWith: null, problems: [`${name} cannot be read: ${why}.`] };
 }

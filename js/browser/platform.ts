@@ -62,4 +62,6 @@ export const platform: Platform = {
   },
 
   read: async (store, length) => new Uint8Array(await (store as Blob).slice(0, length).arrayBuffer()),
+
+  hold: (pieces) => new Blob(pieces),
 };

@@ -11,6 +11,8 @@ export const thread: Thread = {
   post: (message) => self.postMessage(message),
   listen: (onMessage) => self.addEventListener("message", (event) => onMessage(event.data)),
 
+  asset: async (url) => new Uint8Array(await (await fetch(url)).arrayBuffer()),
+
   open(store) {
     const file = store as File;
     return opened(file, (offset, length) => {
@@ -33,5 +35,5 @@ export const thread: Thread = {
 };
 
 function opened(file: File, read: OpenFile["read"]): OpenFile {
-  return { size: file.size, modified: file.lastModified, read, close() {} };
+  return { size: file.size, modified: file.lastModified ?? NaN, read, close() {} };
 }

@@ -50,6 +50,16 @@ export const platform: Platform = {
       await file.close();
     }
   },
+
+  hold(pieces) {
+    const shared = new Uint8Array(new SharedArrayBuffer(pieces.reduce((sum, piece) => sum + piece.length, 0)));
+    let offset = 0;
+    for (const piece of pieces) {
+      shared.set(piece, offset);
+      offset += piece.length;
+    }
+    return shared;
+  },
 };
 
 /** Node cannot read a Blob synchronously, as workers must, so each File is copied once to where all can see it. */

@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { parentPort } from "node:worker_threads";
 import { fileError } from "../errors.ts";
 import type { OpenFile, Thread } from "../platform.ts";
@@ -7,6 +8,7 @@ import { systemPath } from "./names.ts";
 export const thread: Thread = {
   post: (message) => parentPort!.postMessage(message),
   listen: (onMessage) => void parentPort!.on("message", onMessage),
+  asset: (url) => readFile(new URL(url)),
   open(store) {
     if (typeof store === "string") return new DiskFile(store);
     const bytes = store as Uint8Array;

@@ -2,6 +2,7 @@
 
 import { platform } from "#platform";
 import { errorMessage, InputError } from "../errors.ts";
+import { PLUGIN_FILES } from "../plugins/files.ts";
 import { Remote } from "../rpc.ts";
 import type { SessionClient } from "../session.ts";
 import type { Location, Source } from "../source.ts";
@@ -120,6 +121,7 @@ export class DryRun {
   async #handOver(source: Source): Promise<Dataset> {
     const { root, directory, paths, emptyFolders } = source;
     if (directory !== undefined) return { root, directory };
+    await this.#worker.call("expectArchives", await platform.core(), PLUGIN_FILES);
     for (let start = 0; start < paths.length; start += FILES_A_MESSAGE) {
       const located = paths
         .slice(start, start + FILES_A_MESSAGE)

@@ -3,8 +3,10 @@
 import type { PyodideAPI } from "pyodide";
 import { runtime } from "#python-runtime";
 import { InputError } from "../errors.ts";
+import { initSync as startArchiveReader } from "../generated/core.js";
 import { initSync, PythonBridge } from "../generated/python-core.js";
-import { open, readSync } from "../read.ts";
+import { locatePlugins, type PluginPlaces } from "../plugins/load.ts";
+import { open, prepare, readSync } from "../read.ts";
 import type { Location } from "../source.ts";
 import { emit, serve } from "../worker/serve.ts";
 import type { Code } from "./code.ts";
@@ -114,8 +116,14 @@ function fileReader(dataset: Dataset, paths: () => string[]): (file: number) => 
 }
 
 const api = {
-  addFiles(files: [path: string, location: Location][]): void {
+  expectArchives(core: WebAssembly.Module, plugins: PluginPlaces): void {
+    startArchiveReader({ module: core });
+    locatePlugins(plugins);
+  },
+
+  async addFiles(files: [path: string, location: Location][]): Promise<void> {
     for (const [path, location] of files) locations.set(path, location);
+    await Promise.all(files.map(([, location]) => prepare(location)));
   },
 
   async start(core: Uint8Array, assets: Assets, library: Uint8Array): Promise<void> {

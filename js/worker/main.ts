@@ -3,9 +3,11 @@
 import { archiveApi } from "../archives/read.ts";
 import { fileError } from "../errors.ts";
 import * as core from "../generated/core.js";
+import { parquetApi } from "../parquet/read.ts";
 import { type Piece, piecesOf } from "../pieces.ts";
-import { open } from "../read.ts";
+import { locatePlugins, type PluginPlaces } from "../plugins/load.ts";
 import type { Location } from "../source.ts";
+import { openAny } from "./open.ts";
 import { BatchScanner, type ScanItem, type ScanMode, type ScanResult } from "./scan.ts";
 import { emit, serve } from "./serve.ts";
 
@@ -20,8 +22,8 @@ function invoke(target: object, name: string, args: unknown[]): unknown {
   return (target as Record<string, (...args: unknown[]) => unknown>)[name]!(...args);
 }
 
-function readWithinLimit(location: Location): Uint8Array {
-  const file = open(location);
+async function readWithinLimit(location: Location): Promise<Uint8Array> {
+  const file = await openAny(location);
   try {
     if (file.size > core.Scanner.maxFileBytes()) throw fileError("EFBIG");
     return file.read(0, file.size);
@@ -37,8 +39,10 @@ function writeJson(trace: string | undefined, take: (text: string) => void): voi
 
 const api = {
   ...archiveApi,
+  ...parquetApi,
 
-  start(module: WebAssembly.Module): void {
+  start(module: WebAssembly.Module, plugins: PluginPlaces): void {
+    locatePlugins(plugins);
     memory = core.initSync({ module }).memory;
   },
 
@@ -75,8 +79,8 @@ const api = {
     return invoke(core, name, args);
   },
 
-  callCoreOnFile(location: Location, name: string, args: unknown[]): unknown {
-    return invoke(core, name, [readWithinLimit(location), ...args]);
+  async callCoreOnFile(location: Location, name: string, args: unknown[]): Promise<unknown> {
+    return invoke(core, name, [await readWithinLimit(location), ...args]);
   },
 };
 

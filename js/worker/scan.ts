@@ -3,9 +3,10 @@
 import { thread } from "#thread";
 import { errorCode } from "../errors.ts";
 import { Scanner, unreadableRecord } from "../generated/core.js";
+import { cellCost } from "../parquet/read.ts";
 import type { OpenFile } from "../platform.ts";
-import { open } from "../read.ts";
 import type { Location } from "../source.ts";
+import { openAny } from "./open.ts";
 
 export interface ScanItem {
   index: number;
@@ -58,7 +59,9 @@ export class BatchScanner {
       const next = items[done + READS_AHEAD];
       if (next) reads.push(readAhead(next));
       try {
-        const record = this.#scanFile(item, (read && (await read)) ?? open(item.location), mode);
+        const opening = (read && (await read)) ?? openUnlessHeavy(item.location, mode);
+        const file = opening instanceof Promise ? await opening : opening;
+        const record = file ? this.#scanFile(item, file, mode) : "put off";
         if (record === "put off") putOff.push(item.index);
         else if (record !== "unchanged") records.push(record);
       } catch (error) {
@@ -106,9 +109,16 @@ export class BatchScanner {
   }
 }
 
+/** Undefined for a picture in a row group so large that only one worker at a time should hold it. */
+function openUnlessHeavy(location: Location, { alone }: ScanMode): OpenFile | Promise<OpenFile | undefined> {
+  if (alone || "error" in location || !location.cell) return openAny(location);
+  const isHeavy = cellCost(location, location.cell).then((bytes) => bytes > VERY_LARGE_FILE_BYTES);
+  return isHeavy.then((heavy) => (heavy ? undefined : openAny(location)));
+}
+
 /** A failure is left for the ordinary read to meet again, in the file's own turn. */
 function readAhead({ location, stamp }: ScanItem): Promise<OpenFile | undefined> | undefined {
-  if (stamp || "error" in location || location.member) return undefined;
+  if (stamp || "error" in location || location.member || location.cell) return undefined;
   return thread.readAhead?.(location.store)?.catch(() => undefined);
 }
 

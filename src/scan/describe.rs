@@ -43,6 +43,7 @@ fn unreadable_phrase(code: &str) -> String {
         "ELOOP" => "a loop of symbolic links".into(),
         "EISDIR" => "a folder".into(),
         "FIFO" => "a pipe, socket or device".into(),
+        _ if code.starts_with("ARCHIVE_") => "an archive that could not be read to its end".into(),
         other => format!("unreadable ({other})"),
     }
 }

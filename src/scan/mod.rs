@@ -86,6 +86,11 @@ pub fn is_very_large(bytes: &[u8]) -> bool {
     inspect(bytes, Depth::Header).is_some_and(|picture| limits::is_very_large(&picture))
 }
 
+/// The format that a file's first bytes show.
+pub fn format_of(head: &[u8]) -> Option<Format> {
+    inspect(head, Depth::Header).map(|picture| picture.format)
+}
+
 /// The number of pixels that the header claims; zero for a file that is no picture.
 pub fn pixels_in_header(bytes: &[u8]) -> u64 {
     inspect(bytes, Depth::Header).map_or(0, |picture| picture.pixels())

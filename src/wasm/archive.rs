@@ -1,13 +1,22 @@
 //! Archives, read through a JavaScript function that gives a range of their bytes.
 
-use super::convert::{input_error, to_js};
-use batchlens::dataset::archive::{self, ArchiveMember, Reader, Store};
+use super::convert::to_js;
+use batchlens::dataset::archive::{self, ArchiveMember, Packing, Reader, Store};
 use js_sys::{Function, Reflect, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-struct Ranges<'a>(&'a Function);
+/// The function that reads, and the plugin's that unpacks.
+struct Ranges<'a>(&'a Function, Option<Function>);
 
 impl Store for Ranges<'_> {
+    fn unpack(&mut self, method: Packing, packed: &[u8], most: usize) -> Result<Option<Vec<u8>>, String> {
+        let unpack = self.1.as_ref().ok_or("our decompressor for it could not be fetched")?;
+        let bytes = to_js(&method)
+            .and_then(|method| unpack.call3(&JsValue::NULL, &method, &Uint8Array::from(packed), &most.into()))
+            .map_err(|_| "our decompressor failed on it")?;
+        Ok(bytes.dyn_into::<Uint8Array>().ok().map(|bytes| bytes.to_vec()))
+    }
+
     fn read(&mut self, offset: u64, length: usize) -> Result<Vec<u8>, String> {
         let bytes =
             self.0.call2(&JsValue::NULL, &(offset as f64).into(), &length.into()).map_err(|error| {
@@ -18,22 +27,26 @@ impl Store for Ranges<'_> {
     }
 }
 
-/// The indices of the paths to open as archives: a lone archive, or a folder's tar shards.
+/// The indices of the paths to open as archives.
 #[wasm_bindgen(js_name = findArchives)]
 pub fn find_archives(paths: Vec<String>) -> Vec<u32> {
-    match paths.as_slice() {
-        [lone] if archive::is_archive_name(lone) => vec![0],
-        _ => archive::shards(&paths),
-    }
+    archive::to_open(&paths)
+}
+
+/// The usual extension of the picture that starts with these bytes, for one that has no name.
+#[wasm_bindgen(js_name = pictureExtension)]
+pub fn picture_extension(head: &[u8]) -> Option<String> {
+    batchlens::scan::format_of(head).map(|format| format.extensions()[0].to_owned())
 }
 
 #[wasm_bindgen(js_name = listArchive, unchecked_return_type = "ArchiveListing")]
 pub fn list_archive(
     name: &str,
     size: f64,
+    is_alone: bool,
     #[wasm_bindgen(unchecked_param_type = "(offset: number, length: number) => Uint8Array")] read: &Function,
 ) -> Result<JsValue, JsValue> {
-    to_js(&archive::list(name, &mut Ranges(read), size as u64).map_err(input_error)?)
+    to_js(&archive::list(name, &mut Ranges(read, None), size as u64, is_alone))
 }
 
 #[wasm_bindgen]
@@ -54,8 +67,9 @@ impl ArchiveReader {
         most: usize,
         #[wasm_bindgen(unchecked_param_type = "(offset: number, length: number) => Uint8Array")]
         read: &Function,
+        unpack: Option<Function>,
     ) -> Result<Vec<u8>, JsValue> {
         let member: ArchiveMember = serde_wasm_bindgen::from_value(member)?;
-        Ok(self.0.read(&mut Ranges(read), &member, most)?)
+        Ok(self.0.read(&mut Ranges(read, unpack), &member, most)?)
     }
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { audit } from "batchlens";
+import { folderOf } from "../support/folders.js";
 
 const recordings = fileURLToPath(new URL("../recordings/archives", import.meta.url));
 const recorded = (name) => readFileSync(join(recordings, name));
@@ -22,8 +23,11 @@ const withoutRoot = ({ report, name }) => JSON.parse(JSON.stringify(report).repl
 test("a zip, a tar and the folder give the same report", async (t) => {
   const folder = await audited(t, join(recordings, "pets"));
   assert.deepEqual(folder.report.failure.files, ["cat/empty.png"]);
-  for (const name of readdirSync(join(recordings, "whole"))) {
-    const archive = await audited(t, join(recordings, "whole", name));
+  const names = ["whole", "packed"].flatMap((kind) =>
+    readdirSync(join(recordings, kind)).map((name) => join(kind, name)),
+  );
+  for (const name of names) {
+    const archive = await audited(t, join(recordings, name));
     assert.deepEqual(withoutRoot(archive), withoutRoot(folder), name);
     archive.close();
   }
@@ -45,6 +49,41 @@ test("a folder of shards is read as WebDataset reads it", async (t) => {
   const { report } = await audited(t, join(recordings, "shards"));
   assert.equal(report.verdict, "passes");
   assert.deepEqual([report.dataset.layout, report.dataset.splits[0].samples], ["webdataset", 2]);
+});
+
+test("archives that lie together are one dataset, with the loose files beside them", async (t) => {
+  const sound = recorded("classes.zip");
+  const { report } = await audited(t, folderOf({ "train.zip": sound, "val.zip": sound, "README.md": "Pets" }));
+  assert.equal(report.dataset.layout, "image-folder");
+  assert.deepEqual(
+    report.dataset.splits.map(({ name, samples, classes }) => [name, samples, classes]),
+    [
+      ["train", 2, ["cat", "dog"]],
+      ["val", 2, ["cat", "dog"]],
+    ],
+  );
+});
+
+test("no member hides another archive's of the same name", async (t) => {
+  const wrapped = recorded("whole/macos.zip");
+  const { report } = await audited(t, folderOf({ "a.zip": wrapped, "b.zip": wrapped }));
+  assert.deepEqual(report.files.images, 10);
+});
+
+test("a script reads an archive's members", async (t) => {
+  const script = `
+import os
+from torchvision.datasets import ImageFolder
+assert open("data/notes.txt").readline() == "no label here\\n"
+for sample in ImageFolder("data"):
+    pass
+`;
+  for (const name of ["whole/deflated.zip", "packed/bzip2.zip"]) {
+    const code = { entry: "train.py", files: { "train.py": script }, paths: { data: "" } };
+    const result = await audit(join(recordings, name), { code, workers: 1 });
+    t.after(() => result.close());
+    assert.equal(result.report.failure.type, "UnidentifiedImageError", name);
+  }
 });
 
 test("a cut archive is reported with the files before the cut, and does not pass", async (t) => {

@@ -1,6 +1,8 @@
 //! Archives that Python's zipfile and tarfile wrote, whole, cut and damaged.
 
-use batchlens::dataset::archive::{ArchiveListing, ArchiveMember, MemberPlace, Reader, Store, list, shards};
+mod together;
+
+use batchlens::dataset::archive::{ArchiveListing, ArchiveMember, MemberPlace, Reader, Store, list};
 use miniz_oxide::deflate::compress_to_vec;
 use proptest::prelude::*;
 use std::path::PathBuf;
@@ -22,7 +24,11 @@ fn whole_archives() -> Vec<String> {
 
 fn listed(mut bytes: &[u8]) -> Result<ArchiveListing, String> {
     let size = bytes.len() as u64;
-    list("data.zip", &mut bytes, size)
+    let listing = list("data.zip", &mut bytes, size, true);
+    match listing.problems.first() {
+        Some(problem) if listing.paths.is_empty() => Err(problem.clone()),
+        _ => Ok(listing),
+    }
 }
 
 fn read(mut bytes: &[u8], member: &ArchiveMember) -> Result<Vec<u8>, String> {
@@ -40,6 +46,7 @@ fn sound_members(bytes: &[u8], listing: &ArchiveListing) -> usize {
         .paths
         .iter()
         .zip(&listing.members)
+        .filter(|(path, _)| !path.starts_with("__MACOSX"))
         .filter_map(|(path, member)| Some((path, read(bytes, member).ok()?)));
     let in_folder = |path: &str| archive(&format!("pets/{}", path.trim_start_matches("pets/")));
     read.inspect(|(path, content)| assert_eq!(*content, in_folder(path), "{path}")).count()
@@ -71,7 +78,7 @@ fn gzip(data: &[u8], level: u8) -> Vec<u8> {
 
 #[test]
 fn every_kind_of_archive_gives_the_folders_files() {
-    assert_eq!(whole_archives().len(), 10);
+    assert_eq!(whole_archives().len(), 13);
     for name in whole_archives() {
         let bytes = archive(&name);
         let listing = listed(&bytes).unwrap();
@@ -85,7 +92,8 @@ fn every_kind_of_archive_gives_the_folders_files() {
 
 #[test]
 fn a_cut_archive_says_so_and_gives_the_files_before_the_cut() {
-    for name in whole_archives() {
+    // Only its directory tells that a file which starts as something else is a zip.
+    for name in whole_archives().into_iter().filter(|name| !name.contains("leading")) {
         let bytes = archive(&name);
         let used = bytes.iter().rposition(|byte| *byte != 0).unwrap();
         let bytes = &bytes[..used / 2];
@@ -131,7 +139,8 @@ fn a_member_is_held_to_its_stated_size_and_checksum() {
 
 #[test]
 fn what_is_not_read_is_named() {
-    assert!(listed(&archive("bzip2.zip")).unwrap().problems[0].contains("each is compressed with bzip2"));
+    let deflate_64 = with_central_field(archive("whole/deflated.zip"), "notes.txt", 10, &[9]);
+    assert!(listed(&deflate_64).unwrap().problems[0].contains("it is compressed with Deflate64"));
     assert_eq!(listed(b"").unwrap_err(), "data.zip is empty.");
     assert_eq!(listed(b"\n<!DOCTYPE html>").unwrap_err(), "data.zip is a web page, not an archive.");
     assert!(listed(b"Rar!\x1a\x07").unwrap_err().contains("in RAR format"));
@@ -162,10 +171,17 @@ fn a_lone_folder_is_a_wrapper_unless_it_is_part_of_a_layout() {
 }
 
 #[test]
-fn tar_files_are_shards_unless_they_lie_beside_loose_pictures() {
-    let shards_of = |paths: &[&str]| shards(&paths.iter().map(ToString::to_string).collect::<Vec<_>>());
-    assert_eq!(shards_of(&["README.md", "a.tar", "b.TGZ", "._a.tar", "cover.png"]), [1, 2]);
-    assert!(shards_of(&["cat/a.png", "backup.tar"]).is_empty());
+fn an_empty_folder_beside_the_only_full_one_is_a_class() {
+    let tar = [tar_member("cat/a.png", b"x"), tar_member("dog/", b""), vec![0; 1024]];
+    let listing = listed(&tar.concat()).unwrap();
+    assert_eq!((listing.wrapper.as_str(), listing.empty_folders), ("", vec!["dog".to_owned()]));
+}
+
+#[test]
+fn what_a_mac_adds_is_kept_where_unpacking_puts_it_inside_the_dataset() {
+    let paths_of = |names: &[&str]| listed(&together::tar_of(names)).unwrap().paths;
+    assert_eq!(paths_of(&["._pets", "pets/._a.png", "__MACOSX/pets/._a.png"]), ["pets/._a.png"]);
+    assert_eq!(paths_of(&["cat/a.png", "dog/b.png", "__MACOSX/cat/._a.png"]).len(), 3);
 }
 
 #[test]

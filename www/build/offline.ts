@@ -4,15 +4,15 @@ import { build } from "esbuild";
 import type { Plugin } from "vite";
 import { digest } from "./samples.ts";
 
-/** Python is fetched, and then kept, only once the user gives code. */
-const PYTHON = /pyodide|python/;
+/** Python is fetched, and then kept, only once the user gives code; a plugin, once its format is met. */
+const ON_DEMAND = /pyodide|python|plugin-/;
 
 /** Writes the service worker, with the list of the files that it keeps. */
 export function offline(source: string): Plugin {
   return {
     name: "offline",
     async writeBundle({ dir = "" }, bundle) {
-      const shell = Object.keys(bundle).filter((name) => name.startsWith("assets/") && !PYTHON.test(name));
+      const shell = Object.keys(bundle).filter((name) => name.startsWith("assets/") && !ON_DEMAND.test(name));
       const samples = readdirSync(join(dir, "samples")).map((name) => `samples/${name}`);
       await build({
         entryPoints: [source],

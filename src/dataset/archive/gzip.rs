@@ -65,7 +65,7 @@ impl<'a> Gzip<'a> {
         }
     }
 
-    /// Replaces the output with the next piece; false at the end of the file.
+    /// Replaces the output with the next piece; false at the end of the file, be it whole or cut.
     fn advance(&mut self) -> Result<bool, String> {
         self.index.output.clear();
         self.keep_checkpoint();
@@ -94,7 +94,7 @@ impl<'a> Gzip<'a> {
             Ok(MZStatus::StreamEnd) => {
                 let trailer = self.file.read(cursor.consumed, 8)?;
                 if trailer.len() < 8 {
-                    return Err(CUT.into());
+                    return Ok(false);
                 }
                 if little_endian(&trailer, 0, 4) != u64::from(checksum.clone().finalize()) {
                     return Err("its checksum is wrong, so some of its files are damaged".into());
@@ -103,7 +103,7 @@ impl<'a> Gzip<'a> {
                 Ok(true)
             }
             Ok(_) if step.bytes_consumed > 0 => Ok(true),
-            Ok(_) | Err(MZError::Buf) => Err(CUT.into()),
+            Ok(_) | Err(MZError::Buf) => Ok(false),
             Err(_) => Err(DAMAGED.into()),
         }
     }

@@ -1,10 +1,11 @@
-//! From an archive's entries to the files that unpacking it would give.
+//! From an archive's entries to the files that unpacking it would give, or that WebDataset meets in it.
 
+use super::shard::{self, TarFault};
 use super::zip::ZipEntry;
-use crate::scan::Format;
+use super::{Packing, placing};
 use crate::value::wording::{count, list};
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -15,6 +16,7 @@ const MOST_LINK_HOPS: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
 pub struct ArchiveListing {
     /// In stored order.
     pub paths: Vec<String>,
@@ -23,8 +25,16 @@ pub struct ArchiveListing {
     pub empty_folders: Vec<String>,
     /// A folder that holds everything and only wraps the dataset, with its slash; else empty.
     pub wrapper: String,
+    /// Whether it is listed as WebDataset streams it, and not as unpacking leaves it.
+    pub is_shard: bool,
+    /// The folders that its paths can go into, beside other files. The best comes first.
+    pub homes: Vec<String>,
     /// Sentences on what could not be read.
     pub problems: Vec<String>,
+    /// The code of a `TarFault`, when it was not read to its end.
+    pub fault: Option<String>,
+    /// Set when it must be unpacked whole before it can be listed.
+    pub packed_with: Option<Packing>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
@@ -68,66 +78,123 @@ impl Entry {
     }
 }
 
+/// Why a listing stopped early.
+pub struct Fault {
+    pub kind: TarFault,
+    /// A clause.
+    pub why: String,
+}
+
+impl From<String> for Fault {
+    fn from(why: String) -> Self {
+        Fault { kind: TarFault::Unread, why }
+    }
+}
+
 #[derive(Default)]
 pub struct Entries {
-    by_path: IndexMap<String, Entry, FxBuildHasher>,
-    /// Why the listing stopped early, as a clause.
-    pub fault: Option<String>,
+    stored: Vec<(String, Entry)>,
+    pub is_tar: bool,
+    pub fault: Option<Fault>,
 }
 
 impl Entries {
-    /// A later entry replaces an earlier one of the same name, as in unpacking.
     pub fn add(&mut self, name: String, entry: Entry) {
         let path = inside(&name);
-        if !path.is_empty() && !path.split('/').any(|part| part == "__MACOSX") {
-            self.by_path.insert(path, entry);
+        if !path.is_empty() {
+            self.stored.push((path, entry));
         }
     }
 
-    pub fn into_listing(self, name: &str) -> Result<ArchiveListing, String> {
-        let mut listing = ArchiveListing { wrapper: self.wrapper(name), ..ArchiveListing::default() };
-        let parents: FxHashSet<&str> = self.by_path.keys().flat_map(|path| ancestors(path)).collect();
-        let mut refused: IndexMap<String, Vec<&String>> = IndexMap::new();
-        for (path, entry) in &self.by_path {
-            if let Entry::Folder = entry {
-                listing.empty_folders.extend((!parents.contains(path.as_str())).then(|| path.clone()));
-                continue;
-            }
-            let member = self.resolve(path, &parents);
-            match &member.place {
-                MemberPlace::Refused { why } => refused.entry(why.clone()).or_default().push(path),
-                MemberPlace::Nowhere => {
-                    refused.entry("a link to something outside it".into()).or_default().push(path)
-                }
-                _ => {}
-            }
-            listing.paths.push(path.clone());
-            listing.members.push(member);
-        }
-        if let Some(fault) = &self.fault {
-            if listing.paths.is_empty() {
-                return Err(format!("{name} cannot be read: {fault}."));
-            }
+    pub fn into_listing(self, name: &str, is_alone: bool) -> ArchiveListing {
+        let files = self.stored.iter().filter(|(_, entry)| matches!(entry, Entry::File(..)));
+        let files: Vec<&str> = files.map(|(path, _)| path.as_str()).collect();
+        let mut listing = match self.is_tar && shard::is_shard(name, &files, is_alone) {
+            true => streamed(self.stored, name),
+            // A later entry replaces an earlier one of the same name.
+            false => Tree(self.stored.into_iter().collect()).unpacked(name, is_alone),
+        };
+        if let Some(Fault { kind, why }) = self.fault {
             let found = count(listing.paths.len(), "file", "files");
-            listing.problems.push(format!(
-                "{name} could not be read to its end: {fault}. The audit covers the {found} found."
-            ));
+            listing.fault = Some(kind.code().into());
+            listing.problems.push(match listing.paths.is_empty() {
+                true => format!("{name} cannot be read: {why}."),
+                false => {
+                    format!("{name} could not be read to its end: {why}. The audit covers the {found} found.")
+                }
+            });
+        }
+        listing.report_refused(name);
+        listing
+    }
+}
+
+impl ArchiveListing {
+    fn report_refused(&mut self, name: &str) {
+        let mut refused: IndexMap<&str, Vec<&String>> = IndexMap::new();
+        for (path, member) in self.paths.iter().zip(&self.members) {
+            let why = match &member.place {
+                MemberPlace::Refused { why } => why,
+                MemberPlace::Nowhere => "a link to something outside it",
+                _ => continue,
+            };
+            refused.entry(why).or_default().push(path);
         }
         for (why, paths) in refused {
             let (files, each) =
                 (count(paths.len(), "file", "files"), if paths.len() == 1 { "it" } else { "each" });
-            listing.problems.push(format!(
+            self.problems.push(format!(
                 "{files} in {name} could not be read, because {each} is {why}: {}.",
                 list(&paths, 3)
             ));
         }
-        Ok(listing)
+    }
+}
+
+/// Every regular file, however often its name is stored. WebDataset passes over links.
+fn streamed(stored: Vec<(String, Entry)>, name: &str) -> ArchiveListing {
+    let mut listing =
+        ArchiveListing { is_shard: true, homes: vec![name.into()], ..ArchiveListing::default() };
+    let mut counts: FxHashMap<String, u32> = FxHashMap::default();
+    for (path, entry) in stored {
+        let Entry::File(size, place) = entry else { continue };
+        let count = counts.entry(path.clone()).or_default();
+        *count += 1;
+        listing.paths.push(shard::listed_name(&path, *count));
+        listing.members.push(ArchiveMember { size, place });
+    }
+    listing
+}
+
+/// The entries that unpacking leaves, by path.
+struct Tree(IndexMap<String, Entry, FxBuildHasher>);
+
+impl Tree {
+    fn unpacked(&self, name: &str, is_alone: bool) -> ArchiveListing {
+        let entries = self.0.iter().map(|(path, entry)| (path.as_str(), matches!(entry, Entry::Folder)));
+        let top = placing::lone_top(entries);
+        let parents: FxHashSet<&str> = self.0.keys().flat_map(|path| ancestors(path)).collect();
+        let mut listing = ArchiveListing::default();
+        // What an archiver puts beside the one folder, such as __MACOSX, lies outside the dataset.
+        let is_inside = |path: &str| top.is_none_or(|top| path.split('/').next() == Some(top));
+        for (path, entry) in self.0.iter().filter(|(path, _)| is_inside(path)) {
+            if let Entry::Folder = entry {
+                listing.empty_folders.extend((!parents.contains(path.as_str())).then(|| path.clone()));
+            } else {
+                listing.paths.push(path.clone());
+                listing.members.push(self.resolve(path, &parents));
+            }
+        }
+        let wrapper = top.filter(|top| is_alone && placing::is_wrapper(name, top));
+        listing.wrapper = wrapper.map(|top| format!("{top}/")).unwrap_or_default();
+        listing.homes = placing::homes(name, top.is_some(), &listing.paths);
+        listing
     }
 
     fn resolve(&self, path: &str, folders: &FxHashSet<&str>) -> ArchiveMember {
         let mut path = path.to_owned();
         for _ in 0..MOST_LINK_HOPS {
-            let target = match self.by_path.get(&path) {
+            let target = match self.0.get(&path) {
                 Some(Entry::File(size, place)) => return ArchiveMember { size: *size, place: place.clone() },
                 Some(Entry::HardLink(target)) => Some(inside(target)),
                 Some(Entry::SymbolicLink(target)) => follow(&path, target),
@@ -141,17 +208,6 @@ impl Entries {
             path = target;
         }
         ArchiveMember { size: 0, place: MemberPlace::Nowhere }
-    }
-
-    /// A lone `train` or `images` folder is part of a layout, unless the archive is named after it.
-    fn wrapper(&self, name: &str) -> String {
-        const MEANINGFUL: [&str; 6] = ["train", "val", "valid", "validation", "test", "images"];
-        let files = self.by_path.iter().filter(|(_, entry)| !matches!(entry, Entry::Folder));
-        let mut tops = files.map(|(path, _)| path.split_once('/').map(|(top, _)| top));
-        let Some(Some(top)) = tops.next() else { return String::new() };
-        let is_namesake = name.rsplit('/').next().and_then(|name| name.split('.').next()) == Some(top);
-        let wraps = tops.all(|other| other == Some(top)) && (is_namesake || !MEANINGFUL.contains(&top));
-        if wraps { format!("{top}/") } else { String::new() }
     }
 }
 
@@ -176,28 +232,4 @@ fn follow(link: &str, target: &str) -> Option<String> {
 
 fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
-/// By its suffix. Formats that are not read count too, so that they get their own message.
-pub fn is_archive_name(path: &str) -> bool {
-    is_tar_name(path) || has_suffix(path, &[".zip", ".tar.bz2", ".tar.xz", ".tar.zst", ".7z", ".rar"])
-}
-
-/// Which of a folder's files are tar shards. None are when they only lie beside a dataset of loose pictures.
-pub fn shards(paths: &[String]) -> Vec<u32> {
-    let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
-    let tars = (0..).zip(paths).filter(|(_, path)| is_tar_name(path) && !is_hidden(path));
-    let tars: Vec<u32> = tars.map(|(index, _)| index).collect();
-    let is_picture =
-        |path: &&String| path.rsplit_once('.').and_then(|(_, suffix)| Format::of_extension(suffix)).is_some();
-    if paths.iter().filter(is_picture).count() < tars.len() { tars } else { Vec::new() }
-}
-
-fn is_tar_name(path: &str) -> bool {
-    has_suffix(path, &[".tar", ".tar.gz", ".tgz"])
-}
-
-fn has_suffix(path: &str, suffixes: &[&str]) -> bool {
-    let ending = |length: usize| &path.as_bytes()[path.len().saturating_sub(length)..];
-    suffixes.iter().any(|suffix| ending(suffix.len()).eq_ignore_ascii_case(suffix.as_bytes()))
 }

@@ -2,39 +2,57 @@
 
 mod gzip;
 mod listing;
+mod placing;
+mod shard;
 mod store;
 mod tar;
 mod zip;
 
-pub use listing::{ArchiveListing, ArchiveMember, MemberPlace, is_archive_name, shards};
-pub use store::Store;
+pub use listing::{ArchiveListing, ArchiveMember, MemberPlace};
+pub use placing::to_open;
+pub use shard::{TarFault, stored_name};
+pub use store::{Packing, Store};
 
 use gzip::{Gzip, GzipIndex};
 use store::Buffered;
 
 /// Lists the archive that `store` holds, by its first bytes and whatever `name` says.
 ///
-/// An error means that nothing can be read; lesser faults are the listing's `problems`.
-pub fn list(name: &str, store: &mut dyn Store, size: u64) -> Result<ArchiveListing, String> {
+/// `is_alone` says that it is the only file given. Whatever cannot be read is among the listing's `problems`.
+pub fn list(name: &str, store: &mut dyn Store, size: u64, is_alone: bool) -> ArchiveListing {
     let mut store = Buffered::new(store);
-    let start = store.read(0, tar::BLOCK).map_err(|why| format!("{name} cannot be read: {why}."))?;
+    let refused = |fault: TarFault, problem: String| ArchiveListing {
+        fault: Some(fault.code().into()),
+        problems: vec![problem],
+        ..ArchiveListing::default()
+    };
+    let packed = |method: Packing| ArchiveListing {
+        packed_with: Some(method),
+        ..refused(TarFault::Unread, format!("{name} is compressed in a way that is not read."))
+    };
+    let start = match store.read(0, tar::BLOCK) {
+        Ok(start) => start,
+        Err(why) => return refused(TarFault::Unread, format!("{name} cannot be read: {why}.")),
+    };
     let entries = match start.as_slice() {
-        _ if tar::is_header(&start) => tar::list(&mut store, |offset| MemberPlace::Plain { offset }),
+        _ if tar::is_header(&start) || tar::is_empty(&start, size) => {
+            tar::list(&mut store, |offset| MemberPlace::Plain { offset })
+        }
         [0x1F, 0x8B, ..] => {
             let mut index = GzipIndex::default();
             tar::list(&mut Gzip::new(&mut store, &mut index), |offset| MemberPlace::Gzip { offset })
         }
-        [b'P', b'K', ..] => zip::list(&mut store, size),
-        _ => return Err(format!("{name} is {}.", what_else(&start))),
+        [b'B', b'Z', b'h', ..] => return packed(Packing::Bzip2),
+        [0xFD, b'7', b'z', b'X', b'Z', ..] => return packed(Packing::Xz),
+        _ if start.starts_with(b"PK") || zip::has_directory(&mut store, size) => zip::list(&mut store, size),
+        _ => return refused(tar::fault_of_start(&start), format!("{name} is {}.", what_else(&start))),
     };
-    entries.into_listing(name)
+    entries.into_listing(name, is_alone)
 }
 
 fn what_else(start: &[u8]) -> String {
     let format = match start {
         [] => return "empty".into(),
-        [b'B', b'Z', b'h', ..] => "bzip2",
-        [0xFD, b'7', b'z', b'X', b'Z', ..] => "xz",
         [0x28, 0xB5, 0x2F, 0xFD, ..] => "Zstandard",
         [b'7', b'z', 0xBC, 0xAF, ..] => "7-Zip",
         [b'R', b'a', b'r', b'!', ..] => "RAR",

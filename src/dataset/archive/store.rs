@@ -1,9 +1,25 @@
 //! Bytes that are read by range.
 
+use serde::{Deserialize, Serialize};
+
+/// The kinds of compression that are left to a plugin, since few archives use them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, tsify::Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Packing {
+    Bzip2,
+    Lzma,
+    Xz,
+}
+
 /// A file on disk, a browser's `File`, or the stream inside a gzip file.
 pub trait Store {
     /// Gives fewer bytes than `length` only at the end. An error is a clause: "its checksum is wrong".
     fn read(&mut self, offset: u64, length: usize) -> Result<Vec<u8>, String>;
+
+    /// The first `most` bytes that `packed` gives; `None` if it is damaged.
+    fn unpack(&mut self, _method: Packing, _packed: &[u8], _most: usize) -> Result<Option<Vec<u8>>, String> {
+        Err("there is no decompressor for it here".into())
+    }
 
     /// Whether the `size` bytes that were last passed over took suspiciously little room.
     fn over_inflated(&self, _offset: u64, _size: u64) -> bool {

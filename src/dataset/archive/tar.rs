@@ -1,12 +1,14 @@
 //! Tar headers: ustar, with GNU's and PAX's long names and large sizes.
 
-use super::Store;
-use super::listing::{CUT, Entries, Entry, MemberPlace, OVER_INFLATING};
+use super::listing::{CUT, Entries, Entry, Fault, MemberPlace, OVER_INFLATING};
+use super::{Store, TarFault};
 
 pub const BLOCK: usize = 512;
 const MOST_METADATA: u64 = 1 << 20;
 /// Sizes travel as JavaScript numbers.
 const MOST_BYTES: u64 = 1 << 50;
+const CUT_SHORT: &str = "it is cut short";
+const DAMAGED: &str = "a header in it is damaged";
 
 pub fn is_header(block: &[u8]) -> bool {
     const CHECKSUM: std::ops::Range<usize> = 148..156;
@@ -14,9 +16,29 @@ pub fn is_header(block: &[u8]) -> bool {
     block.len() == BLOCK && number(&block[CHECKSUM]) == Some(block.iter().enumerate().map(counted).sum())
 }
 
+/// A tar of no files is one record of zeros. A longer run of them is a download that never arrived.
+pub fn is_empty(start: &[u8], size: u64) -> bool {
+    is_end_mark(start) && size <= 20 * BLOCK as u64
+}
+
+fn is_end_mark(block: &[u8]) -> bool {
+    block.len() == BLOCK && block.iter().all(|byte| *byte == 0)
+}
+
+/// For a first block that is no header.
+pub fn fault_of_start(block: &[u8]) -> TarFault {
+    match block.len() {
+        0 => TarFault::Empty,
+        BLOCK if is_end_mark(block) => TarFault::EndsEarly,
+        BLOCK => TarFault::InvalidHeader,
+        _ => TarFault::TruncatedHeader,
+    }
+}
+
 /// `place` says how the bytes at an offset in `store` are reached again.
 pub fn list(store: &mut dyn Store, place: fn(u64) -> MemberPlace) -> Entries {
     let mut entries = Entries::default();
+    entries.is_tar = true;
     entries.fault = walk(store, place, &mut entries).err();
     entries
 }
@@ -28,29 +50,34 @@ struct Overrides {
     target: Option<Vec<u8>>,
     size: Option<u64>,
     sparse: bool,
+    /// Whether any header has spoken of it.
+    is_announced: bool,
 }
 
-fn walk(store: &mut dyn Store, place: fn(u64) -> MemberPlace, entries: &mut Entries) -> Result<(), String> {
+fn walk(store: &mut dyn Store, place: fn(u64) -> MemberPlace, entries: &mut Entries) -> Result<(), Fault> {
     let mut offset = 0;
     let mut next = Overrides::default();
     loop {
         let header = store.read(offset, BLOCK)?;
-        if header.len() == BLOCK && header.iter().all(|byte| *byte == 0) {
+        if is_end_mark(&header) && !next.is_announced {
             return check_end(store, offset);
         }
         if !is_header(&header) {
-            return Err(match (offset, header.len()) {
-                (0, _) => "it holds no tar archive",
-                (_, BLOCK) => "a header in it is damaged",
-                _ => "it is cut short",
-            }
-            .into());
+            let (kind, why) = match (offset, header.len(), next.is_announced) {
+                (0, ..) => (fault_of_start(&header), "it holds no tar archive"),
+                (_, BLOCK, true) => (TarFault::InvalidHeader, DAMAGED),
+                (_, BLOCK, false) => (TarFault::EndsEarly, DAMAGED),
+                (.., true) => (TarFault::TruncatedHeader, CUT_SHORT),
+                _ if store.read(offset - 1, 1)?.is_empty() => (TarFault::CutInMember, CUT_SHORT),
+                _ => (TarFault::EndsEarly, CUT_SHORT),
+            };
+            return Err(Fault { kind, why: why.into() });
         }
         let (kind, start) = (header[156], offset + BLOCK as u64);
         let is_metadata = matches!(kind, b'L' | b'K' | b'x' | b'g');
         let size = next.size.filter(|_| !is_metadata).or(number(&header[124..136]));
         let most = if is_metadata { MOST_METADATA } else { MOST_BYTES };
-        let size = size.filter(|size| *size <= most).ok_or("a header in it is damaged")?;
+        let size = size.filter(|size| *size <= most).ok_or_else(|| DAMAGED.to_owned())?;
         let has_data = !(b'1'..=b'6').contains(&kind);
         offset = start + if has_data { size.next_multiple_of(BLOCK as u64) } else { 0 };
         if is_metadata {
@@ -74,7 +101,8 @@ fn walk(store: &mut dyn Store, place: fn(u64) -> MemberPlace, entries: &mut Entr
                 Ok(last) if !last.is_empty() => Entry::File(size, place(start)),
                 ended => {
                     entries.add(name, Entry::refused(size, CUT));
-                    return Err(ended.err().unwrap_or_else(|| "it is cut short".into()));
+                    ended?;
+                    return Err(Fault { kind: TarFault::CutInMember, why: CUT_SHORT.into() });
                 }
             },
             _ => continue,
@@ -84,19 +112,18 @@ fn walk(store: &mut dyn Store, place: fn(u64) -> MemberPlace, entries: &mut Entr
 }
 
 /// Only padding should follow. Reading it also takes a gzip stream past its checksum.
-fn check_end(store: &mut dyn Store, offset: u64) -> Result<(), String> {
+fn check_end(store: &mut dyn Store, offset: u64) -> Result<(), Fault> {
     let rest = store.read(offset, MOST_METADATA as usize)?;
-    let first_used = rest.chunks(BLOCK).find(|block| block.iter().any(|byte| *byte != 0));
-    match first_used {
-        Some(block) if is_header(block) => {
-            Err("more files follow its end mark, and tar would not unpack them".into())
-        }
-        _ => Ok(()),
+    if !rest.chunks(BLOCK).any(is_header) {
+        return Ok(());
     }
+    let why = "more files follow its end mark, and tar would not unpack them".into();
+    Err(Fault { kind: TarFault::EndsEarly, why })
 }
 
 impl Overrides {
     fn learn(&mut self, kind: u8, data: &[u8]) {
+        self.is_announced = true;
         match kind {
             b'L' => self.name = Some(text(data).to_vec()),
             b'K' => self.target = Some(text(data).to_vec()),

@@ -1,7 +1,7 @@
 //! Zip and Zip64: listed from the central directory or, when that is lost, member by member.
 
-use super::listing::{CUT, Entries, Entry, MemberPlace, OVER_INFLATING};
-use super::store::{Store, is_over_inflating, little_endian};
+use super::listing::{CUT, Entries, Entry, Fault, MemberPlace, OVER_INFLATING};
+use super::store::{Packing, Store, is_over_inflating, little_endian};
 use memchr::memmem;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
@@ -27,8 +27,22 @@ pub struct ZipEntry {
     /// Of its local header.
     offset: u64,
     packed: u64,
-    deflated: bool,
+    method: Method,
     checksum: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, tsify::Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Stored,
+    Deflated,
+    Packed(Packing),
+}
+
+/// Where the central directory is, and how many bytes of something else come before the zip.
+struct Directory {
+    range: std::ops::Range<u64>,
+    lead: u64,
 }
 
 /// The fields that local and central headers share.
@@ -52,8 +66,8 @@ pub fn list(store: &mut dyn Store, size: u64) -> Entries {
             headers = listed;
             None
         }
-        Ok(None) => walk(store, size, &mut headers).err(),
-        Err(why) => Some(why),
+        Ok(None) => walk(store, size, &mut headers).err().map(Fault::from),
+        Err(why) => Some(why.into()),
     };
     // Members that share their bytes are how a small zip poses as a vast one.
     headers.sort_by_key(|header| header.offset);
@@ -73,9 +87,14 @@ pub fn list(store: &mut dyn Store, size: u64) -> Entries {
     entries
 }
 
+/// Whether a file that starts as something else, such as a self-extracting program, ends as a zip.
+pub fn has_directory(store: &mut dyn Store, size: u64) -> bool {
+    matches!(find_directory(store, size), Ok(Some(_)))
+}
+
 /// `None` when the directory is missing or damaged.
 fn read_directory(store: &mut dyn Store, size: u64) -> Result<Option<Vec<Header>>, String> {
-    let Some(directory) = find_directory(store, size)? else { return Ok(None) };
+    let Some(Directory { range: directory, lead }) = find_directory(store, size)? else { return Ok(None) };
     let (mut offset, mut headers) = (directory.start, Vec::new());
     while offset < directory.end {
         let fixed = store.read(offset, CENTRAL_LENGTH)?;
@@ -89,6 +108,7 @@ fn read_directory(store: &mut dyn Store, size: u64) -> Result<Option<Vec<Header>
         };
         let (made_on_unix, file_type) =
             (little_endian(&fixed, 5, 1) == 3, little_endian(&fixed, 40, 2) >> 12);
+        header.offset = header.offset.saturating_add(lead);
         header.is_link = made_on_unix && file_type == 0o12;
         headers.push(header);
         offset += CENTRAL_LENGTH as u64 + name + extra + comment;
@@ -96,8 +116,10 @@ fn read_directory(store: &mut dyn Store, size: u64) -> Result<Option<Vec<Header>
     Ok(Some(headers))
 }
 
-fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<std::ops::Range<u64>>, String> {
+fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<Directory>, String> {
     const LOCATOR_LENGTH: usize = 20;
+    const END_64_LENGTH: usize = 56;
+    let starts_as_zip = store.read(0, LOCAL.len())? == LOCAL;
     let tail_start = size.saturating_sub((LOCATOR_LENGTH + END_LENGTH) as u64 + u64::from(u16::MAX));
     let tail = store.read(tail_start, (size - tail_start) as usize)?;
     for at in memmem::rfind_iter(&tail, END) {
@@ -105,8 +127,11 @@ fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<std::ops::R
         let locator =
             at.checked_sub(LOCATOR_LENGTH).map(|at| &tail[at..]).filter(|rest| rest.starts_with(LOCATOR_64));
         let (disk, length, start, end_offset) = match locator.map(|locator| little_endian(locator, 8, 8)) {
-            Some(offset) if offset < size => {
-                let end = store.read(offset, 56)?;
+            Some(stated) if stated < size => {
+                let adjacent =
+                    (tail_start + at as u64).saturating_sub((LOCATOR_LENGTH + END_64_LENGTH) as u64);
+                let offset = if store.read(stated, END_64.len())? == END_64 { stated } else { adjacent };
+                let end = store.read(offset, END_64_LENGTH)?;
                 if !end.starts_with(END_64) {
                     continue;
                 }
@@ -119,10 +144,16 @@ fn find_directory(store: &mut dyn Store, size: u64) -> Result<Option<std::ops::R
                 tail_start + at as u64,
             ),
         };
+        let Some(lead) = start.checked_add(length).and_then(|stated| end_offset.checked_sub(stated)) else {
+            continue;
+        };
         // The signature also turns up in comments, and in zips that are stored inside this one.
-        if end.len() >= END_LENGTH && start.checked_add(length) == Some(end_offset) {
+        let ends_file = end.len() as u64 == END_LENGTH as u64 + little_endian(end, 20, 2);
+        let is_own = lead == 0
+            || ((ends_file || !starts_as_zip) && store.read(start + lead, CENTRAL.len())? == CENTRAL);
+        if end.len() >= END_LENGTH && is_own {
             return match disk {
-                0 => Ok(Some(start..end_offset)),
+                0 => Ok(Some(Directory { range: start + lead..end_offset, lead })),
                 _ => Err("it is one part of a split zip. Join the parts first".into()),
             };
         }
@@ -232,24 +263,21 @@ impl Header {
             _ if is_over_inflating(self.packed, self.size) => {
                 return Entry::refused(self.size, OVER_INFLATING);
             }
-            0 | 8 => {
-                let Header { offset, packed, checksum, size, .. } = *self;
-                let entry = ZipEntry { offset, packed, deflated: self.method == 8, checksum };
-                let target =
-                    (self.is_link && size <= MOST_TARGET).then(|| read(store, &entry, size, size as usize));
-                return match target {
-                    Some(Ok(target)) => Entry::SymbolicLink(decode(&target)),
-                    _ => Entry::File(size, MemberPlace::Zip(entry)),
-                };
-            }
-            9 => "Deflate64",
-            12 => "bzip2",
-            14 => "LZMA",
-            93 => "Zstandard",
-            95 => "xz",
-            _ => "an unknown method",
+            0 => Method::Stored,
+            8 => Method::Deflated,
+            12 => Method::Packed(Packing::Bzip2),
+            14 => Method::Packed(Packing::Lzma),
+            95 => Method::Packed(Packing::Xz),
+            9 => return Entry::refused(self.size, "compressed with Deflate64"),
+            93 => return Entry::refused(self.size, "compressed with Zstandard"),
+            _ => return Entry::refused(self.size, "compressed with an unknown method"),
         };
-        Entry::refused(self.size, &format!("compressed with {method}"))
+        let Header { offset, packed, checksum, size, .. } = *self;
+        let entry = ZipEntry { offset, packed, method, checksum };
+        match (self.is_link && size <= MOST_TARGET).then(|| read(store, &entry, size, size as usize)) {
+            Some(Ok(target)) => Entry::SymbolicLink(decode(&target)),
+            _ => Entry::File(size, MemberPlace::Zip(entry)),
+        }
     }
 }
 
@@ -257,8 +285,10 @@ impl Header {
 pub fn read(store: &mut dyn Store, entry: &ZipEntry, size: u64, wanted: usize) -> Result<Vec<u8>, String> {
     /// Enough for the usual name and extra fields, so that one read fetches header and data.
     const USUAL_HEADER: usize = 512;
-    // Deflate never needs this much more than it gives.
-    let packed = entry.packed.min(wanted as u64 + wanted as u64 / 4 + 1024) as usize;
+    const DAMAGED: &str = "its compressed data is damaged";
+    // No method needs this much more than it gives, and bzip2 gives nothing before a whole block.
+    let slack = if matches!(entry.method, Method::Packed(_)) { 1 << 20 } else { 1024 };
+    let packed = entry.packed.min(wanted as u64 + wanted as u64 / 4 + slack) as usize;
     let mut bytes = store.read(entry.offset, packed.saturating_add(USUAL_HEADER))?;
     if !bytes.starts_with(LOCAL) {
         return Err("its header is damaged".into());
@@ -270,13 +300,16 @@ pub fn read(store: &mut dyn Store, entry: &ZipEntry, size: u64, wanted: usize) -
     bytes.truncate(start + packed);
     bytes.drain(..start.min(bytes.len()));
     let is_whole = wanted as u64 == size;
-    let mut data =
-        match entry.deflated.then(|| decompress_to_vec_with_limit(&bytes, wanted.saturating_add(1))) {
-            None => bytes,
-            Some(Ok(data)) => data,
-            Some(Err(stopped)) if stopped.status == TINFLStatus::HasMoreOutput => stopped.output,
-            Some(Err(_)) => return Err("its compressed data is damaged".into()),
-        };
+    let mut data = match entry.method {
+        Method::Stored => bytes,
+        Method::Deflated => match decompress_to_vec_with_limit(&bytes, wanted.saturating_add(1)) {
+            Ok(data) => data,
+            Err(stopped) if stopped.status == TINFLStatus::HasMoreOutput => stopped.output,
+            Err(_) => return Err(DAMAGED.into()),
+        },
+        // LZMA need not mark its end, so no more is asked of it than the stated size.
+        Method::Packed(method) => store.unpack(method, &bytes, wanted)?.ok_or(DAMAGED)?,
+    };
     if is_whole && data.len() > wanted {
         return Err("it inflates to more than its stated size".into());
     }

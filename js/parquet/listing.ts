@@ -1,0 +1,29 @@
+// What a worker makes of a Parquet file.
+
+export interface CellPlace {
+  column: string;
+  group: number;
+  /** Within the group. */
+  row: number;
+  /** Among the files in the cell. */
+  item: number;
+}
+
+export interface Cell extends CellPlace {
+  /** Tells a worker which of the audit's Parquet files it is in. */
+  table: number;
+}
+
+export interface Table {
+  /** JSON Lines, in pieces. */
+  lines: Uint8Array<ArrayBuffer>[];
+  /** Of the pictures, from the file. */
+  paths: string[];
+  places: CellPlace[];
+}
+
+/** `why` is a clause. `ours` is false only when pyarrow would refuse the file too. */
+export function refusedTable(why: string, ours: boolean): Table {
+  const line = `${JSON.stringify({ parquet: { error: why, ours } })}\n`;
+  return { lines: [new TextEncoder().encode(line)], paths: [], places: [] };
+}

@@ -1,0 +1,45 @@
+// A worker's plugins.
+
+import { thread } from "#thread";
+import type * as unpack from "../archives/plugin.ts";
+import type * as parquet from "../parquet/plugin.ts";
+import type { PluginFiles } from "./files.ts";
+
+interface Plugins {
+  parquet: typeof parquet;
+  unpack: typeof unpack;
+}
+
+export type PluginName = keyof Plugins;
+export type PluginPlaces = Record<PluginName, PluginFiles>;
+
+let places: PluginPlaces;
+const loading = new Map<PluginName, Promise<void>>();
+const loaded: Partial<Plugins> = {};
+
+export function locatePlugins(files: PluginPlaces): void {
+  places = files;
+}
+
+/** Undefined when it cannot be had, as on a page that is offline. */
+export async function loadPlugin<Name extends PluginName>(name: Name): Promise<Plugins[Name] | undefined> {
+  if (!loading.has(name))
+    loading.set(
+      name,
+      start(name).catch(() => {}),
+    );
+  await loading.get(name);
+  return loaded[name];
+}
+
+/** For code that cannot wait: what `loadPlugin` gave earlier. */
+export function loadedPlugin<Name extends PluginName>(name: Name): Plugins[Name] | undefined {
+  return loaded[name];
+}
+
+async function start(name: PluginName): Promise<void> {
+  const { script, wasm } = places[name];
+  const [plugin, binary] = await Promise.all([import(script), wasm && thread.asset(wasm)]);
+  await plugin.start?.(binary);
+  loaded[name] = plugin;
+}
