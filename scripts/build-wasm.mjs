@@ -1,5 +1,4 @@
-// Compiles the wasm modules to js/generated/. wasm-opt is not run: it takes a minute, and leaves them no
-// smaller once compressed.
+// Compiles the wasm modules to js/generated/.
 //
 //   --dev      builds quickly and runs slowly
 //   --names    keeps function names in an optimised build, for a profiler
@@ -7,7 +6,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from "./setup.mjs";
-import { output, run } from "./tools.mjs";
+import { ensureNodeModules, output, run, runPackage } from "./tools.mjs";
 
 const { dev, names } = parseArgs({ options: { dev: { type: "boolean" }, names: { type: "boolean" } } }).values;
 
@@ -15,6 +14,7 @@ const OUT = "js/generated";
 const RECEIPT = `${OUT}/built-from.txt`;
 const MODULES = ["core", "python-core", "unpack"];
 
+ensureNodeModules();
 ensureRust();
 ensureWasmBindgen();
 run("cargo", [
@@ -42,7 +42,9 @@ if (!existsSync(RECEIPT) || readFileSync(RECEIPT, "utf8") !== receipt) {
 
 /** @param {string} name */
 function bind(name) {
-  const strip = dev || names ? [] : ["--remove-name-section", "--remove-producers-section"];
+  const isShipped = !dev && !names;
+  const isSorted = isShipped && name === "core";
+  const strip = isShipped && !isSorted ? ["--remove-name-section", "--remove-producers-section"] : [];
   run("wasm-bindgen", [
     compiled(name),
     "--target=web",
@@ -51,4 +53,15 @@ function bind(name) {
     `--out-name=${name}`,
     ...strip,
   ]);
+  if (isSorted) sortFunctions(`${OUT}/${name}_bg.wasm`);
+}
+
+/**
+ * By name, the copies of a generic function stand together, and gzip packs them 6% tighter.
+ * wasm-opt's optimisations are not run: they take a minute, and gain next to nothing once compressed.
+ * @param {string} file
+ */
+function sortFunctions(file) {
+  const passes = ["--duplicate-function-elimination", "--reorder-functions-by-name"];
+  runPackage("binaryen", [file, ...passes, "--strip-debug", "--strip-producers", "-o", file], "wasm-opt");
 }

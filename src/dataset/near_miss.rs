@@ -1,9 +1,9 @@
 //! The existing file that a missing path was probably meant to name.
 
 use super::{FileId, Inventory, paths};
+use crate::value::unicode::nfc;
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difference {
@@ -96,7 +96,7 @@ fn trimmed(path: &str) -> String {
 }
 
 fn folded(path: &str) -> String {
-    if path.is_ascii() { path.to_ascii_lowercase() } else { path.nfc().collect::<String>().to_lowercase() }
+    if path.is_ascii() { path.to_ascii_lowercase() } else { nfc(path).to_lowercase() }
 }
 
 /// The name without its extensions, since `a.jpg.jpg` is a common slip.
@@ -120,7 +120,7 @@ fn difference(missing: &str, tidy: &str, existing: &str) -> Option<Difference> {
     if wanted == found {
         return Some(Difference::Spaces);
     }
-    if wanted.nfc().eq(found.nfc()) {
+    if nfc(&wanted) == nfc(&found) {
         return Some(Difference::UnicodeForm);
     }
     let (wanted, found) = (folded(&wanted), folded(&found));

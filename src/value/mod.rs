@@ -9,6 +9,7 @@ mod error;
 mod marks;
 mod outcomes;
 mod pil;
+pub mod unicode;
 pub mod wording;
 
 pub use array::{Array, ArrayClass, Shape};

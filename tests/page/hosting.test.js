@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { Visit } from "./browser.js";
 import { petsFolder } from "./datasets.js";
@@ -36,7 +37,23 @@ test("it works offline after the first visit, from a subpath", async (t) => {
   await visit.page.locator(".sample").first().waitFor();
   await visit.audit(pets);
   assert.match(await visit.verdict("passes"), /All 136 samples/);
-  await visit.pasteScript("import torch");
+  assert.deepEqual(visit.errors, []);
+});
+
+test("what was fetched on demand is kept for offline use too", async (t) => {
+  const { host, visit } = await firstVisit(t);
+  const table = fileURLToPath(new URL("../recordings/parquet/hub-snappy.parquet", import.meta.url));
+  const use = async () => {
+    await visit.audit(table);
+    assert.equal((await visit.chart("format")).PNG, "11");
+    await visit.page.getByRole("tab", { name: "Script" }).click();
+    await visit.page.getByRole("textbox", { name: "Script" }).waitFor();
+  };
+  await use();
+  host.close();
+  await visit.page.reload();
+  await visit.page.locator(".sample").first().waitFor();
+  await use();
   assert.deepEqual(visit.errors, []);
 });
 

@@ -4,8 +4,8 @@ import { build } from "esbuild";
 import type { Plugin } from "vite";
 import { digest } from "./samples.ts";
 
-/** Python is fetched, and then kept, only once the user gives code; a plugin, once its format is met. */
-const ON_DEMAND = /pyodide|python|plugin-/;
+/** Python and its editor are fetched, and then kept, only once the user turns to code; a plugin, once its format is met. */
+const ON_DEMAND = /pyodide|python|codemirror|plugin-/;
 
 /** Writes the service worker, with the list of the files that it keeps. */
 export function offline(source: string): Plugin {

@@ -4,10 +4,10 @@ use super::bins::Bins;
 use super::facets::Facet;
 use crate::checks::{Context, Finding, Severity};
 use crate::dataset::{FileId, FileRef, Inventory};
+use crate::value::unicode::nfc;
 use serde::Deserialize;
 use std::sync::Arc;
 use tsify::Tsify;
-use unicode_normalization::UnicodeNormalization;
 
 /// A file matches when it meets every part that is given.
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
@@ -137,5 +137,5 @@ fn holds(path: &str, words: &[String]) -> bool {
 
 /// macOS stores an accent apart from its letter, and keyboards type them as one.
 fn folded(text: &str) -> String {
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase().nfc().collect() }
+    if text.is_ascii() { text.to_ascii_lowercase() } else { nfc(&text.to_lowercase()) }
 }
