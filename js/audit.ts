@@ -9,9 +9,10 @@ import type {
   View,
   ViewQuery,
 } from "./generated/core.js";
+import { openFiles } from "./opening.ts";
+import { checkAuditOptions, checkSimulation } from "./options.ts";
 import { type Picture, type Preview, preview, thumbnail } from "./pictures.ts";
 import { type Code, DryRun } from "./python/index.ts";
-import { nameSavedFacts } from "./saved-facts.ts";
 import type { Input } from "./source.ts";
 
 /** What is simulated on the files. With neither a Pipeline nor code, it is the usual ImageNet recipe. */
@@ -23,12 +24,14 @@ export interface Simulation {
   /** Where the samples are, in place of what is detected or what the Pipeline says. */
   layout?: LayoutOptions;
   thresholds?: Thresholds;
+  /** The titles of the fixes that led to this simulation, which the report names next to its verdict. */
+  applied?: string[];
 }
 
 export interface AuditOptions extends Simulation, EngineOptions {
   /** Stop after the structure pass, and assume that files which look sound decode. */
   quick?: boolean;
-  /** Files saved by `batchlens scan`. Only files whose size or time has changed since are read. */
+  /** Files saved by `batchlens scan`. Only files that have changed since are read. */
   facts?: Iterable<string | File>;
   /** Ends the audit, which then rejects with the signal's reason. */
   signal?: AbortSignal;
@@ -62,11 +65,8 @@ export interface Audit {
 
 /** Scans a folder, an archive or saved facts, and predicts what the pipeline will do with it. */
 export async function audit(source: Input, options: AuditOptions = {}): Promise<Audit> {
-  return LiveAudit.start(options, async (engine) => {
-    const restoring = options.facts && engine.restore(nameSavedFacts(options.facts));
-    const [listing] = await Promise.all([engine.list(source), restoring]);
-    await engine.open(listing);
-  });
+  checkAuditOptions(options);
+  return LiveAudit.start(options, (engine) => openFiles(engine, source, options.facts));
 }
 
 export const EXPORT_TYPES: Record<ExportKind, string> = {
@@ -110,6 +110,7 @@ export class LiveAudit implements Audit {
     try {
       live.#dryRun = options.code && new DryRun(options.code);
       await Promise.all([live.#configure(options), open(live.engine)]);
+      await live.#tellCircumstances(options.applied);
       await live.#scan();
       if (fetchesReport) await live.#publish();
       signal?.throwIfAborted();
@@ -142,6 +143,7 @@ export class LiveAudit implements Audit {
 
   simulate(simulation: Simulation & { signal?: AbortSignal }): Promise<Report> {
     return this.#inTurn(async () => {
+      checkSimulation(simulation);
       simulation.signal?.throwIfAborted();
       const previous = this.#dryRun;
       try {
@@ -230,11 +232,16 @@ export class LiveAudit implements Audit {
     }
   }
 
-  async #configure({ pipeline, layout, thresholds }: Simulation): Promise<void> {
+  async #configure({ pipeline, layout, thresholds, applied }: Simulation): Promise<void> {
     const json = (value: unknown): string | undefined =>
       typeof value === "string" ? value : JSON.stringify(value ?? undefined);
     await this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds));
     await this.#dryRun?.applyTo(this.engine.session);
+    await this.#tellCircumstances(applied);
+  }
+
+  #tellCircumstances(applied: string[] = []): Promise<void> {
+    return this.engine.session.call("setCircumstances", applied, this.engine.source.paths.length === 0);
   }
 
   async #refresh(): Promise<Report> {

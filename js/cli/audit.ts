@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
 import { EXPORT_TYPES, LiveAudit, type Simulation } from "../audit.ts";
 import type { Engine } from "../engine.ts";
 import { InputError } from "../errors.ts";
 import type { Conclusion, ExportKind, Layout, LayoutOptions, Verdict } from "../generated/core.js";
+import { openFiles } from "../opening.ts";
 import type { Code } from "../python/code.ts";
 import { readCode } from "../python/node.ts";
-import { nameSavedFacts } from "../saved-facts.ts";
 import {
   type Command,
   oneOf,
@@ -19,7 +18,8 @@ import {
   spread,
   type Values,
 } from "./arguments.ts";
-import { checkWritable, readText, writeAtomically } from "./files.ts";
+import { readText } from "./files.ts";
+import { Outputs } from "./outputs.ts";
 import {
   print,
   printable,
@@ -46,6 +46,7 @@ const OPTIONS = {
   json: { type: "boolean" },
   traceback: { type: "string" },
   export: { type: "string", multiple: true },
+  force: { type: "boolean" },
   "fail-on": { type: "string" },
 } as const;
 
@@ -78,8 +79,9 @@ ${SCAN_HELP}
 What to give back:
   --json                  The report as JSON
   --traceback FILE        Find the files or settings behind a Python traceback (- for standard input)
-  --export KIND=FILE      Write a file; repeatable. KIND is one of:
+  --export KIND=FILE      Write a file (- for standard output); repeatable. KIND is one of:
                           ${EXPORT_KINDS.join(", ")}
+  --force                 Let an export replace a file that is not an unedited export
   --fail-on SEVERITY      Exit with 1 on a finding this severe: crash (the default), silent or advice
 
 Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 4 a fault in batchlens.`,
@@ -90,10 +92,16 @@ Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 
     const path = values.facts && positionals.length === 0 ? undefined : onlyPath(positionals, "audit");
     const failOn = oneOf("--fail-on", values["fail-on"] ?? "crash", SEVERITIES);
     const traceback = values.traceback === undefined ? undefined : readText(values.traceback);
-    const exports = pairs("--export", "KIND=FILE", values.export).map(([kind, file]) => {
-      checkWritable(file, path);
-      return { kind: oneOf("--export's KIND", kind, EXPORT_KINDS), file };
-    });
+    const outputs = new Outputs(
+      [values.pipeline, values.code, values.traceback, ...(values.facts ?? [])],
+      values.force,
+    );
+    if (path !== undefined) outputs.protect(path);
+    if (values.json) outputs.claim("-");
+    const exports = pairs("--export", "KIND=FILE", values.export).map(([kind, file]) => ({
+      kind: oneOf("--export's KIND", kind, EXPORT_KINDS),
+      output: outputs.claim(file),
+    }));
 
     const options = {
       ...scanOptions(values),
@@ -101,12 +109,18 @@ Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 
       code: code(values, scriptArgs),
       onProgress: showProgress,
     };
-    const live = await LiveAudit.start(options, (engine) => open(engine, path, values.facts), { fetchesReport: false });
+    const open = (engine: Engine): Promise<void> =>
+      openFiles(engine, path, values.facts, (location) => outputs.protect(location));
+    const live = await LiveAudit.start(options, open, { fetchesReport: false });
     const conclusion = await live.engine.session.call("conclude");
-    await (values.json ? printJson : printText)(live, traceback);
-    for (const { kind, file } of exports) {
-      await writeAtomically(file, new Uint8Array(await (await live.export(kind)).arrayBuffer()));
-      tell(`Wrote ${file}.`);
+    if (!exports.some(({ output }) => output.isStandardOutput)) {
+      await (values.json ? printJson : printText)(live, traceback);
+    }
+    // All are made before any is written, so that a refusal leaves no half of a pair.
+    const made = await Promise.all(exports.map(async ({ kind }) => (await live.export(kind)).arrayBuffer()));
+    for (const [index, { output }] of exports.entries()) {
+      await output.write(new Uint8Array(made[index]!));
+      if (!output.isStandardOutput) tell(`Wrote ${output.name}.`);
     }
     return exitStatus(conclusion, failOn);
   },
@@ -142,15 +156,6 @@ function code(values: Values<typeof OPTIONS>, args: string[]): Code | undefined 
     gpus: values.gpus === undefined ? undefined : Number(values.gpus),
     timeout: values.timeout === undefined ? undefined : Number(values.timeout),
   };
-}
-
-/** With saved facts and no path, the files are looked for where they were scanned. */
-async function open(engine: Engine, path: string | undefined, facts: string[] | undefined): Promise<void> {
-  const saved = facts && (await engine.restore(nameSavedFacts(facts)));
-  if (path !== undefined) return engine.open(await engine.list(path));
-  const { root, location } = saved!;
-  if (existsSync(location)) return engine.open({ ...(await engine.list(location)), root });
-  tell(`${location} is not on this machine, so the saved facts are used as they are.`);
 }
 
 async function printJson(live: LiveAudit, traceback: string | undefined): Promise<void> {

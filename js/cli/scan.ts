@@ -1,15 +1,16 @@
 import { resolve } from "node:path";
 import { Engine } from "../engine.ts";
 import { InputError } from "../errors.ts";
-import { nameSavedFacts } from "../saved-facts.ts";
+import { isSavedFacts, nameSavedFacts } from "../saved-facts.ts";
 import type { Shard } from "../shard.ts";
 import { type Command, onlyPath, parse, SCAN_HELP, SCAN_OPTIONS, scanOptions, spread } from "./arguments.ts";
-import { checkWritable, writeAtomically } from "./files.ts";
+import { Outputs } from "./outputs.ts";
 import { showProgress, tell } from "./terminal.ts";
 
 const OPTIONS = {
   ...SCAN_OPTIONS,
   out: { type: "string" },
+  force: { type: "boolean" },
   shard: { type: "string" },
   facts: { type: "string", multiple: true },
 } as const;
@@ -24,6 +25,7 @@ Saves the facts about every file, with the tables and label files beside them.
 Use FILE with "batchlens audit --facts FILE", or drop it on the page.
 
   --out FILE              Where to save them; .facts is the usual suffix
+  --force                 Replace FILE even if it is no facts file
   --shard I/N             Scan only part I of N, counting from 0
   --facts FILE...         Start from an earlier scan, and read only what has changed
 ${SCAN_HELP}`,
@@ -33,7 +35,9 @@ ${SCAN_HELP}`,
     const path = onlyPath(positionals, "scan");
     const { out, facts, quick } = values;
     if (!out) throw new InputError("Say where to save the facts: --out FILE");
-    checkWritable(out, path);
+    const outputs = new Outputs([], values.force);
+    outputs.protect(path);
+    const output = outputs.claim(out, isSavedFacts);
     const shard = values.shard === undefined ? undefined : parseShard(values.shard);
 
     const engine = new Engine({ ...scanOptions(values), onProgress: showProgress });
@@ -42,7 +46,7 @@ ${SCAN_HELP}`,
     await engine.scanAll(!quick);
     if (!quick) await engine.decodeRest();
     await engine.session.call("setLocation", resolve(path));
-    await writeAtomically(out, await engine.session.call("snapshot"));
+    await output.write(await engine.session.call("snapshot"));
     const count = engine.source.paths.length;
     tell(`Saved the facts of ${count.toLocaleString("en")} ${count === 1 ? "file" : "files"} in ${out}.`);
     return 0;

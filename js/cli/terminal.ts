@@ -50,7 +50,7 @@ export function wantsColour(): boolean {
 }
 
 /** Resolves once the text has left, so that a slow pipe holds us back. */
-export function write(text: string): Promise<void> {
+export function write(text: string | Uint8Array): Promise<void> {
   clearProgress();
   return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }

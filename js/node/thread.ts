@@ -33,7 +33,8 @@ class DiskFile implements OpenFile {
       const stats = fstatSync(this.#descriptor);
       if (!stats.isFile()) throw fileError(stats.isDirectory() ? "EISDIR" : "FIFO");
       this.size = stats.size;
-      this.modified = stats.mtimeMs;
+      // `cp -p`, rsync and tar put an old mtime on new contents. Nothing can set the ctime back.
+      this.modified = stats.ctimeMs;
     } catch (error) {
       this.close();
       throw error;

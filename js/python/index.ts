@@ -49,8 +49,10 @@ export class DryRun {
   readonly #worker: Remote<PythonWorkerApi, WorkerEvent>;
   readonly #started: Promise<void>;
   readonly #events: string[] = [];
-  /** Runs with a fix, by the text that it gives a file. */
+  /** Runs with a fix, by their Trial's key. */
   readonly #trials = new Map<string, DryRun>();
+  /** Files of the dataset that the script does not see. */
+  #hidden: string[] = [];
   #lastSign = 0;
   #closed = false;
   #cutOff: string | undefined;
@@ -74,22 +76,23 @@ export class DryRun {
     await this.#execute(session, source, signal);
     await this.applyTo(session);
     if (this.#code.checkFixes === false) return;
-    for (const { file, text } of (await session.call("scriptEdits")).slice(0, MOST_FIXES_TRIED)) {
+    for (const { key, edit, hidden } of (await session.call("scriptTrials")).slice(0, MOST_FIXES_TRIED)) {
       if (this.#closed) return;
-      const trial = new DryRun({ ...this.#code, files: { ...this.#code.files, [file]: text } });
-      this.#trials.set(text, trial);
+      const trial = new DryRun({ ...this.#code, files: { ...this.#code.files, ...(edit && { [edit[0]]: edit[1] }) } });
+      trial.#hidden = hidden;
+      this.#trials.set(key, trial);
       await trial.#execute(session, source, signal).catch((error: unknown) => {
         if (!(error instanceof InputError)) throw error;
         trial.#cutOff = error.message;
       });
-      await session.call("addScriptTrial", text, trial.#events, trial.#cutOff);
+      await session.call("addScriptTrial", key, trial.#events, trial.#cutOff);
     }
   }
 
   /** Makes what has been seen so far the session's simulation. Before the run, that gives an unknown verdict. */
   async applyTo(session: SessionClient): Promise<void> {
     await session.call("setScriptRun", this.#events, this.#cutOff);
-    for (const [text, trial] of this.#trials) await session.call("addScriptTrial", text, trial.#events, trial.#cutOff);
+    for (const [key, trial] of this.#trials) await session.call("addScriptTrial", key, trial.#events, trial.#cutOff);
   }
 
   close(reason?: unknown): void {
@@ -110,7 +113,7 @@ export class DryRun {
         this.#started,
       ]);
       const code = { ...this.#code, files, timeout: this.#code.timeout ?? DEFAULT_TIMEOUT_SECONDS };
-      this.#cutOff = await this.#watch({ code, dataset, facts }, source.paths.length);
+      this.#cutOff = await this.#watch({ code, dataset, facts, hidden: this.#hidden }, source.paths.length);
     } finally {
       signal?.removeEventListener("abort", abort);
       this.#worker.close();

@@ -23,6 +23,8 @@ const ERRNO: Record<string, number> = { EACCES: 2, EISDIR: 31, ELOOP: 32, ENOENT
 type Internal = any;
 
 export class View {
+  /** The numbers of the audited files that are left out of their folders. */
+  readonly hidden = new Set<number | undefined>();
   readonly #fs: Internal;
   readonly #memory: Internal;
   readonly #onRead: () => void;
@@ -59,7 +61,9 @@ export class View {
   #fill(parent: Internal): void {
     const folder: Folder | undefined = parent.unlisted;
     if (!folder) return;
-    const entries = this.#withErrno(() => [...folder()]);
+    const entries = this.#withErrno(() => [...folder()]).filter(
+      ([, entry]) => !("number" in entry && this.hidden.has(entry.number)),
+    );
     parent.unlisted = undefined;
     // The real order of the names, which an object would lose where they are numbers.
     parent.order = entries.map(([name]) => name);

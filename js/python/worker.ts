@@ -17,6 +17,8 @@ import { type Entry, fileOf, folderOf, View } from "./view.ts";
 export type Dataset = { root: string } & ({ directory: string } | { emptyFolders: string[] });
 
 export interface Job {
+  /** Files of the dataset that the script does not see. */
+  hidden: string[];
   code: Omit<Code, "files"> & { files: Record<string, Blob | Uint8Array>; timeout: number };
   dataset: Dataset;
   facts: Uint8Array;
@@ -85,10 +87,15 @@ function mountDataset(view: View, dataset: Dataset, numberOf: (path: string) => 
   return path;
 }
 
-function mount(view: View, { code, dataset }: Job, paths: string[]): Record<"dataset" | "project" | "cwd", string> {
+function mount(
+  view: View,
+  { code, dataset, hidden }: Job,
+  paths: string[],
+): Record<"dataset" | "project" | "cwd", string> {
   const { disk } = runtime;
   const numbers = new Map(paths.map((path, number) => [path, number]));
   const numberOf = (path: string): number | undefined => numbers.get(path);
+  for (const path of hidden) if (numbers.has(path)) view.hidden.add(numbers.get(path));
   const places = { dataset: mountDataset(view, dataset, numberOf), project: PROJECT, cwd: PROJECT };
   if (code.directory !== undefined) {
     if (!disk) throw new InputError("A browser cannot open a project by its path. Give its files.");

@@ -1,4 +1,5 @@
-use crate::dataset::FileRef;
+use super::cure::{Cure, with_imports};
+use crate::dataset::{FileRef, SharedPath};
 use crate::run::{CodeLine, Pipeline};
 use crate::value::PyError;
 use serde::{Deserialize, Serialize};
@@ -72,6 +73,9 @@ impl Finding {
 #[derive(Clone, Debug, Serialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Fix {
+    /// A stable name, for the fixes that have been run on the real libraries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<Cure>,
     pub title: String,
     /// What is given up: distortion, samples lost.
     pub cost: String,
@@ -79,6 +83,11 @@ pub struct Fix {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
     pub change: Change,
+    /// The files that it leaves out, when these are not simply the finding's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "string[]")]
+    #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
+    pub files: Option<Vec<SharedPath>>,
     /// The simulation was run again with this fix, and the finding was gone.
     pub checked: bool,
 }
@@ -102,7 +111,17 @@ pub enum Change {
 
 impl Fix {
     pub fn new(title: impl Into<String>, cost: impl Into<String>, change: Change) -> Self {
-        Fix { title: title.into(), cost: cost.into(), code: None, change, checked: false }
+        let (title, cost) = (title.into(), cost.into());
+        Fix { name: None, title, cost, code: None, change, files: None, checked: false }
+    }
+
+    pub fn named(self, name: Cure) -> Self {
+        Fix { name: Some(name), ..self }
+    }
+
+    /// Names the fix, and gives it code that runs as it is shown.
+    pub fn with_snippet(self, name: Cure, code: &str) -> Self {
+        self.named(name).with_code(with_imports(code))
     }
 
     pub fn with_code(self, code: impl Into<String>) -> Self {
@@ -116,10 +135,22 @@ impl Fix {
             ("Leave these files out", "samples")
         };
         Fix::new(title, format!("Loses {} {lost}.", crate::value::wording::number(samples)), Change::LeaveOut)
+            .named(Cure::LeaveOut)
     }
 }
 
 impl super::Context<'_> {
+    /// A fix that leaves out these files, and not the finding's. The report fills in its cost and its Pipeline.
+    pub fn leave_out(&self, title: &str, files: impl IntoIterator<Item = FileRef>) -> Option<Fix> {
+        let mut files: Vec<FileRef> = files.into_iter().collect();
+        files.sort_unstable();
+        files.dedup();
+        files.first()?;
+        let paths = files.iter().map(|file| self.inventory.share_path(file)).collect();
+        let fix = Fix::leave_out(files.len());
+        Some(Fix { title: title.into(), change: Change::Manual, files: Some(paths), ..fix })
+    }
+
     /// The edited Pipeline or, when a script is audited, a change that is left to the user.
     pub fn edit(&self, edit: impl FnOnce(&mut Pipeline)) -> Change {
         let Some(mut pipeline) = self.pipeline.cloned() else { return Change::Manual };

@@ -1,6 +1,7 @@
 //! From a run and the facts to findings, each with its explanation and cures.
 
 pub mod crash;
+mod cure;
 pub mod decoding;
 mod finding;
 pub mod layout;
@@ -8,11 +9,13 @@ pub mod quality;
 pub mod script;
 mod settings;
 
+pub use cure::Cure;
 pub use finding::{Change, Finding, Fix, Severity};
 
 use crate::dataset::{Dataset, Inventory};
 use crate::run::script::ScriptRecord;
 use crate::run::{Pipeline, Run};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -25,6 +28,13 @@ pub struct Context<'a> {
     pub script: Option<&'a ScriptRecord>,
     pub thresholds: &'a quality::Thresholds,
     pub quality: &'a quality::QualityCache,
+}
+
+impl<'a> Context<'a> {
+    /// The paths whose samples the Pipeline leaves out.
+    pub fn excluded(&self) -> FxHashSet<&'a str> {
+        self.pipeline.iter().flat_map(|pipeline| &pipeline.exclude).map(String::as_str).collect()
+    }
 }
 
 /// Everything but crashes, which `crash::check` finds.

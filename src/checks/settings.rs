@@ -1,6 +1,7 @@
 //! What is wrong with a Pipeline itself, short of a crash.
 
 use super::{Context, Finding, Fix, Severity};
+use crate::dataset::{FileRef, NearMisses};
 use crate::ops::torchvision::Removal;
 use crate::run::{LoaderRun, Pipeline};
 use crate::value::Value;
@@ -15,7 +16,35 @@ pub(super) fn check(context: &Context) -> Vec<Finding> {
         .into_iter()
         .map(|removal| removed_name(context, removal))
         .chain(blank_among_strings(context))
+        .chain(unmatched_exclude(context))
         .collect()
+}
+
+fn unmatched_exclude(context: &Context) -> Option<Finding> {
+    let inventory = context.inventory;
+    let mut unmatched = Some(context.excluded()).filter(|excluded| !excluded.is_empty())?;
+    let of_samples =
+        context.dataset.samples().flat_map(|sample| [&sample.image].into_iter().chain(sample.mask()));
+    for file in of_samples.chain(context.dataset.problems.iter().map(|problem| &problem.file)) {
+        unmatched.remove(inventory.path_of(file));
+    }
+    let title = format!(
+        "{} no sample",
+        count(unmatched.len(), "path in \"exclude\" matches", "paths in \"exclude\" match")
+    );
+    let message = "Nothing is left out for them. Each must be the whole path of a picture or a mask, from the audited \
+                   folder on: a folder or a pattern matches nothing.";
+    let kept = |pipeline: &mut Pipeline| pipeline.exclude.retain(|path| !unmatched.contains(path.as_str()));
+    let finding = Finding::new("unmatched-exclude", Severity::Advice, title, message)
+        .with_files(unmatched.iter().map(|path| inventory.reference(path)))
+        .with_fixes([Fix::new("Take them off the list", "Nothing.", context.edit(kept))]);
+    let near = NearMisses::new(inventory);
+    let note = |file: &FileRef| {
+        let path = Some(inventory.path_of(file)).filter(|_| file.id().is_none())?;
+        Some((file.clone(), near.find(path)?.describe(inventory)))
+    };
+    let notes = finding.files.iter().filter_map(note).collect();
+    (!unmatched.is_empty()).then_some(Finding { notes, ..finding })
 }
 
 fn removed_name(context: &Context, Removal { name, replacement, release }: Removal) -> Finding {
@@ -71,9 +100,8 @@ fn blank_among_strings(context: &Context) -> Option<Finding> {
         .map(|sample| (sample.sources[0].file.clone(), "its row has a blank".to_owned()))
         .collect();
     let finding = Finding { notes, ..Finding::new("blank-field", Severity::Silent, title, message) };
-    Some(
-        finding
-            .with_files(rows.iter().filter_map(|sample| Some(sample.sources.get(1)?.file.clone())))
-            .with_fixes([super::crash::fill_blank(context)]),
-    )
+    let finding =
+        finding.with_files(rows.iter().filter_map(|sample| Some(sample.sources.get(1)?.file.clone())));
+    let fix = super::crash::fill_blank(context, &finding.files);
+    Some(finding.with_fixes([fix]))
 }

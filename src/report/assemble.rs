@@ -37,6 +37,7 @@ pub(super) fn report(context: &Context, assessment: Assessment, findings: &[Find
         schema: REPORT_SCHEMA,
         verdict: assessment.verdict,
         summary: assessment.summary(findings),
+        subject: Default::default(),
         checked: checked.unwrap_or(Pass::Pixels),
         odds: assessment.odds,
         findings: findings.iter().map(|finding| reported(inventory, finding)).collect(),
@@ -77,6 +78,7 @@ fn summary(inventory: &Inventory, dataset: &Dataset) -> DatasetSummary {
     let split = |split: &Split| SplitSummary {
         name: split.name.clone(),
         samples: split.samples.len() as u32,
+        left_out: 0,
         classes: split.classes.clone(),
         columns: split.columns.clone(),
     };

@@ -1,7 +1,7 @@
 //! One audit: the facts, what is simulated on them, and the latest result.
 
 use super::outcome::Assessment;
-use super::{Alternative, Report, assemble, fixes};
+use super::{Alternative, Circumstances, Report, assemble, fixes, subject};
 use crate::checks::quality::{QualityCache, Thresholds};
 use crate::checks::{self, Context, Finding};
 use crate::dataset::{Dataset, Inventory, LayoutOptions};
@@ -21,6 +21,7 @@ pub struct Audit {
     /// Overrides the layout of whichever Pipeline is simulated.
     pub layout: Option<LayoutOptions>,
     pub thresholds: Thresholds,
+    pub circumstances: Circumstances,
     latest: Option<Latest>,
 }
 
@@ -97,6 +98,7 @@ impl Audit {
         let mut findings = [assessment.crashes.clone(), checks::other_findings(&context)].concat();
         fixes::check_all(&context, &mut findings);
         let mut report = assemble::report(&context, assessment, &findings);
+        subject::add(&mut report, &context, self.pipeline.is_some(), &self.circumstances);
         if self.pipeline.is_none() && self.script.is_none() {
             report.assumptions.insert(0, USUAL_RECIPE.into());
             report.alternatives = alternatives(&context, &pipeline)?;

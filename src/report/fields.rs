@@ -21,6 +21,8 @@ pub struct Report {
     pub verdict: Verdict,
     /// The verdict in one plain sentence.
     pub summary: String,
+    /// What the verdict is a verdict on.
+    pub subject: Subject,
     /// `structure` means that files which look sound were assumed to decode.
     #[cfg_attr(test, schemars(with = "String", extend("enum" = ["structure", "pixels"])))]
     pub checked: Pass,
@@ -42,6 +44,19 @@ pub struct Report {
     /// The Pipeline that was simulated; null for a script.
     #[cfg_attr(test, schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
     pub pipeline: Option<Pipeline>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Subject {
+    /// The steps or the script, in words.
+    pub pipeline: String,
+    /// The titles of the fixes that were applied to it.
+    pub fixes: Vec<String>,
+    /// The files whose samples `exclude` leaves out.
+    pub left_out: Vec<String>,
+    /// All this as sentences, to stand next to the verdict.
+    pub lines: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
@@ -151,7 +166,10 @@ pub struct DatasetSummary {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct SplitSummary {
     pub name: String,
+    /// Without those that are left out.
     pub samples: u32,
+    /// The samples that `exclude` leaves out.
+    pub left_out: u32,
     pub classes: Vec<String>,
     pub columns: Vec<String>,
 }

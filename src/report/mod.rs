@@ -9,6 +9,7 @@ mod fixes;
 mod outcome;
 pub mod pictures;
 pub mod probe;
+mod subject;
 mod text;
 pub mod traceback;
 mod undecoded;
@@ -16,4 +17,6 @@ pub mod views;
 
 pub use audit::Audit;
 pub use fields::*;
+pub use fixes::{Trial, trials};
+pub use subject::Circumstances;
 pub use text::printable;

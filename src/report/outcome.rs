@@ -1,8 +1,8 @@
 //! The verdict on a run, and its wording.
 
-use super::{Failure, Verdict, undecoded};
+use super::{Failure, Verdict, subject, undecoded};
 use crate::batch::Odds;
-use crate::checks::{Context, Finding, Severity, crash};
+use crate::checks::{Context, Finding, crash};
 use crate::run::{Fault, LoaderRun, Order, Outlook, Stage, Unmodelled};
 use crate::value::wording::{count, number};
 
@@ -57,18 +57,16 @@ impl Assessment {
 
     /// The verdict in a sentence or two.
     pub fn summary(&self, findings: &[Finding]) -> String {
-        let silent = findings.iter().filter(|finding| finding.severity == Severity::Silent).count();
         let through = if self.samples == 1 {
             "The one sample gets through".to_owned()
         } else {
             format!("All {} samples get through", number(self.samples))
         };
         match self.verdict {
-            Verdict::Passes if silent > 0 => format!(
-                "{through}, but {} training on wrong data.",
-                count(silent, "silent fault means", "silent faults mean")
-            ),
-            Verdict::Passes => format!("{through}."),
+            Verdict::Passes => match subject::silent_reach(findings) {
+                Some(reach) => format!("{through}, but {reach}."),
+                None => format!("{through}."),
+            },
             Verdict::Unknown => {
                 format!("No crash was found, but not everything could be checked: {}.", self.cause())
             }

@@ -97,6 +97,7 @@ impl Page {
             0,
             &[(style, &report.verdict.word().to_uppercase()), (PLAIN, "  "), (BOLD, &report.summary)],
         );
+        report.subject.lines.iter().for_each(|line| self.paragraph(2, DIM, line));
         if let Some(failure) = &report.failure {
             self.line(0, &[]);
             for line in format!("{}: {}", failure.kind, failure.message).lines() {
@@ -165,10 +166,13 @@ impl Page {
     fn dataset(&mut self, report: &Report) {
         self.heading("Files");
         self.paragraph(2, PLAIN, &report.files.sentence());
-        let splits =
-            report.dataset.splits.iter().map(|split| {
-                format!("{} ({})", split.name, count(split.samples as usize, "sample", "samples"))
-            });
+        let splits = report.dataset.splits.iter().map(|split| {
+            let left_out = match split.left_out {
+                0 => String::new(),
+                samples => format!(", and {} left out", number(samples as usize)),
+            };
+            format!("{} ({}{left_out})", split.name, count(split.samples as usize, "sample", "samples"))
+        });
         if report.pipeline.is_some() {
             self.paragraph(
                 2,

@@ -18,6 +18,22 @@ impl Pipeline {
             .map_err(|why| format!("Bad Pipeline: {why}"))
     }
 
+    /// The layout's fields alone.
+    pub fn parse_layout(text: &str) -> Result<LayoutOptions, String> {
+        let parse = || {
+            let fields: serde_json::Map<_, _> =
+                serde_json::from_str(text).map_err(|error| error.to_string())?;
+            match fields.keys().find(|name| !LayoutOptions::FIELDS.contains(&name.as_str())) {
+                Some(name) => Err(format!(
+                    "{name}: unknown field. The fields are {}.",
+                    LayoutOptions::FIELDS.join(", ")
+                )),
+                None => read(Json::Object(fields)),
+            }
+        };
+        parse().map_err(|why| format!("Bad layout: {why}"))
+    }
+
     fn from_json(json: Json) -> Result<Self, String> {
         let Json::Object(mut fields) = json else {
             return Err(r#"expected an object, such as {"transforms": [{"op": "ToTensor"}]}"#.into());

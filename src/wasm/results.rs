@@ -2,6 +2,7 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
+use batchlens::report::Circumstances;
 use batchlens::report::export::ExportKind;
 use batchlens::report::traceback::{self, Trace};
 use wasm_bindgen::prelude::*;
@@ -13,6 +14,12 @@ pub fn presets() -> Result<JsValue, JsValue> {
 
 #[wasm_bindgen]
 impl Session {
+    /// What the report cannot tell from the simulation itself.
+    #[wasm_bindgen(js_name = setCircumstances)]
+    pub fn set_circumstances(&mut self, applied: Vec<String>, files_absent: bool) {
+        self.audit.circumstances = Circumstances { applied, files_absent };
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Trace")]
     pub fn trace(&self, traceback: &str) -> Result<JsValue, JsValue> {
         to_js(&self.traced(traceback)?)

@@ -2,7 +2,7 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
-use batchlens::checks::{Change, Severity};
+use batchlens::report::trials;
 use batchlens::run::script::ScriptRecord;
 use wasm_bindgen::prelude::*;
 
@@ -15,28 +15,25 @@ impl Session {
         Ok(())
     }
 
-    /// The edits to the script that are offered for its crashes.
-    #[wasm_bindgen(js_name = scriptEdits, unchecked_return_type = "{ file: string; text: string }[]")]
-    pub fn script_edits(&mut self) -> Result<JsValue, JsValue> {
+    /// The further runs that would check the fixes that are offered for the script's crashes.
+    #[wasm_bindgen(js_name = scriptTrials, unchecked_return_type = "Trial[]")]
+    pub fn script_trials(&mut self) -> Result<JsValue, JsValue> {
         let raises = self.audit.script.as_ref().is_some_and(ScriptRecord::raises);
-        let report = raises.then(|| self.audit.report()).transpose().map_err(input_error)?;
-        let findings = report.iter().flat_map(|report| &report.findings);
-        let fixes =
-            findings.filter(|finding| finding.severity != Severity::Advice).flat_map(|one| &one.fixes);
-        let edits = fixes.map(|fix| &fix.change).filter(|change| matches!(change, Change::Script { .. }));
-        to_js(&edits.collect::<Vec<_>>())
+        raises.then(|| self.audit.report()).transpose().map_err(input_error)?;
+        let latest = self.audit.latest().filter(|_| raises);
+        to_js(&latest.map(|(context, findings)| trials(&context, findings)).unwrap_or_default())
     }
 
-    /// Adds a run of the script with the fix that gives a file this `text`.
+    /// Adds a run of the script for the `Trial` with this key.
     #[wasm_bindgen(js_name = addScriptTrial)]
     pub fn add_script_trial(
         &mut self,
-        text: String,
+        key: String,
         events: Vec<String>,
         cut_off: Option<String>,
     ) -> Result<(), JsError> {
         if let Some(script) = &mut self.audit.script {
-            script.trials.insert(text, record(&events, cut_off)?);
+            script.trials.insert(key, record(&events, cut_off)?);
         }
         Ok(())
     }

@@ -98,7 +98,7 @@ impl Session {
     ) -> Result<(), JsValue> {
         let pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
         let thresholds = parse("thresholds", thresholds)?;
-        self.audit.layout = parse("layout", layout)?;
+        self.audit.layout = layout.as_deref().map(Pipeline::parse_layout).transpose().map_err(input_error)?;
         self.audit.pipeline = pipeline;
         self.audit.thresholds = thresholds.unwrap_or_default();
         self.audit.script = None;

@@ -21,7 +21,9 @@ const shardsOf = (data, count) =>
 function reportWithoutFiles(data, facts) {
   renameSync(data, `${data}.away`);
   try {
-    return reportOf(["--facts", ...facts]);
+    const report = reportOf(["--facts", ...facts]);
+    assert.match(report.subject.lines.pop(), /files are not at hand/);
+    return report;
   } finally {
     renameSync(`${data}.away`, data);
   }
@@ -40,7 +42,7 @@ test("saved facts give the same report, with the files or without them", async (
   assert.deepEqual(readdirSync(join(facts, "..")), ["scan.facts"]);
 });
 
-test("only files whose size or time changed are read again", () => {
+test("files that have changed are read again, even under their old size and time", () => {
   const data = folderOf(pets(8));
   const spoil = (path, extraBytes, time) => {
     writeFileSync(join(data, path), Buffer.alloc(readFileSync(join(data, path)).length + extraBytes, "x"));
@@ -55,8 +57,9 @@ test("only files whose size or time changed are read again", () => {
   writeFileSync(join(data, "dog/new.png"), noisePng(50, { width: 64 }));
 
   const report = reportOf([data, "--facts", facts]);
-  assert.deepEqual(report.findings[0].files, ["cat/2.png", "cat/4.png"]);
-  assert.deepEqual(report.histograms.size, { "40x40": 5, "64x40": 1 });
+  assert.deepEqual(report.findings[0].files, ["cat/0.png", "cat/2.png", "cat/4.png"]);
+  assert.deepEqual(report.histograms.size, { "40x40": 4, "64x40": 1 });
+  assert.deepEqual(reportOf([facts]), report);
   assert.deepEqual(reportWithoutFiles(data, [scan(data, "--facts", facts)]), report);
 });
 

@@ -79,7 +79,7 @@ for (const [args, why] of [
   [["audit", data, "--fail-on", "all"], /--fail-on must be one of crash, silent, advice/],
   [["audit", data, "--export", "manifest.xls=m.xls"], /manifest\.csv/],
   [["audit", data, "--export", `manifest.csv=${data}/cat/m.csv`], /never changes a dataset/],
-  [["audit", data, "--export", "manifest.csv=nowhere/m.csv"], /Cannot write nowhere\/m\.csv/],
+  [["audit", data, "--export", "manifest.csv=cut.json/m.csv"], /Cannot write cut\.json\/m\.csv/],
   [["scan", data], /--out/],
   [["scan", data, "--out", "a.facts", "--shard", "2/2"], /from 0 to N-1/],
 ]) {

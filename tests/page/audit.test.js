@@ -59,14 +59,14 @@ test("from a drop, through a filter, the file view and a fix, to an export", asy
   assert.match(await file.locator(".steps").innerText(), /Resize\(256\)[^]*256.256[^]*CenterCrop\(224\)[^]*224.224/);
   await page.keyboard.press("Escape");
 
-  await visit.button(/^Apply: Leave these files out/).click();
-  assert.match(await visit.verdict("passes"), /All 134 samples/);
+  await visit.button(/^Apply: Convert every image to RGB/).click();
+  assert.match(await visit.verdict("passes"), /All 136 samples[^]*Fixes applied.*Convert every image to RGB/);
   const manifest = (await visit.export("manifest.jsonl"))
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
   assert.deepEqual(
-    manifest.filter(({ keep }) => !keep).map(({ path }) => path),
+    manifest.filter(({ keep, mode }) => keep && mode === "RGBA").map(({ path }) => path),
     RGBA_PETS,
   );
 

@@ -42,6 +42,8 @@ fn exact_and_near_copies_are_grouped_apart_from_other_pictures() {
         panic!("the fix should edit the Pipeline")
     };
     assert_eq!(pipeline.exclude, ["b small.jpg", "b.png"]);
+    let spare = finding(&report, "exact-duplicates").unwrap().fixes[0].files.clone();
+    assert_eq!(spare.unwrap(), ["a again.jpg"]);
 }
 
 #[test]
@@ -89,6 +91,24 @@ fn a_picture_in_two_splits_is_a_silent_leak_with_a_checked_cure() {
         panic!("the fix should edit the Pipeline")
     };
     assert_eq!(pipeline.exclude, ["train/cat/a.jpg", "train/cat/b.jpg"]);
+}
+
+#[test]
+fn the_fixes_for_copies_can_be_combined_and_pick_no_label() {
+    let pictures = files([
+        ("train/cat/a.jpg", original(0)),
+        ("val/cat/a copy.jpg", original(0)),
+        ("train/cat/x (1).jpg", original(1)),
+        ("train/cat/x.jpg", original(1)),
+        ("train/cat/dog.jpg", original(2)),
+        ("train/dog/dog.jpg", original(2)),
+        ("train/cat/other.jpg", original(3)),
+        ("val/dog/other.jpg", original(3)),
+    ]);
+    let report = audit(&pictures).report().unwrap();
+    let dropped = |check| finding(&report, check).unwrap().fixes[0].files.clone().unwrap();
+    assert_eq!(dropped("exact-duplicates"), ["train/cat/a.jpg", "train/cat/x (1).jpg"]);
+    assert_eq!(dropped("split-leak"), ["train/cat/a.jpg", "train/cat/other.jpg", "val/dog/other.jpg"]);
 }
 
 #[test]

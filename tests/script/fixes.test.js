@@ -15,7 +15,7 @@ for (const [name, edit] of Object.entries({
   "last-batch-squeeze": /drop_last=True/,
   "missing-totensor": /\[\*steps, T\.ToTensor\(\)\]/,
   "resize-int-mixed-aspect": /Resize\((.+)\), transforms\.CenterCrop\(\1\)/,
-  "tensordict-blank-caption": /keep_default_na=False/,
+  "tensordict-blank-caption": /\.fillna\(\{"caption": ""\}\)/,
   "truncated-jpeg-in-worker": /LOAD_TRUNCATED_IMAGES = True/,
 })) {
   test(`${name} is cured by a checked edit`, async () => {

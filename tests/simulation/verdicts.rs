@@ -23,7 +23,7 @@ fn every_odd_file_is_blamed_and_the_failure_names_the_first() {
     assert!(
         finding.message.contains("alpha channel") && finding.message.ends_with("It is not the batch size.")
     );
-    assert!(finding.fixes.iter().all(|fix| fix.checked) && finding.fixes.len() == 2);
+    assert!(finding.fixes.iter().all(|fix| fix.checked) && finding.fixes.len() == 1);
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_last_batch_of_one_is_found_in_any_split_and_rank() {
     let failure = squeezed.failure.as_ref().unwrap();
     assert_eq!((failure.loader.as_deref(), failure.step), (Some("val"), Some(2)));
     let fixes = &finding(&squeezed, "last-batch").fixes;
-    assert_eq!(fixes[0].cost, "Loses 2 samples each epoch.");
+    assert_eq!(fixes[0].cost, "Loses 2 samples of val each epoch.");
     assert_eq!(
         fixes.iter().filter(|fix| fix.checked).map(|fix| &fix.title[..]).collect::<Vec<_>>()[2..],
         ["Use batches of 3", "Use batches of 5"]

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
+import { folderOf } from "./folders.js";
 
+const STATE = folderOf();
 export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
 export function batchlens(args, { env, ...options } = {}) {
-  const environment = { ...process.env, FORCE_COLOR: "0", ...env };
+  const environment = { ...process.env, FORCE_COLOR: "0", XDG_STATE_HOME: STATE, ...env };
   return spawnSync(process.execPath, [CLI, ...args], {
     encoding: "utf8",
     maxBuffer: 1 << 28,

@@ -3,11 +3,11 @@
 use super::{is_sound_image, tally};
 use crate::batch::Collate;
 use crate::checks::script::Edit;
-use crate::checks::{Context, Fix};
+use crate::checks::{Context, Cure, Fix};
+use crate::dataset::table::Table;
 use crate::dataset::{FileRef, Layout};
 use crate::loaders::Loader;
 use crate::run::Pipeline;
-use crate::value::wording::count;
 use crate::value::{Cause, Value};
 use serde_json::{Value as Json, json};
 
@@ -40,7 +40,7 @@ pub(in crate::checks) fn convert_to_rgb(context: &Context) -> Fix {
         "Alpha is dropped, and gray is repeated in three channels.",
         change,
     )
-    .with_code(code)
+    .with_snippet(Cure::ConvertToRgb, code)
     .in_script(context, Edit::ConvertToRgb)
 }
 
@@ -55,7 +55,7 @@ pub(super) fn list_only_images(context: &Context) -> Option<Fix> {
     extension.chars().all(|letter| letter.is_ascii_alphanumeric()).then_some(())?;
     let change = context.edit(|pipeline| pipeline.dataset.glob = Some(format!("*.{extension}")));
     let fix = Fix::new(format!("List only *.{extension} files"), "No image is lost.", change);
-    Some(fix.with_code(format!("sorted(Path(folder).glob(\"*.{extension}\"))")))
+    Some(fix.with_snippet(Cure::ListOnlyImages, &format!("sorted(Path(folder).glob(\"*.{extension}\"))")))
 }
 
 pub(super) fn load_truncated(context: &Context) -> Fix {
@@ -65,7 +65,7 @@ pub(super) fn load_truncated(context: &Context) -> Fix {
         "The missing part of each picture is trained on as gray or black.",
         change,
     )
-    .with_code("ImageFile.LOAD_TRUNCATED_IMAGES = True")
+    .with_snippet(Cure::LoadTruncated, "ImageFile.LOAD_TRUNCATED_IMAGES = True")
     .in_script(context, Edit::LoadTruncated)
 }
 
@@ -106,14 +106,17 @@ pub(super) fn one_size(context: &Context, sides: &[u64]) -> Vec<Fix> {
     });
     vec![
         Fix::new(format!("Crop the centre to {side}x{side}"), "The ends of the long side are cut off.", crop)
-            .with_code(format!("Resize({side}), CenterCrop({side})"))
+            .with_snippet(
+                Cure::CropCentre,
+                &format!("transforms.Resize({side}), transforms.CenterCrop({side})"),
+            )
             .in_script(context, Edit::CropCentre),
         Fix::new(
             format!("Resize to exactly {side}x{side}"),
             "Pictures that are not square are stretched.",
             stretch,
         )
-        .with_code(format!("Resize(({side}, {side}))"))
+        .with_snippet(Cure::ResizeExactly, &format!("transforms.Resize(({side}, {side}))"))
         .in_script(context, Edit::ResizeSquare),
     ]
 }
@@ -128,9 +131,9 @@ pub(super) fn for_step(context: &Context, cause: Cause, step: Option<(usize, &Va
     let edit = |edit: &dyn Fn(&mut Pipeline, usize)| {
         context.edit(|pipeline| step.into_iter().for_each(|(index, _)| edit(pipeline, index)))
     };
-    let insert = |title: &str, cost: &str, json: Json, code: &str| {
+    let insert = |name: Cure, title: &str, cost: &str, json: Json, code: &str| {
         Fix::new(title, cost, edit(&|pipeline, index| pipeline.transforms.insert(index, json.clone())))
-            .with_code(code)
+            .with_snippet(name, code)
     };
     let failing = context.pipeline.zip(step).map(|(pipeline, (index, _))| &pipeline.transforms[index]);
     match (cause, step.map(|(_, input)| input)) {
@@ -139,33 +142,58 @@ pub(super) fn for_step(context: &Context, cause: Cause, step: Option<(usize, &Va
             let size = failing.map_or(&Json::Null, |step| &step["size"]);
             let side = size.as_u64().or(size[0].as_u64().max(size[1].as_u64()));
             let pad = edit(&|pipeline, index| pipeline.transforms[index]["pad_if_needed"] = true.into());
+            let written = match (size.as_u64(), size[0].as_u64().zip(size[1].as_u64())) {
+                (Some(side), _) => side.to_string(),
+                (_, Some(sides)) => format!("{sides:?}"),
+                _ => "size".to_owned(),
+            };
             let pad = Fix::new("Pad small pictures", "They get black borders.", pad)
-                .with_code("RandomCrop(size, pad_if_needed=True)")
+                .with_snippet(
+                    Cure::PadSmall,
+                    &format!("transforms.RandomCrop({written}, pad_if_needed=True)"),
+                )
                 .in_script(context, Edit::PadSmall);
             let enlarge = side.map(|side| {
                 insert(
+                    Cure::ResizeFirst,
                     "Resize before the crop",
                     "Every picture is rescaled.",
                     json!({"op": "Resize", "size": side}),
-                    &format!("Resize({side})"),
+                    &format!("transforms.Resize({side})"),
                 )
             });
             [pad].into_iter().chain(enlarge).collect()
         }
         (Cause::WrongType, Some(Value::Pil(_))) => {
-            vec![insert("Make a tensor first", "Nothing.", json!({"op": "ToTensor"}), "ToTensor()")]
+            vec![insert(
+                Cure::MakeTensor,
+                "Make a tensor first",
+                "Nothing.",
+                json!({"op": "ToTensor"}),
+                "transforms.ToTensor()",
+            )]
         }
         (Cause::WrongType, Some(Value::Array(array))) if !array.is_tensor() => {
-            vec![insert("Make a PIL image first", "Nothing.", json!({"op": "ToPILImage"}), "ToPILImage()")]
+            vec![insert(
+                Cure::MakePilImage,
+                "Make a PIL image first",
+                "Nothing.",
+                json!({"op": "ToPILImage"}),
+                "transforms.ToPILImage()",
+            )]
         }
-        (Cause::WrongType, Some(_)) => vec![Fix::new(
-            "Remove this step",
-            "Nothing, if an earlier step does its work.",
-            edit(&|pipeline, index| drop(pipeline.transforms.remove(index))),
-        )],
+        (Cause::WrongType, Some(_)) => vec![
+            Fix::new(
+                "Remove this step",
+                "Nothing, if an earlier step does its work.",
+                edit(&|pipeline, index| drop(pipeline.transforms.remove(index))),
+            )
+            .named(Cure::RemoveStep),
+        ],
         (Cause::WrongDType, _) => {
             let to_float = json!({"op": "v2.ToDtype", "dtype": "float32", "scale": true});
             vec![insert(
+                Cure::MakeFloat,
                 "Convert to float first",
                 "Values are scaled to 0 to 1.",
                 to_float,
@@ -182,27 +210,43 @@ pub(super) fn append_to_tensor(context: &Context) -> Fix {
         "Nothing.",
         context.edit(|pipeline| pipeline.transforms.push(json!({"op": "ToTensor"}))),
     )
-    .with_code("ToTensor()")
+    .with_snippet(Cure::EndWithTensor, "transforms.ToTensor()")
     .in_script(context, Edit::AppendToTensor)
 }
 
 pub(super) fn keep_as_list(context: &Context) -> Fix {
     let change = context.edit(|pipeline| pipeline.dataloader.collate_fn = Some(Collate::List));
-    Fix::new("Keep each batch as a list", "The training step must stack or pad the fields itself.", change)
-        .with_code("DataLoader(..., collate_fn=lambda batch: tuple(zip(*batch)))")
+    Fix::new(
+        "Keep each batch as a list",
+        "The training step is given a list of samples, and must stack or pad their fields itself.",
+        change,
+    )
+    .with_snippet(Cure::KeepAsList, "DataLoader(..., collate_fn=list)")
 }
 
-pub(in crate::checks) fn fill_blank(context: &Context) -> Fix {
+/// Only the text columns of `tables` are filled: a blank string would turn a column of numbers into text.
+pub(in crate::checks) fn fill_blank(context: &Context, tables: &[FileRef]) -> Fix {
     let change = context.edit(|pipeline| pipeline.sample.fill_blank = Some(String::new()));
-    Fix::new("Read blank cells as empty strings", "Those samples train with empty text.", change)
-        .with_code("pd.read_csv(path, keep_default_na=False)")
-        .in_script(context, Edit::KeepBlankCells)
+    let fix = Fix::new("Read blank cells as empty strings", "Those samples train with empty text.", change);
+    let tables = tables.iter().filter_map(|file| Table::open(context.inventory, file.id()?).ok());
+    let mut blanks = serde_json::Map::new();
+    for column in tables.flat_map(|table| table.columns) {
+        let values = column.values();
+        let texts = values.iter().filter(|value| matches!(value, Value::Str(_))).count();
+        if texts > 0 && texts < values.len() {
+            blanks.insert(column.name, "".into());
+        }
+    }
+    if blanks.is_empty() {
+        return fix;
+    }
+    let entries: Vec<String> = blanks.keys().map(|name| format!("{}: \"\"", Json::from(&**name))).collect();
+    let call = format!(".fillna({{{}}})", entries.join(", "));
+    fix.with_snippet(Cure::FillBlanks, &format!("table = table{call}"))
+        .in_script(context, Edit::AfterReading(&call))
 }
 
 /// For a fault in a table, whose rows are named by their pictures.
-pub(super) fn leave_rows_out(context: &Context, pictures: &[FileRef]) -> Fix {
-    let change = context.edit(|pipeline| {
-        pipeline.exclude.extend(pictures.iter().map(|file| context.inventory.path_of(file).to_owned()))
-    });
-    Fix::new("Leave these rows out", format!("Loses {}.", count(pictures.len(), "sample", "samples")), change)
+pub(super) fn leave_rows_out(context: &Context, pictures: &[FileRef]) -> Option<Fix> {
+    context.leave_out("Leave out every row of these pictures", pictures.iter().cloned())
 }

@@ -3,7 +3,7 @@
 use super::shapes::{fault_with, files_at, is_picture, odd_samples};
 use super::{crash, cures, is_table, list_tally, sources};
 use crate::batch::Collate;
-use crate::checks::{Change, Context, Finding, Fix};
+use crate::checks::{Change, Context, Cure, Finding, Fix};
 use crate::dataset::FileRef;
 use crate::run::{Disagreement, Outlook, Stage};
 use crate::value::Value;
@@ -58,11 +58,14 @@ fn disagreeing_field(context: &Context, outlook: &Outlook, disagreement: &Disagr
     if disagreement.place.is_whole_sample() && parts().all(|part| *part == Value::None) {
         let message = "The Dataset returns None for them, as it does when an exception is caught and the sample skipped. The collate function does not skip None.";
         let skip = Fix::new(
-            "Drop None from each batch",
-            "Batches vary in size, and bad files stay unnoticed.",
+            "Keep only the samples that load",
+            "Every sample is read once more at the start, and bad files stay unnoticed.",
             Change::Manual,
         )
-        .with_code("collate_fn=lambda batch: default_collate([s for s in batch if s is not None])");
+        .with_snippet(
+            Cure::SkipNone,
+            "dataset = Subset(dataset, [i for i in range(len(dataset)) if dataset[i] is not None])",
+        );
         let finding = crash(
             "none-sample",
             format!("{these} {} None", if samples.len() == 1 { "is" } else { "are" }),
@@ -93,16 +96,17 @@ fn disagreeing_field(context: &Context, outlook: &Outlook, disagreement: &Disagr
         || parts().all(|part| matches!(part, Value::None | Value::Float(_)))
     {
         let message = format!("{contrast} {}", why_blank_fails(outlook, disagreement));
-        let fixes = matches!(usual, Value::Str(_)).then(|| cures::fill_blank(context));
+        let fixes = matches!(usual, Value::Str(_))
+            .then(|| cures::fill_blank(context, &super::distinct(tables.clone())));
         crash("blank-field", format!("{name} is blank in {these}"), message, fault)
             .with_fixes(fixes)
-            .with_fixes([cures::leave_rows_out(context, &pictures)])
+            .with_fixes(cures::leave_rows_out(context, &pictures))
     } else {
         let message = format!(
             "{contrast} The first sample of a batch decides how a field is collated, and the others must fit."
         );
         crash("mixed-field", format!("{name} differs in type between samples"), message, fault)
-            .with_fixes([cures::leave_rows_out(context, &pictures)])
+            .with_fixes(cures::leave_rows_out(context, &pictures))
     };
     Finding { notes, ..finding }.with_files(tables)
 }

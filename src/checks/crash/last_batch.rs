@@ -2,10 +2,11 @@
 
 use super::crash;
 use crate::checks::script::Edit;
-use crate::checks::{Context, Finding, Fix};
-use crate::run::{Fault, LoaderRun, Outlook};
+use crate::checks::{Context, Cure, Finding, Fix};
+use crate::run::{CodeLine, Fault, LoaderRun, Outlook};
 use crate::value::Cause;
 use crate::value::wording::{count, list, number};
+use indexmap::IndexMap;
 
 pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Option<Finding> {
     let of = |outlook: &'_ Outlook| -> Vec<usize> {
@@ -22,29 +23,48 @@ pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Option<Finding> 
     let places: Vec<String> =
         struck.iter().map(|outlook| leftover(&context.run.loaders[of(outlook)[0]])).collect();
     let message = format!("{}. {} No file is at fault.", list(&places, 4), why(fault));
-    let lost = struck
-        .iter()
-        .flat_map(|outlook| &outlook.ranks)
-        .map(|rank| last_length(rank) * per_rank_share(rank, context))
-        .sum();
-    let cost = format!("Loses {} each epoch.", count(lost, "sample", "samples"));
-    let drop_last =
-        Fix::new("Drop the last batch", cost, context.edit(|pipeline| pipeline.dataloader.drop_last = true))
-            .with_code("DataLoader(..., drop_last=True)")
-            .in_script(context, Edit::DropLast);
     let keep_axis = (fault.error.cause == Cause::TargetShape).then(|| {
         let change = context.edit(|pipeline| pipeline.model.squeezes_targets = false);
         Fix::new("Squeeze only the label axis", "Nothing.", change)
-            .with_code("targets.squeeze(1)")
+            .with_snippet(Cure::SqueezeLabelAxis, "targets.squeeze(1)")
             .in_script(context, Edit::SqueezeLabelAxis)
     });
     let title = format!("The last batch holds {}", count(fault.samples.len(), "sample", "samples"));
     Some(
         crash("last-batch", title, message, Some(fault))
-            .with_fixes([drop_last])
+            .with_fixes([drop_last(context, &struck)])
             .with_fixes(keep_axis)
             .with_fixes(safe_sizes(context, first.loader(), fault)),
     )
+}
+
+/// A script's edit goes to the struck loaders alone. A Pipeline has one setting for all its splits.
+fn drop_last(context: &Context, struck: &[&Outlook]) -> Fix {
+    let is_struck = |loader: &LoaderRun| {
+        struck.iter().flat_map(|outlook| &outlook.ranks).any(|rank| std::ptr::eq(*rank, loader))
+    };
+    let made_at: Vec<(&CodeLine, &[LoaderRun])> = (context.script.iter().flat_map(|script| script.loaders()))
+        .filter_map(|(_, record, ranks)| Some((record.info.line.as_ref()?, &context.run.loaders[ranks])))
+        .collect();
+    let lines_of = |wanted: bool| {
+        made_at.iter().filter(move |(_, ranks)| is_struck(&ranks[0]) == wanted).map(|(line, _)| *line)
+    };
+    let lines: Vec<&CodeLine> = lines_of(true).collect();
+    let changed = context.run.loaders.iter().filter(|loader| context.pipeline.is_some() || is_struck(loader));
+    let mut losses = IndexMap::<&str, usize>::new();
+    for loader in changed.filter(|loader| last_length(loader) < loader.batch_size as usize) {
+        *losses.entry(&loader.name).or_default() += last_length(loader) * per_rank_share(loader, context);
+    }
+    let losses: Vec<String> = losses
+        .iter()
+        .map(|(name, lost)| format!("{} of {name}", count(*lost, "sample", "samples")))
+        .collect();
+    let cost = format!("Loses {} each epoch.", list(&losses, 4));
+    let fix =
+        Fix::new("Drop the last batch", cost, context.edit(|pipeline| pipeline.dataloader.drop_last = true))
+            .with_snippet(Cure::DropLast, "DataLoader(..., drop_last=True)");
+    let makes_others_too = lines_of(false).any(|line| lines.contains(&line));
+    if makes_others_too { fix } else { fix.in_script(context, Edit::DropLast(&lines)) }
 }
 
 fn total(loader: &LoaderRun) -> usize {
@@ -115,7 +135,7 @@ fn safe_sizes(context: &Context, loader: &LoaderRun, fault: &Fault) -> Vec<Fix> 
         let change = context.edit(|pipeline| pipeline.dataloader.batch_size = size);
         let cost = "Loses nothing, but holds only while the dataset keeps its size.";
         Fix::new(format!("Use batches of {size}"), cost, change)
-            .with_code(format!("DataLoader(..., batch_size={size})"))
+            .with_snippet(Cure::BatchSize, &format!("DataLoader(..., batch_size={size})"))
             .in_script(context, Edit::BatchSize(size))
     };
     nearest.into_iter().flatten().map(fix).collect()

@@ -1,7 +1,7 @@
 //! Batches that collate, and that the model or the loss then rejects.
 
 use super::{crash, cures, distinct, is_table, sources};
-use crate::checks::{Change, Context, Finding, Fix};
+use crate::checks::{Change, Context, Cure, Finding, Fix};
 use crate::dataset::FileRef;
 use crate::run::{Fault, Outlook, Stage};
 use crate::value::Cause;
@@ -72,18 +72,12 @@ fn explain(context: &Context, fault: &Fault, files: Vec<FileRef>) -> Finding {
     } else {
         format!(" {} at fault.", count(files.len(), "file is", "files are"))
     };
-    let manual = |title: &str, code: &str| {
-        vec![Fix::new(title, "Nothing, if that is what the values mean.", Change::Manual).with_code(code)]
-    };
     let (check, title, why, fixes) = match fault.error.cause {
         Cause::TargetOutOfRange => (
             "target-out-of-range",
             "A target is no class of the model",
             "The loss takes targets from 0 to one less than the model's outputs. On a GPU the same fault reads \"device-side assert triggered\".",
-            manual(
-                "Map the values to class numbers, or ignore the stray one",
-                "CrossEntropyLoss(ignore_index=255)",
-            ),
+            vec![renumber(context, fault, &files)],
         ),
         Cause::Channels => (
             "model-channels",
@@ -102,7 +96,8 @@ fn explain(context: &Context, fault: &Fault, files: Vec<FileRef>) -> Finding {
                 "Use batches of 2 or more",
                 "More memory.",
                 context.edit(|pipeline| pipeline.dataloader.batch_size = 2),
-            );
+            )
+            .with_snippet(Cure::BatchSize, "DataLoader(..., batch_size=2)");
             (
                 "batch-of-one",
                 "Batch norm is given one sample",
@@ -117,10 +112,36 @@ fn explain(context: &Context, fault: &Fault, files: Vec<FileRef>) -> Finding {
             Vec::new(),
         ),
     };
-    let can_leave_out = files.iter().any(|file| !is_table(context.inventory, file));
+    // Where the numbering is at fault, leaving files out would lose a whole class.
+    let is_misnumbered =
+        fixes.iter().any(|fix| matches!(fix.name, Some(Cure::CountFromZero | Cure::ThresholdMask)));
+    let can_leave_out = !is_misnumbered && files.iter().any(|file| !is_table(context.inventory, file));
     let leave_out = can_leave_out.then(|| Fix::leave_out(files.len()));
     crash(check, title, format!("{why}{culprit}"), Some(fault))
         .with_files(files)
         .with_fixes(fixes)
         .with_fixes(leave_out)
+}
+
+/// Code is given only where the labels or the masks show which numbering is meant.
+fn renumber(context: &Context, fault: &Fault, files: &[FileRef]) -> Fix {
+    const WHITE: u16 = 255;
+    let fix = |title: &str| Fix::new(title, "Nothing, if that is what the values mean.", Change::Manual);
+    let samples = || fault.loader.iter().flat_map(|loader| context.run.loaders[*loader].samples.iter());
+    let levels = |file: &FileRef| context.inventory.facts(file.id()?)?.levels.as_deref();
+    let masks: Vec<&[u16]> = files.iter().filter_map(levels).collect();
+    if !masks.is_empty() && masks.iter().all(|mask| mask.contains(&WHITE)) {
+        let all = samples().flat_map(|sample| &sample.sources).filter_map(|source| levels(&source.file));
+        return if all.flatten().all(|level| [0, WHITE].contains(level)) {
+            fix("Map 0 and 255 to 0 and 1")
+                .with_snippet(Cure::ThresholdMask, "targets = (targets > 0).long()")
+        } else {
+            fix("Ignore the value 255").with_snippet(Cure::IgnoreIndex, "CrossEntropyLoss(ignore_index=255)")
+        };
+    }
+    let labels: FxHashSet<u32> = samples().filter_map(|sample| sample.label).collect();
+    if !labels.is_empty() && (1..=labels.len() as u32).all(|label| labels.contains(&label)) {
+        return fix("Count the labels from 0").with_snippet(Cure::CountFromZero, "targets = targets - 1");
+    }
+    fix("Map the values to class numbers from 0, or give the model more outputs")
 }

@@ -3,6 +3,7 @@
 use super::{crash, cures, distinct, is_sound_image, is_table, list_tally, signature, sources, tally};
 use crate::checks::{Change, Context, Finding, Fix, layout};
 use crate::dataset::{FileRef, Inventory, NearMisses};
+use crate::loaders::{self, LoadOptions, Loader};
 use crate::run::{CodeLine, Fault, LoaderRun, Outlook, Recipe, Stage};
 use crate::value::wording::count;
 use crate::value::{Cause, PyError, Value};
@@ -161,13 +162,23 @@ fn unreadable(context: &Context, group: &Group) -> Finding {
     );
     let title = format!("{} be read as an image", count(group.files.len(), "file cannot", "files cannot"));
     let notes = group.files.iter().filter_map(|file| Some((file.clone(), what(file)?))).collect();
-    let is_cut = group.fault.is_some_and(|fault| fault.error.message.contains("truncated"));
+    let is_cut = group.files.iter().any(|file| loads_when_tolerant(context.inventory, file));
     let finding = Finding { notes, ..crash("unreadable-file", title, message, group.fault) };
     finding
         .with_files(group.files.clone())
         .with_fixes(cures::list_only_images(context))
         .with_fixes([Fix::leave_out(group.samples)])
         .with_fixes(is_cut.then(|| cures::load_truncated(context)))
+}
+
+/// Whether Pillow's `LOAD_TRUNCATED_IMAGES` makes the difference.
+fn loads_when_tolerant(inventory: &Inventory, file: &FileRef) -> bool {
+    let loads = |load_truncated_images| {
+        let options = LoadOptions { load_truncated_images };
+        signature(inventory, file)
+            .is_some_and(|facts| loaders::load(Loader::PilRgb, facts, "", options).is_ok())
+    };
+    loads(true) && !loads(false)
 }
 
 fn missing(context: &Context, group: &Group) -> Finding {
@@ -225,6 +236,8 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
         count(group.samples, "sample", "samples")
     };
     let given = step.as_ref().map(|(_, input)| input);
+    let step_name =
+        recipe.as_ref().zip(step.as_ref()).map(|(recipe, (index, _))| recipe.steps[*index].name());
     let (check, title, why) = match cause {
         Cause::Channels => (
             "wrong-channels",
@@ -246,9 +259,11 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
                 )
             ),
         ),
-        Cause::WrongType => {
-            ("wrong-type", format!("{name} is handed the wrong type in {which}"), wrong_type(given, group))
-        }
+        Cause::WrongType => (
+            "wrong-type",
+            format!("{name} is handed the wrong type in {which}"),
+            wrong_type(given, step_name),
+        ),
         Cause::WrongDType => (
             "wrong-dtype",
             format!("{name} is handed the wrong dtype in {which}"),
@@ -280,9 +295,8 @@ fn brief(call: String) -> String {
     }
 }
 
-fn wrong_type(given: Option<&Value>, group: &Group) -> String {
-    let says = |text: &str| group.error.as_ref().is_some_and(|error| error.message.contains(text));
-    if says("pic should be PIL Image or ndarray") && says("Tensor") {
+fn wrong_type(given: Option<&Value>, step: Option<&str>) -> String {
+    if step == Some("ToTensor") && matches!(given, Some(Value::Array(array)) if array.is_tensor()) {
         return "ToTensor is applied to what is already a tensor. An earlier step, or the loader, has made one.".into();
     }
     let given = given.map_or(String::new(), |value| format!("It is handed a {}. ", value.class_name()));

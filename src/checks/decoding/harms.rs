@@ -15,7 +15,7 @@ pub struct Harm {
     pub message: &'static str,
     /// What it is about the file that leads to the mark; `None` if the file is not at fault.
     pub cause: fn(&Read) -> Option<String>,
-    pub cures: fn(&Context) -> Vec<Fix>,
+    pub cures: fn(&Context, &[&Read]) -> Vec<Fix>,
 }
 
 pub const HARMS: [Harm; 7] = [
@@ -26,7 +26,7 @@ pub const HARMS: [Harm; 7] = [
         message: "The loader makes up what it cannot decode, so the model is given gray, black or scrambled \
                   blocks under the label of the real picture.",
         cause: |read| read.signature.problem().map(|problem| format!("it is {problem}")),
-        cures: |_| vec![cures::fetch_again()],
+        cures: |_, _| vec![cures::fetch_again()],
     },
     Harm {
         check: "packed-indices",
@@ -40,7 +40,7 @@ pub const HARMS: [Harm; 7] = [
             (*colour == Colour::Palette && *bits < 8 && damage.is_none())
                 .then(|| format!("it has {bits}-bit indices"))
         },
-        cures: |_| vec![cures::read_indices_with_pillow()],
+        cures: |_, _| vec![cures::read_indices_with_pillow()],
     },
     Harm {
         check: "clipped-values",
@@ -55,7 +55,7 @@ pub const HARMS: [Harm; 7] = [
             let note = || format!("it has {}-bit samples, with values over 255", read.picture.bits);
             read.picture.wide_values.then(note)
         },
-        cures: |_| cures::scale_wide_values(),
+        cures: |_, reads| cures::scale_wide_values(reads),
     },
     Harm {
         check: "palette-indices",
@@ -70,7 +70,7 @@ pub const HARMS: [Harm; 7] = [
             (read.picture.colour == Colour::Palette && !read.picture.gray_ramp && !read.is_mask)
                 .then(|| "it has a palette".into())
         },
-        cures: cures::look_up_palette,
+        cures: |context, _| cures::look_up_palette(context),
     },
     Harm {
         check: "exif-ignored",
@@ -79,7 +79,7 @@ pub const HARMS: [Harm; 7] = [
         message: "A camera stores pixels as its sensor lay, with an EXIF tag that says how to turn them. Viewers \
                   obey the tag and this loader does not, so the model sees them sideways, upside down or mirrored.",
         cause: |read| read.picture.turn_needed().map(|turn| format!("it needs {turn}")),
-        cures: cures::turn_upright,
+        cures: |context, _| cures::turn_upright(context),
     },
     Harm {
         check: "hidden-colour",
@@ -88,7 +88,7 @@ pub const HARMS: [Harm; 7] = [
         message: "Alpha is dropped, not blended, so transparent areas show whatever colour is stored under them: \
                   often black, sometimes a background that was cut away.",
         cause: |read| (read.picture.hides_colour && !read.is_mask).then(|| "it has transparent areas".into()),
-        cures: |_| vec![cures::blend_onto_white()],
+        cures: |_, _| vec![cures::blend_onto_white()],
     },
     Harm {
         check: "frames-dropped",
@@ -103,6 +103,6 @@ pub const HARMS: [Harm; 7] = [
             let frames = read.picture.frames as usize;
             (frames > 1).then(|| format!("it has {} frames", number(frames)))
         },
-        cures: |_| vec![cures::choose_frame()],
+        cures: |_, _| vec![cures::choose_frame()],
     },
 ];

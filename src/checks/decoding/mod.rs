@@ -19,15 +19,16 @@ pub fn check(context: &Context) -> Vec<Finding> {
 }
 
 fn suffered(context: &Context, harm: &Harm, reads: &[Read]) -> Option<Finding> {
-    let (mut notes, mut samples) = (Vec::new(), FxHashSet::default());
+    let (mut notes, mut harmed, mut samples) = (Vec::new(), Vec::new(), FxHashSet::default());
     for read in reads.iter().filter(|read| read.marks.contains(harm.mark)) {
         // A field that is put together from several files bears the marks of them all.
         let Some(note) = (harm.cause)(read) else { continue };
         notes.push((FileRef::Present(read.file), note));
+        harmed.push(read);
         samples.insert(read.sample);
     }
     let mut finding = with_notes(harm.check, Severity::Silent, harm.title, harm.message, notes)?;
-    finding.fixes = (harm.cures)(context);
+    finding.fixes = (harm.cures)(context, &harmed);
     if samples.len() < reads::sample_count(context) {
         finding.fixes.push(Fix::leave_out(samples.len()));
     }

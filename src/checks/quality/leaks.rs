@@ -3,12 +3,13 @@
 use super::super::{Context, Finding, Severity};
 use super::duplicates::{noted, with_groups};
 use super::index::Groups;
-use super::pictures::{LoaderSet, Pictures, leave_out};
+use super::pictures::{LoaderSet, Pictures, references};
+use super::plan::Plan;
 use crate::dataset::{FileId, FileRef};
 use crate::run::LoaderRun;
 use crate::value::wording::{count, list};
 
-pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<Finding> {
+pub fn check(context: &Context, pictures: &Pictures, groups: &Groups, plan: &Plan) -> Option<Finding> {
     let apart = kept_apart(pictures);
     if apart.is_empty() {
         return None;
@@ -29,7 +30,8 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<
         let (giving_way, held_out) =
             broken(readers(group)).fold((0, 0), |sets, pair| (sets.0 | pair.0, sets.1 | pair.1));
         involved |= giving_way | held_out;
-        spare.extend(group.iter().filter(|file| readers(&[**file]) & giving_way != 0));
+        let goes = |file: &&FileId| readers(&[**file]) & giving_way != 0 || plan.is_conflicted(**file);
+        spare.extend(group.iter().filter(goes));
     }
     let names = |set: LoaderSet| {
         let named = members(pictures, set).map(|(_, loader)| &loader.name);
@@ -44,7 +46,12 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups) -> Option<
     );
     let note = |file: &FileId| (FileRef::Present(*file), format!("in {}", names(readers(&[*file]))));
     finding.notes = noted(&leaks).map(note).collect();
-    with_groups(finding.with_fixes([leave_out(context, "Keep only the held-out copies", &spare)]), &leaks)
+    let title = if spare.iter().any(|file| plan.is_conflicted(*file)) {
+        "Keep only the held-out copies, and no copy where the labels disagree"
+    } else {
+        "Keep only the held-out copies"
+    };
+    with_groups(finding.with_fixes(context.leave_out(title, references(&spare))), &leaks)
 }
 
 /// Two blank frames are equal by chance, and tell a model nothing about each other.
@@ -72,13 +79,20 @@ fn kept_apart(pictures: &Pictures) -> Vec<(LoaderSet, LoaderSet)> {
     pairs
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Role {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
     Training,
     /// Not trained on, and its name does not say what it is for.
     Unnamed,
     Validation,
     Test,
+}
+
+impl Role {
+    /// Of the loaders that read this file.
+    pub fn highest(pictures: &Pictures, file: FileId) -> Option<Role> {
+        members(pictures, pictures.read_by[file as usize]).map(|(_, loader)| role(loader)).max()
+    }
 }
 
 fn role(loader: &LoaderRun) -> Role {

@@ -6,6 +6,7 @@ mod index;
 mod leaks;
 mod normalize;
 mod pictures;
+mod plan;
 mod thresholds;
 
 pub use flags::scores;
@@ -13,6 +14,7 @@ pub use normalize::{ChannelStats, channel_stats};
 pub use thresholds::{Measure, Thresholds};
 
 use super::{Context, Finding};
+use crate::dataset::FileId;
 use index::Groups;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,10 +22,16 @@ use std::rc::Rc;
 pub fn check(context: &Context) -> Vec<Finding> {
     let pictures = pictures::Pictures::new(context);
     let groups = context.quality.groups(context);
-    let mut findings = Vec::from_iter(leaks::check(context, &pictures, &groups));
-    findings.extend(duplicates::check(context, &pictures, &groups));
+    let plan = plan::Plan::new(context, &pictures, &groups);
+    let mut findings = Vec::from_iter(leaks::check(context, &pictures, &groups, &plan));
+    findings.extend(duplicates::check(context, &pictures, &groups, &plan));
     findings.extend(flags::check(context, &pictures));
     findings
+}
+
+/// The groups of files that look alike, which no split should part.
+pub fn look_alikes(context: &Context) -> Vec<Vec<FileId>> {
+    context.quality.groups(context).alike.clone()
 }
 
 /// What is costly to work out and outlives a pipeline edit. Dropped when new facts arrive.

@@ -19,9 +19,11 @@ pub enum Edit<'a> {
     ResizeSquare,
     PadSmall,
     AppendToTensor,
-    KeepBlankCells,
+    /// A call to make on each table as it is read.
+    AfterReading(&'a str),
     SqueezeLabelAxis,
-    DropLast,
+    /// For the DataLoaders that are made on these lines.
+    DropLast(&'a [&'a CodeLine]),
     BatchSize(u32),
     Rename {
         line: &'a CodeLine,
@@ -54,7 +56,13 @@ fn change(source: &SourceFile, edit: Edit) -> Option<Change> {
         _ => {
             let calls = calls(old);
             let ran = calls.iter().filter(|call| source.lines_run.contains(&call.line) && !call.unpacks());
-            ran.filter_map(|call| splice(old, call, edit)).collect()
+            let mut splices = Vec::new();
+            for call in ran.filter(|call| is_meant(source, call, edit)) {
+                let Some(splice) = splice(old, call, edit) else { continue };
+                splices.extend(import_beside(old, call, edit).filter(|import| !splices.contains(import)));
+                splices.push(splice);
+            }
+            splices
         }
     };
     splices.first()?;
@@ -72,6 +80,50 @@ fn change(source: &SourceFile, edit: Edit) -> Option<Change> {
     Some(Change::Script { file, diff, text: source.with_text(new)? })
 }
 
+fn is_meant(source: &SourceFile, call: &Call, edit: Edit) -> bool {
+    match edit {
+        Edit::DropLast(lines) => {
+            let last = call.line + source.text[call.span.clone()].matches('\n').count() as u32;
+            lines.iter().any(|line| line.file == source.file && (call.line..=last).contains(&line.line))
+        }
+        // albumentations has classes of the same names, which take other arguments.
+        Edit::CropCentre | Edit::ResizeSquare | Edit::AppendToTensor => {
+            let first = call.name.split('.').next().unwrap_or_default();
+            import_of(&source.text, first).is_none_or(|(statement, _)| !statement.contains("albumentations"))
+        }
+        _ => true,
+    }
+}
+
+/// The import statement that names `name`, and where in the text it does.
+fn import_of<'a>(text: &'a str, name: &str) -> Option<(&'a str, usize)> {
+    let is_import = |line: &str| ["import ", "from "].iter().any(|word| line.trim_start().starts_with(word));
+    lines_with_offsets(text).filter(|(_, line)| is_import(line)).find_map(|(start, line)| {
+        let code = line.split('#').next().unwrap_or_default();
+        let length = if code.contains('(') { text[start..].find(')')? } else { code.len() };
+        let statement = &text[start..start + length];
+        let names = statement.find("import ")?;
+        let is_whole = |at: &usize| {
+            let beside = [at.checked_sub(1), Some(at + name.len())];
+            beside.iter().flatten().all(|at| !statement.as_bytes().get(*at).copied().is_some_and(is_word))
+        };
+        let at = statement.match_indices(name).map(|(at, _)| at).filter(|at| *at > names).find(is_whole)?;
+        Some((statement, start + at))
+    })
+}
+
+/// Imports the class that an edit adds from where its neighbour comes, on the same line, as a notebook needs.
+fn import_beside(text: &str, call: &Call, edit: Edit) -> Option<Splice> {
+    let added = match edit {
+        Edit::CropCentre => "CenterCrop",
+        Edit::AppendToTensor => "ToTensor",
+        _ => return None,
+    };
+    let is_needed = call.qualifier().is_empty() && import_of(text, added).is_none();
+    let (_, at) = import_of(text, call.name).filter(|_| is_needed)?;
+    Some((at..at, format!("{added}, ")))
+}
+
 fn splice(text: &str, call: &Call, edit: Edit) -> Option<Splice> {
     let after = |addition: String| (call.span.end..call.span.end, addition);
     let one_size = || call.argument(0, "size").filter(|size| !text[size.clone()].starts_with(['(', '[']));
@@ -87,11 +139,11 @@ fn splice(text: &str, call: &Call, edit: Edit) -> Option<Splice> {
         }
         (Edit::PadSmall, "RandomCrop") => set(text, call, 2, "pad_if_needed", "True"),
         (Edit::AppendToTensor, "Compose") => append_to_tensor(text, call),
-        (Edit::KeepBlankCells, "read_csv") => set(text, call, usize::MAX, "keep_default_na", "False"),
+        (Edit::AfterReading(method), "read_csv" | "read_json") => Some(after(method.to_owned())),
         (Edit::SqueezeLabelAxis, "squeeze") if !call.has_arguments() => {
             Some((call.span.end - 1..call.span.end - 1, "1".into()))
         }
-        (Edit::DropLast, "DataLoader") => set(text, call, 8, "drop_last", "True"),
+        (Edit::DropLast(_), "DataLoader") => set(text, call, 8, "drop_last", "True"),
         (Edit::BatchSize(size), "DataLoader") => set(text, call, 1, "batch_size", &size.to_string()),
         _ => None,
     }

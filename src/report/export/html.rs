@@ -103,6 +103,7 @@ pub(super) fn page(report: &Report, root: &str) -> String {
         escape(name)
     );
     html += &element("h1", &report.summary);
+    html.extend(report.subject.lines.iter().map(|line| element("p", line)));
     if let Some(failure) = &report.failure {
         html += &(element("pre", &format!("{}: {}", failure.kind, failure.message))
             + &code_line(failure.line.as_ref()));
@@ -117,6 +118,7 @@ pub(super) fn page(report: &Report, root: &str) -> String {
             .map(|other| format!("{}: {}. {}", other.title, other.verdict.word(), other.summary))
             .collect(),
     );
+    html += &titled_list("Left out", report.subject.left_out.clone());
     html += &titled_list("Not modelled", report.unmodelled.iter().map(|entry| entry.what.clone()).collect());
     html += &titled_list("Assumed", report.assumptions.clone());
     html.extend(report.channel_stats.iter().map(|stats| {

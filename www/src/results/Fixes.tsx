@@ -44,8 +44,8 @@ export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | 
               Apply
             </button>
           )}
-          {fix.change.kind === "leave-out" && !canApply(fix) && (
-            <button type="button" class="button" onClick={() => saveList(finding.files)}>
+          {fix.name === "leave-out" && !canApply(fix) && (
+            <button type="button" class="button" onClick={() => saveList(fix.files ?? finding.files)}>
               Save the list
             </button>
           )}

@@ -37,6 +37,13 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
         <h1>{headline}</h1>
         {cause.length > 0 && <p class="cause">{cause.join(" ")}</p>}
       </div>
+      <ul class="subject" aria-label="What was judged">
+        {report.subject.lines.map((line) => (
+          <li key={line} class="hint">
+            {line}
+          </li>
+        ))}
+      </ul>
       {failure && <Exception failure={failure} />}
       <AppliedFixes />
       {alternatives.length > 0 && <Alternatives alternatives={alternatives} />}

@@ -21,7 +21,7 @@ export const pipeline = computed<Pipeline>(() => {
 /** Undoing a fix after this would also undo the edit, so the fixes become part of it. */
 export function edit(changes: Partial<Simulation>): void {
   appliedFixes.value = [];
-  void simulate({ ...simulation.value, ...changes });
+  void simulate({ ...simulation.value, applied: [], ...changes });
 }
 
 export function editPipeline(changes: Partial<Pipeline>): void {
@@ -35,7 +35,7 @@ export const canApply = ({ change: { kind } }: Fix): boolean =>
 export function applyFix(fix: Fix, finding: ReportedFinding): void {
   const before = simulation.value;
   appliedFixes.value = [...appliedFixes.value, { title: fix.title, before }];
-  void simulate({ ...before, ...changesOf(fix, finding) });
+  void simulate({ ...before, ...changesOf(fix, finding), applied: appliedFixes.value.map(({ title }) => title) });
 }
 
 export function undoFix(): void {

@@ -1,0 +1,1 @@
+"""The cases and the harness of record_fixes.py."""
