@@ -1,6 +1,7 @@
 import { Engine, type EngineOptions } from "./engine.ts";
 import type {
   ExportKind,
+  Ignore,
   LayoutOptions,
   Pipeline,
   Report,
@@ -24,6 +25,8 @@ export interface Simulation {
   /** Where the samples are, in place of what is detected or what the Pipeline says. */
   layout?: LayoutOptions;
   thresholds?: Thresholds;
+  /** Findings to leave out of the report, by check and by glob. A crash is never left out. */
+  ignore?: Ignore;
   /** The titles of the fixes that led to this simulation, which the report names next to its verdict. */
   applied?: string[];
 }
@@ -232,10 +235,10 @@ export class LiveAudit implements Audit {
     }
   }
 
-  async #configure({ pipeline, layout, thresholds, applied }: Simulation): Promise<void> {
+  async #configure({ pipeline, layout, thresholds, ignore, applied }: Simulation): Promise<void> {
     const json = (value: unknown): string | undefined =>
       typeof value === "string" ? value : JSON.stringify(value ?? undefined);
-    await this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds));
+    await this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds), json(ignore));
     await this.#dryRun?.applyTo(this.engine.session);
     await this.#tellCircumstances(applied);
   }

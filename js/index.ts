@@ -3,6 +3,7 @@ import type { Preset } from "./generated/core.js";
 
 export { type Audit, audit, type AuditOptions, type Simulation } from "./audit.ts";
 export { InputError } from "./errors.ts";
+export { withFix } from "./fixes.ts";
 export type * from "./generated/core.js";
 export type { Picture, Preview, PreviewStep } from "./pictures.ts";
 export type { Progress } from "./progress.ts";

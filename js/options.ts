@@ -22,6 +22,7 @@ const SIMULATION: Names<Simulation & { signal?: AbortSignal }> = {
   code: true,
   layout: true,
   thresholds: true,
+  ignore: true,
   applied: true,
   signal: true,
 };

@@ -12,7 +12,7 @@ const { dev, names } = parseArgs({ options: { dev: { type: "boolean" }, names: {
 
 const OUT = "js/generated";
 const RECEIPT = `${OUT}/built-from.txt`;
-const MODULES = ["core", "python-core", "unpack"];
+const MODULES = ["core", "python-core", "unpack", "tools"];
 
 ensureNodeModules();
 ensureRust();

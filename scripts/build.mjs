@@ -18,6 +18,7 @@ if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(val
 mkdirSync("dist/pyodide", { recursive: true });
 for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
 copyFileSync("js/generated/unpack_bg.wasm", "dist/plugin-unpack.wasm");
+copyFileSync("js/generated/tools_bg.wasm", "dist/plugin-tools.wasm");
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
 run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();

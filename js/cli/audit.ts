@@ -1,58 +1,37 @@
-import { EXPORT_TYPES, LiveAudit, type Simulation } from "../audit.ts";
-import type { Engine } from "../engine.ts";
+import { relative, sep } from "node:path";
+import { EXPORT_TYPES, type LiveAudit } from "../audit.ts";
 import { InputError } from "../errors.ts";
-import type { Conclusion, ExportKind, Layout, LayoutOptions, Verdict } from "../generated/core.js";
-import { openFiles } from "../opening.ts";
-import type { Code } from "../python/code.ts";
-import { readCode } from "../python/node.ts";
-import {
-  type Command,
-  oneOf,
-  onlyPath,
-  pairs,
-  parse,
-  SCAN_HELP,
-  SCAN_OPTIONS,
-  scanOptions,
-  splitAtDashes,
-  spread,
-  type Values,
-} from "./arguments.ts";
+import type { ExportKind, Verdict } from "../generated/core.js";
+import type { Gate, GateFormat, Rules } from "../generated/tools.js";
+import { systemPath } from "../node/names.ts";
+import { type Command, oneOf, pairs, parse, SCAN_HELP, splitAtDashes, spread, type Values } from "./arguments.ts";
 import { readText } from "./files.ts";
-import { Outputs } from "./outputs.ts";
-import {
-  print,
-  printable,
-  printableJson,
-  printableWithColours,
-  showProgress,
-  tell,
-  wantsColour,
-  write,
-} from "./terminal.ts";
+import { Fixer } from "./fixing.ts";
+import { type Output, Outputs } from "./outputs.ts";
+import { Settings, SIMULATION_HELP, SIMULATION_OPTIONS } from "./simulation.ts";
+import { printableJson, printText, tell, wantsColour, write } from "./terminal.ts";
+import { loadTools } from "./tools.ts";
 
 const OPTIONS = {
-  ...SCAN_OPTIONS,
-  pipeline: { type: "string" },
-  code: { type: "string" },
-  project: { type: "string" },
-  map: { type: "string", multiple: true },
-  gpus: { type: "string" },
-  timeout: { type: "string" },
-  layout: { type: "string" },
-  split: { type: "string", multiple: true },
-  threshold: { type: "string", multiple: true },
-  facts: { type: "string", multiple: true },
+  ...SIMULATION_OPTIONS,
+  fix: { type: "string", multiple: true },
   json: { type: "boolean" },
   traceback: { type: "string" },
   export: { type: "string", multiple: true },
   force: { type: "boolean" },
-  "fail-on": { type: "string" },
+  "fail-on": { type: "string", multiple: true },
+  baseline: { type: "string" },
+  "no-baseline": { type: "boolean" },
+  "update-baseline": { type: "boolean" },
 } as const;
 
-const EXPORT_KINDS = Object.keys(EXPORT_TYPES) as ExportKind[];
-const SEVERITIES = ["crash", "silent", "advice"] as const;
-const EXIT_STATUS: Record<Verdict, number> = { passes: 0, crashes: 1, "may-crash": 1, unknown: 3 };
+const REPORT_KINDS = Object.keys(EXPORT_TYPES) as ExportKind[];
+const GATE_KINDS: GateFormat[] = ["github", "summary.md", "junit.xml"];
+const OTHER_KINDS = ["patch", "paths", "paths0"] as const;
+const KINDS = [...REPORT_KINDS, ...OTHER_KINDS, ...GATE_KINDS];
+type Kind = (typeof KINDS)[number];
+
+export const EXIT_STATUS: Record<Verdict, number> = { passes: 0, crashes: 1, "may-crash": 1, unknown: 3 };
 
 export const audit: Command = {
   summary: "Predict whether a dataset gets through a pipeline",
@@ -61,16 +40,8 @@ export const audit: Command = {
 DIR is a folder, a .zip, a .tar, a .tar.gz or a folder of tar shards. It is never changed.
 With no pipeline and no code, the verdict is for the usual ImageNet recipe.
 
-What to simulate:
-  --pipeline FILE         A Pipeline, as JSON
-  --code FILE             A training script or notebook to dry-run; its own arguments go after --
-  --project DIR           The folder that the script may read, besides the dataset
-  --map PATH=FOLDER       A path in the script and the folder of DIR that it means (. for all); repeatable
-  --gpus N                How many GPUs the script sees (default 1)
-  --timeout SECONDS       How long the script may run without reading anything new (default 30)
-  --layout NAME           The layout, in place of the one that is detected
-  --split NAME=PATH       A split's folder or table, in place of those detected; repeatable
-  --threshold NAME=VALUE  A quality threshold, such as blurry=0.2; repeatable
+${SIMULATION_HELP}
+  --fix NAME              Simulate with a fix that the report offers, such as crop-centre; repeatable
 
 How to read the files:
 ${SCAN_HELP}
@@ -80,82 +51,122 @@ What to give back:
   --json                  The report as JSON
   --traceback FILE        Find the files or settings behind a Python traceback (- for standard input)
   --export KIND=FILE      Write a file (- for standard output); repeatable. KIND is one of:
-                          ${EXPORT_KINDS.join(", ")}
+                          ${REPORT_KINDS.join(", ")},
+                          ${[...OTHER_KINDS, ...GATE_KINDS].join(", ")}
   --force                 Let an export replace a file that is not an unedited export
-  --fail-on SEVERITY      Exit with 1 on a finding this severe: crash (the default), silent or advice
+
+What fails:
+  --fail-on WHAT,...      Besides a crash: a severity (silent, advice), or the names of checks
+  --baseline FILE         An earlier report.json; only findings that it lacks fail, and only those are shown
+  --no-baseline           Leave the config's baseline aside
+  --update-baseline       Write the report as the baseline
 
 Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 4 a fault in batchlens.`,
 
   async run(args) {
     const [own, scriptArgs] = splitAtDashes(args);
     const { values, positionals } = parse(spread(own, "--facts"), OPTIONS);
-    const path = values.facts && positionals.length === 0 ? undefined : onlyPath(positionals, "audit");
-    const failOn = oneOf("--fail-on", values["fail-on"] ?? "crash", SEVERITIES);
+    const settings = new Settings(values, scriptArgs);
+    const path = settings.dataset(positionals, "audit");
     const traceback = values.traceback === undefined ? undefined : readText(values.traceback);
-    const outputs = new Outputs(
-      [values.pipeline, values.code, values.traceback, ...(values.facts ?? [])],
-      values.force,
-    );
-    if (path !== undefined) outputs.protect(path);
-    if (values.json) outputs.claim("-");
-    const exports = pairs("--export", "KIND=FILE", values.export).map(([kind, file]) => ({
-      kind: oneOf("--export's KIND", kind, EXPORT_KINDS),
-      output: outputs.claim(file),
-    }));
+    const named = values["no-baseline"] ? undefined : (values.baseline ?? settings.config.baseline);
+    const baseline = values["update-baseline"] ? undefined : named;
 
-    const options = {
-      ...scanOptions(values),
-      ...simulation(values),
-      code: code(values, scriptArgs),
-      onProgress: showProgress,
-    };
-    const open = (engine: Engine): Promise<void> =>
-      openFiles(engine, path, values.facts, (location) => outputs.protect(location));
-    const live = await LiveAudit.start(options, open, { fetchesReport: false });
-    const conclusion = await live.engine.session.call("conclude");
-    if (!exports.some(({ output }) => output.isStandardOutput)) {
-      await (values.json ? printJson : printText)(live, traceback);
-    }
-    // All are made before any is written, so that a refusal leaves no half of a pair.
-    const made = await Promise.all(exports.map(async ({ kind }) => (await live.export(kind)).arrayBuffer()));
-    for (const [index, { output }] of exports.entries()) {
-      await output.write(new Uint8Array(made[index]!));
-      if (!output.isStandardOutput) tell(`Wrote ${output.name}.`);
-    }
-    return exitStatus(conclusion, failOn);
+    const outputs = new Outputs([...settings.inputs, values.traceback, baseline], values.force);
+    if (path !== undefined) outputs.protect(path);
+    const exports = claimExports(values, outputs, named);
+    const failOn = values["fail-on"]?.flatMap((words) => words.split(",")) ?? settings.config["fail-on"] ?? [];
+    const needsGate = exports.some(({ kind }) => !REPORT_KINDS.includes(kind as ExportKind) && kind !== "patch");
+    const rules = needsGate || failOn.length > 0 || baseline !== undefined ? rulesOf(failOn, baseline) : undefined;
+
+    const live = await settings.audit(path, outputs);
+    const fixer = new Fixer(live, settings.options);
+    for (const name of values.fix ?? []) await fixer.apply(name);
+    const verdict = await live.engine.session.call("conclude");
+    const gate = rules?.judge(await (await live.export("report.json")).text(), fromHere(live));
+
+    const showsNews = baseline !== undefined && !values.json && traceback === undefined;
+    const isQuiet = exports.some(({ output }) => output.isStandardOutput);
+    if (values.json) await printJson(live, traceback);
+    else if (showsNews && !isQuiet) await printText(gate!.text(wantsColour()));
+    else if (!isQuiet) await printReport(live, traceback);
+    await writeExports(exports, { live, gate, fixer });
+    if (values["update-baseline"]) return 0;
+    if (gate && (isQuiet || !showsNews)) tell(gate.headline());
+    return gate ? gate.exitStatus() : EXIT_STATUS[verdict];
   },
 };
 
-function simulation(values: Values<typeof OPTIONS>): Simulation {
-  const layout: LayoutOptions = {
-    layout: values.layout as Layout | undefined,
-    splits: values.split && Object.fromEntries(pairs("--split", "NAME=PATH", values.split)),
-  };
-  const thresholds = pairs("--threshold", "NAME=VALUE", values.threshold).map(([name, text]) => {
-    if (!Number.isFinite(Number(text || NaN)))
-      throw new InputError(`--threshold ${name} must be a number, not "${text}".`);
-    return [name.replaceAll("-", "_"), Number(text)];
-  });
-  return {
-    pipeline: values.pipeline === undefined ? undefined : readText(values.pipeline),
-    layout: (layout.layout ?? layout.splits) === undefined ? undefined : layout,
-    thresholds: Object.fromEntries(thresholds),
-  };
+interface Export {
+  kind: Kind;
+  output: Output;
 }
 
-function code(values: Values<typeof OPTIONS>, args: string[]): Code | undefined {
-  if (values.code === undefined) {
-    const stray = (["project", "map", "gpus", "timeout"] as const).find((name) => values[name] !== undefined);
-    if (stray ?? args.length > 0) throw new InputError(`${stray ? `--${stray}` : "What follows --"} needs --code.`);
-    return undefined;
+function claimExports(values: Values<typeof OPTIONS>, outputs: Outputs, baseline: string | undefined): Export[] {
+  if (values.json) outputs.claim("-");
+  const exports = pairs("--export", "KIND=FILE", values.export).map(([kind, file]) => ({
+    kind: oneOf("--export's KIND", kind, KINDS),
+    output: outputs.claim(file),
+  }));
+  if (!values["update-baseline"]) return exports;
+  if (baseline === undefined) throw new InputError("--update-baseline needs --baseline FILE, or one in the config.");
+  return [...exports, { kind: "report.json", output: outputs.claim(baseline, isReport) }];
+}
+
+function isReport(bytes: Uint8Array): boolean {
+  try {
+    rulesOf([], undefined).setBaseline("", new TextDecoder().decode(bytes));
+    return true;
+  } catch {
+    return false;
   }
-  if (values.pipeline !== undefined) throw new InputError("Give --pipeline or --code, not both.");
-  return {
-    ...readCode(values.code, args, values.project),
-    paths: Object.fromEntries(pairs("--map", "PATH=FOLDER", values.map)),
-    gpus: values.gpus === undefined ? undefined : Number(values.gpus),
-    timeout: values.timeout === undefined ? undefined : Number(values.timeout),
-  };
+}
+
+function rulesOf(failOn: string[], baseline: string | undefined): Rules {
+  const rules = new (loadTools().Rules)(failOn);
+  if (baseline !== undefined) rules.setBaseline(baseline, readText(baseline));
+  return rules;
+}
+
+/** The folder that the report's paths start from, as seen from the working directory. */
+function fromHere({ engine: { source } }: LiveAudit): string {
+  return relative(".", source.directory ?? source.root).replaceAll(sep, "/");
+}
+
+interface Results {
+  live: LiveAudit;
+  gate: Gate | undefined;
+  fixer: Fixer;
+}
+
+/** All are made before any is written, so that a refusal leaves no half of a set. */
+async function writeExports(exports: Export[], results: Results): Promise<void> {
+  // A patch may simulate again, and so goes last.
+  const ordered = exports.toSorted((one, other) => Number(one.kind === "patch") - Number(other.kind === "patch"));
+  const made: Uint8Array[] = [];
+  for (const { kind } of ordered) made.push(await make(kind, results));
+  for (const [index, { output }] of ordered.entries()) {
+    await output.write(made[index]!);
+    if (!output.isStandardOutput) tell(`Wrote ${output.name}.`);
+  }
+}
+
+async function make(kind: Kind, { live, gate, fixer }: Results): Promise<Uint8Array> {
+  if (kind === "patch") return Buffer.from(await fixer.patch());
+  if (kind === "paths" || kind === "paths0")
+    return pathList(gate!.pathsAtFault(), kind === "paths" ? "\n" : "\0", live);
+  if (GATE_KINDS.includes(kind as GateFormat)) return Buffer.from(gate!.format(kind as GateFormat));
+  return new Uint8Array(await (await live.export(kind as ExportKind)).arrayBuffer());
+}
+
+function pathList(paths: string[], end: string, live: LiveAudit): Uint8Array {
+  if (live.engine.source.directory === undefined) {
+    throw new InputError("These files have no paths on disk, so there is no list for xargs. Export report.json.");
+  }
+  if (paths.some((path) => path.includes(end))) {
+    throw new InputError("A name holds a line break, so a list of lines would name other files. Export paths0.");
+  }
+  return Buffer.concat(paths.map((path) => Buffer.from(systemPath(path + end))));
 }
 
 async function printJson(live: LiveAudit, traceback: string | undefined): Promise<void> {
@@ -163,14 +174,9 @@ async function printJson(live: LiveAudit, traceback: string | undefined): Promis
   await live.engine.session.writeJson(trace, (text) => write(printableJson(text)));
 }
 
-async function printText({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<void> {
+async function printReport({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<void> {
   const colour = wantsColour();
   const parts = [await session.call("text", colour)];
   if (traceback !== undefined) parts.push(await session.call("traceText", traceback, colour));
-  await print((colour ? printableWithColours : printable)(parts.join("\n")));
-}
-
-function exitStatus({ verdict, severities }: Conclusion, failOn: (typeof SEVERITIES)[number]): number {
-  const failing: string[] = SEVERITIES.slice(1, SEVERITIES.indexOf(failOn) + 1);
-  return severities.some((severity) => failing.includes(severity)) ? 1 : EXIT_STATUS[verdict];
+  await printText(parts.join("\n"));
 }

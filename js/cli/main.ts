@@ -3,12 +3,14 @@ import { readFileSync } from "node:fs";
 import { errorCode, InputError } from "../errors.ts";
 import { type Command, splitAtDashes } from "./arguments.ts";
 import { audit } from "./audit.ts";
+import { diff } from "./diff.ts";
+import { explain } from "./explain.ts";
 import { probe } from "./probe.ts";
 import { scan } from "./scan.ts";
 import { serve } from "./serve.ts";
 import { print, tell } from "./terminal.ts";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ audit, probe, scan, serve }));
+const COMMANDS = new Map<string, Command>(Object.entries({ audit, diff, explain, probe, scan, serve }));
 const BAD_INPUT = 2;
 const OUR_FAULT = 4;
 
@@ -16,7 +18,7 @@ const HELP = `batchlens predicts whether a folder of images will get through a P
 
 Usage: batchlens COMMAND [options]
 
-${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(8)}${summary}`).join("\n")}
+${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(9)}${summary}`).join("\n")}
 
 Try:
   batchlens audit data/
@@ -48,9 +50,11 @@ async function main([name, ...args]: string[]): Promise<number> {
 }
 
 function fail(error: unknown): never {
-  if (error instanceof InputError) tell(`batchlens: ${error.message}`);
+  // The tools run in this thread, and so throw errors of that name and not of that class.
+  const isInput = error instanceof Error && error.name === "InputError";
+  if (isInput) tell(`batchlens: ${error.message}`);
   else tell(`batchlens: an internal error, which is worth reporting.\n${error instanceof Error ? error.stack : error}`);
-  process.exit(error instanceof InputError ? BAD_INPUT : OUR_FAULT);
+  process.exit(isInput ? BAD_INPUT : OUR_FAULT);
 }
 
 // A reader that has seen enough, as `head` has, does not change the exit status.

@@ -5,10 +5,12 @@ import { isSavedFacts, nameSavedFacts } from "../saved-facts.ts";
 import type { Shard } from "../shard.ts";
 import { type Command, onlyPath, parse, SCAN_HELP, SCAN_OPTIONS, scanOptions, spread } from "./arguments.ts";
 import { Outputs } from "./outputs.ts";
+import { CONFIG_OPTIONS, configuredDataset } from "./simulation.ts";
 import { showProgress, tell } from "./terminal.ts";
 
 const OPTIONS = {
   ...SCAN_OPTIONS,
+  ...CONFIG_OPTIONS,
   out: { type: "string" },
   force: { type: "boolean" },
   shard: { type: "string" },
@@ -32,7 +34,7 @@ ${SCAN_HELP}`,
 
   async run(args) {
     const { values, positionals } = parse(spread(args, "--facts"), OPTIONS);
-    const path = onlyPath(positionals, "scan");
+    const path = (positionals.length === 0 && configuredDataset(values)) || onlyPath(positionals, "scan");
     const { out, facts, quick } = values;
     if (!out) throw new InputError("Say where to save the facts: --out FILE");
     const outputs = new Outputs([], values.force);

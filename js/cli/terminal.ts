@@ -28,7 +28,7 @@ export function printable(text: string): string {
 }
 
 /** For text from the core, which has spelt out the escapes in names, so that those left are its own colours. */
-export function printableWithColours(text: string): string {
+function printableWithColours(text: string): string {
   return text
     .split(COLOURS)
     .map((part, index) => (index % 2 === 1 ? part : printable(part)))
@@ -58,6 +58,11 @@ export function write(text: string | Uint8Array): Promise<void> {
 /** Writes whole lines. */
 export function print(text: string): Promise<void> {
   return write(text.endsWith("\n") ? text : `${text}\n`);
+}
+
+/** For text from the core, which was asked for it with `wantsColour()`. */
+export function printText(text: string): Promise<void> {
+  return print((wantsColour() ? printableWithColours : printable)(text));
 }
 
 export function tell(message: string): void {

@@ -6,6 +6,7 @@ pub mod decoding;
 mod finding;
 pub mod layout;
 pub mod quality;
+pub mod registry;
 pub mod script;
 mod settings;
 

@@ -15,6 +15,7 @@ pub mod table;
 mod text;
 pub mod yaml;
 
+pub use glob::Glob;
 pub use inventory::{FileId, FileRef, Inventory, Listing, is_sidecar};
 pub use layouts::hugging_face;
 pub use near_miss::{Difference, NearMiss, NearMisses};

@@ -1,7 +1,7 @@
 //! One audit: the facts, what is simulated on them, and the latest result.
 
 use super::outcome::Assessment;
-use super::{Alternative, Circumstances, Report, assemble, fixes, subject};
+use super::{Alternative, Circumstances, Ignore, Report, assemble, fixes, subject};
 use crate::checks::quality::{QualityCache, Thresholds};
 use crate::checks::{self, Context, Finding};
 use crate::dataset::{Dataset, Inventory, LayoutOptions};
@@ -22,6 +22,7 @@ pub struct Audit {
     pub layout: Option<LayoutOptions>,
     pub thresholds: Thresholds,
     pub circumstances: Circumstances,
+    pub ignore: Ignore,
     latest: Option<Latest>,
 }
 
@@ -96,9 +97,11 @@ impl Audit {
         let context = self.context(&pipeline, dataset, &run);
         let assessment = Assessment::of(&context, true);
         let mut findings = [assessment.crashes.clone(), checks::other_findings(&context)].concat();
+        let ignored = self.ignore.apply(&self.inventory, &mut findings);
         fixes::check_all(&context, &mut findings);
         let mut report = assemble::report(&context, assessment, &findings);
         subject::add(&mut report, &context, self.pipeline.is_some(), &self.circumstances);
+        report.subject.lines.extend(ignored);
         if self.pipeline.is_none() && self.script.is_none() {
             report.assumptions.insert(0, USUAL_RECIPE.into());
             report.alternatives = alternatives(&context, &pipeline)?;

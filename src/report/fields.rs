@@ -7,7 +7,7 @@ use crate::dataset::SharedPath;
 use crate::run::{CodeLine, Pipeline};
 use crate::scan::Pass;
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub const REPORT_SCHEMA: u32 = 1;
@@ -59,7 +59,7 @@ pub struct Subject {
     pub lines: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
@@ -91,6 +91,7 @@ pub struct Failure {
 #[derive(Clone, Debug, Serialize, Tsify)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ReportedFinding {
+    #[tsify(type = "Check")]
     pub check: String,
     pub severity: Severity,
     pub title: String,

@@ -12,13 +12,13 @@ const MOST_FILES: usize = 8;
 const MOST_BINS: usize = 6;
 const BAR_WIDTH: usize = 24;
 
-const PLAIN: &str = "";
-const BOLD: &str = "1";
-const DIM: &str = "2";
-const RED: &str = "1;31";
-const GREEN: &str = "1;32";
-const YELLOW: &str = "1;33";
-const CYAN: &str = "36";
+pub(super) const PLAIN: &str = "";
+pub(super) const BOLD: &str = "1";
+pub(super) const DIM: &str = "2";
+pub(super) const RED: &str = "1;31";
+pub(super) const GREEN: &str = "1;32";
+pub(super) const YELLOW: &str = "1;33";
+pub(super) const CYAN: &str = "36";
 
 /// Makes control and direction characters visible, so that a file name cannot drive the terminal.
 pub fn printable(text: &str) -> String {
@@ -35,13 +35,17 @@ pub fn printable(text: &str) -> String {
     text.chars().map(show).collect()
 }
 
-struct Page {
-    text: String,
+pub(super) struct Page {
+    pub text: String,
     colour: bool,
 }
 
 impl Page {
-    fn line(&mut self, indent: usize, parts: &[(&str, &str)]) {
+    pub fn new(colour: bool) -> Self {
+        Page { text: String::new(), colour }
+    }
+
+    pub fn line(&mut self, indent: usize, parts: &[(&str, &str)]) {
         self.text += &" ".repeat(indent);
         for (style, text) in parts {
             let text = printable(text);
@@ -51,7 +55,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    fn paragraph(&mut self, indent: usize, style: &str, text: &str) {
+    pub fn paragraph(&mut self, indent: usize, style: &str, text: &str) {
         let mut line = String::new();
         for word in text.split(' ') {
             if !line.is_empty() && indent + line.chars().count() + word.chars().count() >= WIDTH {
@@ -62,18 +66,23 @@ impl Page {
         self.line(indent, &[(style, line.trim_end())]);
     }
 
-    fn heading(&mut self, title: &str) {
+    pub fn heading(&mut self, title: &str) {
         self.line(0, &[]);
         self.line(0, &[(BOLD, title)]);
     }
 
-    fn code_line(&mut self, indent: usize, line: Option<&CodeLine>) {
+    pub fn code_line(&mut self, indent: usize, line: Option<&CodeLine>) {
         if let Some(line) = line {
             self.line(indent, &[(DIM, &format!("{}:{}  ", line.file, line.line)), (CYAN, line.text.trim())]);
         }
     }
 
-    fn files(&mut self, files: &[impl AsRef<str>], most: usize, notes: Option<&IndexMap<String, String>>) {
+    pub fn files(
+        &mut self,
+        files: &[impl AsRef<str>],
+        most: usize,
+        notes: Option<&IndexMap<String, String>>,
+    ) {
         for file in files.iter().take(most).map(AsRef::as_ref) {
             let note =
                 notes.and_then(|notes| notes.get(file)).map_or(String::new(), |note| format!("  ({note})"));
@@ -110,22 +119,22 @@ impl Page {
         }
     }
 
-    fn finding(&mut self, finding: &ReportedFinding) {
-        let (style, most) = match finding.severity {
-            Severity::Crash => (RED, MOST_FILES),
-            Severity::Silent => (YELLOW, MOST_FILES),
-            Severity::Advice => (CYAN, 3),
+    pub fn finding_title(&mut self, severity: Severity, title: &str, check: &str) {
+        let style = match severity {
+            Severity::Crash => RED,
+            Severity::Silent => YELLOW,
+            Severity::Advice => CYAN,
         };
         self.line(0, &[]);
         self.line(
             0,
-            &[
-                (style, finding.severity.word()),
-                (PLAIN, "  "),
-                (BOLD, &finding.title),
-                (DIM, &format!("  [{}]", finding.check)),
-            ],
+            &[(style, severity.word()), (PLAIN, "  "), (BOLD, title), (DIM, &format!("  [{check}]"))],
         );
+    }
+
+    fn finding(&mut self, finding: &ReportedFinding) {
+        let most = if finding.severity == Severity::Advice { 3 } else { MOST_FILES };
+        self.finding_title(finding.severity, &finding.title, &finding.check);
         self.paragraph(2, PLAIN, &finding.message);
         self.code_line(2, finding.line.as_ref());
         match &finding.groups {
@@ -235,7 +244,7 @@ impl Page {
 
 impl Report {
     pub fn text(&self, colour: bool) -> String {
-        let mut page = Page { text: String::new(), colour };
+        let mut page = Page::new(colour);
         page.verdict(self);
         let (advice, faults): (Vec<_>, Vec<_>) =
             self.findings.iter().partition(|finding| finding.severity == Severity::Advice);
@@ -249,7 +258,7 @@ impl Report {
 
 impl Trace {
     pub fn text(&self, colour: bool) -> String {
-        let mut page = Page { text: String::new(), colour };
+        let mut page = Page::new(colour);
         page.line(0, &[(BOLD, "Your traceback")]);
         self.exception.iter().for_each(|exception| page.line(2, &[(RED, exception)]));
         page.paragraph(2, PLAIN, &self.summary);

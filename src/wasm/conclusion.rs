@@ -2,22 +2,13 @@
 
 use super::convert::{input_error, to_js};
 use super::session::Session;
-use batchlens::checks::Severity;
-use batchlens::report::{Report, Verdict};
+use batchlens::report::Report;
 use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 use wasm_bindgen::prelude::*;
 
 const PIECE_BYTES: usize = 1 << 20;
-
-/// What decides the exit status.
-#[derive(Serialize, tsify::Tsify)]
-pub struct Conclusion {
-    verdict: Verdict,
-    /// One for each finding.
-    severities: Vec<Severity>,
-}
 
 #[derive(Serialize)]
 struct TracedReport<'a> {
@@ -30,11 +21,9 @@ struct TracedReport<'a> {
 #[wasm_bindgen]
 impl Session {
     /// Simulates on the facts so far, and keeps the report here.
-    #[wasm_bindgen(unchecked_return_type = "Conclusion")]
+    #[wasm_bindgen(unchecked_return_type = "Verdict")]
     pub fn conclude(&mut self) -> Result<JsValue, JsValue> {
-        let report = self.audit.report().map_err(input_error)?;
-        let severities = report.findings.iter().map(|finding| finding.severity).collect();
-        to_js(&Conclusion { verdict: report.verdict, severities })
+        to_js(&self.audit.report().map_err(input_error)?.verdict)
     }
 
     /// Hands `take` the latest report as JSON in UTF-8, a piece at a time. `trace` is JSON to add to it.

@@ -95,12 +95,14 @@ impl Session {
         pipeline: Option<String>,
         layout: Option<String>,
         thresholds: Option<String>,
+        ignore: Option<String>,
     ) -> Result<(), JsValue> {
         let pipeline = pipeline.as_deref().map(Pipeline::parse).transpose().map_err(input_error)?;
-        let thresholds = parse("thresholds", thresholds)?;
+        let (thresholds, ignore) = (parse("thresholds", thresholds)?, parse("ignore", ignore)?);
         self.audit.layout = layout.as_deref().map(Pipeline::parse_layout).transpose().map_err(input_error)?;
         self.audit.pipeline = pipeline;
         self.audit.thresholds = thresholds.unwrap_or_default();
+        self.audit.ignore = ignore.unwrap_or_default();
         self.audit.script = None;
         Ok(())
     }

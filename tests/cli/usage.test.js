@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { assertRefused, batchlens, CLI, reportOf } from "../support/cli.js";
 import { folderOf, noisePng, pets, petsWithAlpha, UNCONVERTED } from "../support/folders.js";
 
+const COMMANDS = ["audit", "diff", "explain", "probe", "scan", "serve"];
 const data = folderOf(petsWithAlpha());
 const cwd = folderOf({
   "unconverted.json": JSON.stringify(UNCONVERTED),
@@ -21,7 +22,7 @@ const cwd = folderOf({
 test("the bin runs by itself, and every command has help", () => {
   const { version } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url)));
   assert.equal(spawnSync(CLI, ["--version"], { encoding: "utf8" }).stdout, `${version}\n`);
-  for (const command of ["audit", "probe", "scan", "serve"]) {
+  for (const command of COMMANDS) {
     assert.match(batchlens(["--help"]).stdout, new RegExp(`^  ${command} `, "m"));
     assert.match(batchlens([command, "--help"]).stdout, new RegExp(`^Usage: batchlens ${command}`));
   }
@@ -29,7 +30,7 @@ test("the bin runs by itself, and every command has help", () => {
 
 test("docs/cli.md names every option", () => {
   const docs = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
-  const help = ["audit", "probe", "scan", "serve"].map((command) => batchlens([command, "--help"]).stdout).join("");
+  const help = COMMANDS.map((command) => batchlens([command, "--help"]).stdout).join("");
   assert.deepEqual(
     help.match(/(?<=^ {2})--[a-z-]+/gm).filter((option) => !docs.includes(`\`${option}`)),
     [],

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 /// A longer histogram is folded after this many rows.
 const OPEN_ROWS: usize = 12;
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let lines: Vec<String> = text.split('\n').map(printable).collect();
     lines.join("\n").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -3,6 +3,10 @@
 mod dataset_py;
 mod html;
 mod manifest;
+mod patch;
+
+pub(super) use html::escape;
+pub use patch::patch;
 
 use super::Audit;
 use crate::run::Pipeline;

@@ -1,7 +1,7 @@
 /** The user's changes to what is simulated, and the fixes that can be undone. */
 
 import { computed, signal } from "@preact/signals";
-import type { Fix, Pipeline, ReportedFinding, Simulation } from "batchlens";
+import { type Fix, type Pipeline, type ReportedFinding, type Simulation, withFix } from "batchlens";
 import { audit, report, simulate, simulation } from "./audit.ts";
 
 interface AppliedFix {
@@ -34,8 +34,10 @@ export const canApply = ({ change: { kind } }: Fix): boolean =>
 
 export function applyFix(fix: Fix, finding: ReportedFinding): void {
   const before = simulation.value;
+  const after = withFix(before, report.value!, finding, fix);
+  if (!after) return;
   appliedFixes.value = [...appliedFixes.value, { title: fix.title, before }];
-  void simulate({ ...before, ...changesOf(fix, finding), applied: appliedFixes.value.map(({ title }) => title) });
+  void simulate(after);
 }
 
 export function undoFix(): void {
@@ -43,19 +45,4 @@ export function undoFix(): void {
   if (!last) return;
   appliedFixes.value = appliedFixes.value.slice(0, -1);
   void simulate(last.before);
-}
-
-function changesOf({ change }: Fix, finding: ReportedFinding): Partial<Simulation> {
-  switch (change.kind) {
-    case "pipeline":
-      return { pipeline: change.pipeline };
-    case "leave-out":
-      return { pipeline: { ...pipeline.value, exclude: [...(pipeline.value.exclude ?? []), ...finding.files] } };
-    case "script": {
-      const { code } = simulation.value;
-      return code ? { code: { ...code, files: { ...code.files, [change.file]: change.text } } } : {};
-    }
-    case "manual":
-      return {};
-  }
 }
