@@ -21,6 +21,8 @@ export interface Platform {
   core(): Promise<WebAssembly.Module>;
   /** One of the package's own files. */
   asset(url: URL): Promise<Uint8Array<ArrayBuffer>>;
+  /** The URL of the optional decoder of HEIC, if there may be one. */
+  libheif(): string | undefined;
   /** Takes hold of a drop before it first awaits, since the browser then empties it. */
   list(input: Input, onCount: (files: number) => void, signal?: AbortSignal): Promise<Source>;
   /** A whole file or its first `length` bytes. */

@@ -77,13 +77,13 @@ def read(loader: str, path: str) -> Outcome:
     ImageFile.LOAD_TRUNCATED_IMAGES = False
     try:
         result = LOADERS[loader](path)
+        array = np.asarray(result)
     except Exception as error:
         kind = type(error).__name__
         message = SOURCE_DIRECTORY.sub("", str(error).replace(path, "<path>")).strip()
         return failure(f"{type(error).__module__}.error" if kind == "error" else kind, message)
     if result is None:
         return {"none": True}
-    array = np.asarray(result)
     outcome: dict[str, Any] = {"shape": list(array.shape), "dtype": str(array.dtype)}
     if isinstance(result, Image.Image):
         outcome["mode"] = result.mode
@@ -167,6 +167,13 @@ def record(sources: Iterable[tuple[str, bytes, int]], seed: int, folder: Path) -
     }
 
 
+def save(sources: Iterable[tuple[str, bytes, int]], seed: int, output: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        recording = record(sources, seed, Path(folder))
+    text = json.dumps(recording, separators=(",", ":"))
+    output.write_text(text.replace('{"name":', '\n{"name":') + "\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
@@ -180,10 +187,7 @@ def main() -> None:
         ]
     else:
         sources = [(name, data, arguments.variants if name in DAMAGED else 0) for name, data in all_files()]
-    with tempfile.TemporaryDirectory() as folder:
-        recording = record(sources, arguments.seed, Path(folder))
-    text = json.dumps(recording, separators=(",", ":"))
-    arguments.output.write_text(text.replace('{"name":', '\n{"name":') + "\n")
+    save(sources, arguments.seed, arguments.output)
 
 
 if __name__ == "__main__":

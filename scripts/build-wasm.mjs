@@ -3,7 +3,7 @@
 //   --dev      builds quickly and runs slowly
 //   --names    keeps function names in an optimised build, for a profiler
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { ensureRust, ensureWasmBindgen, WASM_TARGET } from "./setup.mjs";
 import { ensureNodeModules, output, run, runPackage } from "./tools.mjs";
@@ -38,6 +38,25 @@ if (!existsSync(RECEIPT) || readFileSync(RECEIPT, "utf8") !== receipt) {
   rmSync(RECEIPT, { force: true });
   MODULES.forEach(bind);
   writeFileSync(RECEIPT, receipt);
+}
+
+buildCodecs();
+
+/** They are always optimised, since they are built only once. */
+function buildCodecs() {
+  run("cargo", [
+    "build",
+    ...(process.stderr.isTTY ? [] : ["--quiet"]),
+    "--manifest-path=codecs/Cargo.toml",
+    `--target-dir=${targetFolder}/codecs`,
+    `--target=${WASM_TARGET}`,
+    "--release",
+    // Cargo also links openjp2 by itself, where the allocator that it calls is missing.
+    `--config=target.${WASM_TARGET}.rustflags=["-Clink-arg=--allow-undefined"]`,
+  ]);
+  for (const name of ["av1", "jpeg2000"]) {
+    copyFileSync(`${targetFolder}/codecs/${WASM_TARGET}/release/batchlens_${name}.wasm`, `${OUT}/${name}.wasm`);
+  }
 }
 
 /** @param {string} name */

@@ -12,13 +12,27 @@ const flag = /** @type {const} */ ({ type: "boolean" });
 const { values } = parseArgs({ options: { dev: flag, "no-wasm": flag, "no-page": flag, "no-types": flag } });
 
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+const PLUGIN_SCRIPTS = {
+  "plugin-av1": "js/codecs/av1.ts",
+  "plugin-avif": "js/codecs/avif.ts",
+  "plugin-heic": "js/codecs/heic.ts",
+  "plugin-jpeg2000": "js/codecs/jpeg2000.ts",
+  "plugin-parquet": "js/parquet/plugin.ts",
+  "plugin-unpack": "js/archives/plugin.ts",
+};
+const PLUGIN_WASM = {
+  av1: "js/generated/av1.wasm",
+  avif: "node_modules/@jsquash/avif/codec/dec/avif_dec.wasm",
+  jpeg2000: "js/generated/jpeg2000.wasm",
+  tools: "js/generated/tools_bg.wasm",
+  unpack: "js/generated/unpack_bg.wasm",
+};
 
 ensureNodeModules();
 if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]);
 mkdirSync("dist/pyodide", { recursive: true });
 for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
-copyFileSync("js/generated/unpack_bg.wasm", "dist/plugin-unpack.wasm");
-copyFileSync("js/generated/tools_bg.wasm", "dist/plugin-tools.wasm");
+for (const [name, file] of Object.entries(PLUGIN_WASM)) copyFileSync(file, `dist/plugin-${name}.wasm`);
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
 run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();
@@ -54,7 +68,7 @@ async function bundle() {
       ...shared,
       platform: "browser",
       minify: !values.dev,
-      entryPoints: { "plugin-parquet": "js/parquet/plugin.ts", "plugin-unpack": "js/archives/plugin.ts" },
+      entryPoints: PLUGIN_SCRIPTS,
     }),
   ]);
   chmodSync("dist/cli.js", 0o755);

@@ -14,6 +14,7 @@ const node = process.execPath;
 const tsc = packageBin("typescript", "tsc");
 const projects = output("git", ["ls-files", "tsconfig.json", "www/*tsconfig.json"])?.split("\n") ?? ["tsconfig.json"];
 const clippy = ["cargo", "clippy", "--quiet"];
+const codecs = ["--manifest-path=codecs/Cargo.toml"];
 const denyWarnings = ["--", "--deny", "warnings"];
 // These import the real libraries, which are not installed here, and which the stand-ins must not stand in for.
 const outsidePython = [
@@ -25,10 +26,14 @@ const outsidePython = [
 
 /** @type {Record<string, string[][]>} */
 const CHECKS = {
-  rustfmt: [["cargo", "fmt", "--all", "--check"]],
+  rustfmt: [
+    ["cargo", "fmt", "--all", "--check"],
+    ["cargo", "fmt", "--all", "--check", ...codecs],
+  ],
   clippy: [
     [...clippy, "--all-targets", ...denyWarnings],
     [...clippy, "--workspace", "--target", WASM_TARGET, ...denyWarnings],
+    [...clippy, ...codecs, "--target-dir=target/codecs", "--target", WASM_TARGET, ...denyWarnings],
   ],
   prettier: [[node, packageBin("prettier"), "--check", "--log-level=warn", "."]],
   oxlint: [[node, packageBin("oxlint"), "--deny-warnings"]],

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { libheif } from "./build/libheif.ts";
 import { offline } from "./build/offline.ts";
 import { paintedSamples } from "./build/samples.ts";
 
@@ -10,7 +11,7 @@ export default defineConfig({
   base: "./",
   publicDir: paintedSamples(here("samples"), here("../node_modules/.cache/batchlens")),
   resolve: { alias: { batchlens: here("../dist/browser.js") } },
-  plugins: [offline(here("offline/service-worker.ts"))],
+  plugins: [libheif(here("../node_modules/libheif-js")), offline(here("offline/service-worker.ts"))],
   build: {
     outDir: here("../dist/www"),
     emptyOutDir: true,

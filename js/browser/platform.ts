@@ -55,6 +55,10 @@ export const platform: Platform = {
 
   asset: async (url) => new Uint8Array(await (await download(url)).arrayBuffer()),
 
+  // It is not in the package for a bundler to find, so a page serves it at this path.
+  libheif: () =>
+    globalThis.location?.href.startsWith("http") ? new URL("assets/libheif.mjs", location.href).href : undefined,
+
   async list(input, onCount, signal) {
     if (typeof input === "string") throw new InputError("A browser cannot open a path. Pass Files or a drop.");
     if ("items" in input) return listDrop(input, { maxFiles: platform.maxFiles, onCount, signal });

@@ -4,6 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { platform } from "#platform";
 import { errorCode, InputError } from "../errors.ts";
 import { type Command, parse, wholeNumber } from "./arguments.ts";
 import { print } from "./terminal.ts";
@@ -57,6 +58,9 @@ async function pageFiles(folder: string): Promise<Map<string, string>> {
     throw new InputError("The page has not been built. Run `npm run build`.");
   });
   const files = new Map(names.map((name) => [`/${name.replaceAll(sep, "/")}`, join(folder, name)]));
+  // The package may not carry it, but depends on it.
+  const libheif = platform.libheif();
+  if (libheif) files.set("/assets/libheif.mjs", fileURLToPath(libheif));
   return files.set("/", join(folder, "index.html"));
 }
 

@@ -1,5 +1,7 @@
 import { open, readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import type { Platform } from "../platform.ts";
 import { listFileObjects, type Location, type Source } from "../source.ts";
@@ -32,6 +34,14 @@ export const platform: Platform = {
   },
 
   asset: (url) => readFile(url),
+
+  libheif() {
+    try {
+      return pathToFileURL(createRequire(import.meta.url).resolve("libheif-js/libheif-wasm/libheif-bundle.mjs")).href;
+    } catch {
+      return undefined;
+    }
+  },
 
   async list(input, onCount, signal) {
     if (typeof input === "string") return listPath(input, { maxFiles: platform.maxFiles, onCount, signal });

@@ -2,10 +2,18 @@
 
 import { thread } from "#thread";
 import type * as unpack from "../archives/plugin.ts";
+import type * as av1 from "../codecs/av1.ts";
+import type * as avif from "../codecs/avif.ts";
+import type * as heic from "../codecs/heic.ts";
+import type * as jpeg2000 from "../codecs/jpeg2000.ts";
 import type * as parquet from "../parquet/plugin.ts";
 import type { PluginFiles } from "./files.ts";
 
-interface Plugins {
+export interface Plugins {
+  av1: typeof av1;
+  avif: typeof avif;
+  heic: typeof heic;
+  jpeg2000: typeof jpeg2000;
   parquet: typeof parquet;
   unpack: typeof unpack;
 }
@@ -26,7 +34,7 @@ export async function loadPlugin<Name extends PluginName>(name: Name): Promise<P
   if (!loading.has(name))
     loading.set(
       name,
-      start(name).catch(() => {}),
+      start(name).catch(() => void (loaded[name] = undefined)),
     );
   await loading.get(name);
   return loaded[name];
@@ -37,9 +45,14 @@ export function loadedPlugin<Name extends PluginName>(name: Name): Plugins[Name]
   return loaded[name];
 }
 
+/** Whether it has been loaded, or has failed to. */
+export function wasTried(name: PluginName): boolean {
+  return name in loaded;
+}
+
 async function start(name: PluginName): Promise<void> {
-  const { script, wasm } = places[name];
+  const { script, wasm, library } = places[name];
   const [plugin, binary] = await Promise.all([import(script), wasm && thread.asset(wasm)]);
-  await plugin.start?.(binary);
+  await plugin.start?.(binary, library);
   loaded[name] = plugin;
 }

@@ -1,6 +1,7 @@
 // A worker with one instance of the core. It holds the Session, or else serves in the pool.
 
 import { archiveApi } from "../archives/read.ts";
+import * as codecs from "../codecs/host.ts";
 import { fileError } from "../errors.ts";
 import * as core from "../generated/core.js";
 import { parquetApi } from "../parquet/read.ts";
@@ -44,6 +45,7 @@ const api = {
   start(module: WebAssembly.Module, plugins: PluginPlaces): void {
     locatePlugins(plugins);
     memory = core.initSync({ module }).memory;
+    core.lendCodecs(codecs);
   },
 
   scan(items: ScanItem[], mode: ScanMode): Promise<ScanResult> {
@@ -80,7 +82,8 @@ const api = {
   },
 
   async callCoreOnFile(location: Location, name: string, args: unknown[]): Promise<unknown> {
-    return invoke(core, name, [await readWithinLimit(location), ...args]);
+    const bytes = await readWithinLimit(location);
+    return codecs.withDecoders(() => invoke(core, name, [bytes, ...args]));
   },
 };
 

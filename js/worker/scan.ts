@@ -1,6 +1,7 @@
 // Reads a batch of files and turns each into a record of facts.
 
 import { thread } from "#thread";
+import { withDecoders } from "../codecs/host.ts";
 import { errorCode } from "../errors.ts";
 import { Scanner, unreadableRecord } from "../generated/core.js";
 import { cellCost } from "../parquet/read.ts";
@@ -32,6 +33,8 @@ export interface ScanMode {
   alone: boolean;
 }
 
+type Scanned = Uint8Array | "unchanged" | "put off";
+
 /** A batch is handed back after this long, so that progress moves and other work gets a turn. */
 const SLICE_MS = 250;
 /** A browser charges per read, so it needs many in flight. */
@@ -61,7 +64,8 @@ export class BatchScanner {
       try {
         const opening = (read && (await read)) ?? openUnlessHeavy(item.location, mode);
         const file = opening instanceof Promise ? await opening : opening;
-        const record = file ? this.#scanFile(item, file, mode) : "put off";
+        const scanning = file ? this.#scanFile(item, file, mode) : "put off";
+        const record = scanning instanceof Promise ? await scanning : scanning;
         if (record === "put off") putOff.push(item.index);
         else if (record !== "unchanged") records.push(record);
       } catch (error) {
@@ -78,14 +82,16 @@ export class BatchScanner {
     return { records: concatenate(records), done, putOff };
   }
 
-  #scanFile({ index, path, stamp }: ScanItem, file: OpenFile, mode: ScanMode): Uint8Array | "unchanged" | "put off" {
+  #scanFile({ index, path, stamp }: ScanItem, file: OpenFile, mode: ScanMode): Scanned | Promise<Scanned> {
     try {
       if (stamp?.[0] === file.size && stamp[1] === file.modified) return "unchanged";
       const whole = file.size <= this.#maxFileBytes;
       if (!mode.alone && whole && file.size > VERY_LARGE_FILE_BYTES) return "put off";
       const length = this.#load(file, whole ? file.size : HEAD_BYTES);
       if (!mode.alone && this.#scanner.isVeryLarge()) return "put off";
-      return this.#scanner.scan(index, path, whole ? length : file.size, file.modified, mode.pixels);
+      return withDecoders(() =>
+        this.#scanner.scan(index, path, whole ? length : file.size, file.modified, mode.pixels),
+      );
     } finally {
       file.close();
     }

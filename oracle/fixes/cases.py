@@ -70,6 +70,7 @@ PIPELINES = {
     },
     "stray-file": Case("unreadable-file", flat("text.bin"), pipeline("pil-rgb", "ToTensor", layout="flat")),
     "cut-file": Case("unreadable-file", flat("cut.jpg", usual="rgb.jpg"), pipeline("pil-rgb", "ToTensor")),
+    "heic": Case("unreadable-file", flat("phone.heic"), pipeline("pil-rgb", "ToTensor")),
     "aspect": Case("mixed-sizes", flat("tall.png"), pipeline("pil", {"op": "Resize", "size": 8}, "ToTensor")),
     "small": Case(
         "too-small", flat("small.png"), pipeline("pil", {"op": "RandomCrop", "size": 12}, "ToTensor")

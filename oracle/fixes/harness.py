@@ -81,7 +81,7 @@ def run_pipeline(case: Case, folder: Path, fix: Json) -> None:
     if name in LOADING:
         load = lambda path: evaluate(code, path=path)  # noqa: E731
         steps = [] if name == "load-as-floats" else steps
-    elif name == "load-truncated":
+    elif name in ("load-truncated", "read-heic"):
         evaluate(code)
     elif name in ("drop-last", "batch-size", "keep-as-list"):
         options |= evaluate(code, DataLoader=lambda _, **settings: settings)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import pillow_heif
+
 import numpy as np
 from PIL import Image
 
@@ -29,6 +31,7 @@ def write_all(folder: Path) -> None:
     turned[ORIENTATION] = 6
     noise().save(folder / "rgb.png")
     noise().save(folder / "rgb.jpg")
+    pillow_heif.from_pillow(noise()).save(folder / "phone.heic")
     noise().convert("L").save(folder / "gray.png")
     noise().convert("RGBA").save(folder / "rgba.png")
     noise(HEIGHT, WIDTH).save(folder / "tall.png")

@@ -11,6 +11,7 @@ pub enum Cure {
     ConvertToRgb,
     ListOnlyImages,
     LoadTruncated,
+    ReadHeic,
     CropCentre,
     ResizeExactly,
     PadSmall,

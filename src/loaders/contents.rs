@@ -110,7 +110,7 @@ impl Wanted {
             planar: is_torchvision,
             bgr: matches!(loader, Loader::Cv2 | Loader::Cv2Unchanged),
             indices: marks.contains(Marks::PALETTE_INDICES),
-            clips: loader == Loader::PilRgb && picture.colour == Colour::Gray,
+            clips: matches!(loader, Loader::PilRgb | Loader::PilHeif) && picture.colour == Colour::Gray,
             truncates_gray: loader == Loader::Cv2Gray && picture.format == Format::Png,
             orientation,
         })
@@ -209,7 +209,7 @@ impl Wanted {
 /// Loaders rescale, invert, blend or round the less usual kinds of sample, each in its own way.
 fn gives_our_samples(loader: Loader, picture: &Picture, marks: Marks, dtype: DType) -> bool {
     let is_opencv = matches!(loader, Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray);
-    let is_pillow = matches!(loader, Loader::Pil | Loader::PilRgb);
+    let is_pillow = matches!(loader, Loader::Pil | Loader::PilRgb | Loader::PilHeif);
     let narrows_colour = picture.bits > 8 && dtype == DType::U8 && picture.colour != Colour::Gray;
     let is_stack =
         picture.frames > 1 && picture.format != Format::Mpo && !marks.contains(Marks::FRAMES_DROPPED);

@@ -10,7 +10,7 @@ mod torchvision;
 
 pub use contents::{load_data, load_levels};
 
-use crate::scan::{Content, Signature, Status};
+use crate::scan::{Content, Picture, Signature, Status};
 use crate::value::{Cause, Evaluated, PyError, Stop, Value};
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +26,8 @@ pub enum Loader {
     TorchvisionRgb,
     Skimage,
     Imageio,
+    /// `PilRgb`, after `pillow_heif.register_heif_opener()`. It needs a package of its own, so it is not in `ALL`.
+    PilHeif,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,6 +54,7 @@ impl Loader {
         match self {
             Loader::Pil => "pil",
             Loader::PilRgb => "pil-rgb",
+            Loader::PilHeif => "pil-heif",
             Loader::Cv2 => "cv2",
             Loader::Cv2Unchanged => "cv2-unchanged",
             Loader::Cv2Gray => "cv2-gray",
@@ -66,7 +69,7 @@ impl Loader {
     pub fn code(self) -> &'static str {
         match self {
             Loader::Pil => "Image.open(path)",
-            Loader::PilRgb => "Image.open(path).convert(\"RGB\")",
+            Loader::PilRgb | Loader::PilHeif => "Image.open(path).convert(\"RGB\")",
             Loader::Cv2 => "cv2.imread(path)",
             Loader::Cv2Unchanged => "cv2.imread(path, cv2.IMREAD_UNCHANGED)",
             Loader::Cv2Gray => "cv2.imread(path, cv2.IMREAD_GRAYSCALE)",
@@ -86,6 +89,7 @@ pub fn load(loader: Loader, signature: &Signature, extension: &str, options: Loa
         (_, Content::NotChecked(_)) => Err(unknown(loader.name(), signature)),
         (Loader::Pil, _) => pil::load(signature, options).map(Value::Pil),
         (Loader::PilRgb, _) => pil::load_rgb(signature, options).map(Value::Pil),
+        (Loader::PilHeif, _) => pil::load_rgb_with_heif(signature, options).map(Value::Pil),
         (Loader::Cv2, _) => opencv::imread(signature, opencv::Flag::Colour),
         (Loader::Cv2Unchanged, _) => opencv::imread(signature, opencv::Flag::Unchanged),
         (Loader::Cv2Gray, _) => opencv::imread(signature, opencv::Flag::Gray),
@@ -109,6 +113,7 @@ pub fn load_missing(loader: Loader) -> Evaluated {
 fn require_checked(library: &str, signature: &Signature) -> Evaluated<()> {
     match signature.status() {
         Status::NotChecked => Err(unknown(library, signature)),
+        _ if signature.picture().is_some_and(Picture::is_unexplained) => Err(unknown(library, signature)),
         _ => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! The pixel pass, and decoding on demand.
 
 use super::{Colour, Damage, Decoding, Depth, Details, Format, Picture, Samples, Stored};
-use super::{bmp, gif, inspect, jpeg, limits, png, pnm, tiff};
+use super::{bmp, codecs, gif, inspect, jpeg, limits, png, pnm, tiff};
 use crate::pixels::{PixelStats, Raster};
 use image::codecs::webp::WebPDecoder;
 use image::{ColorType, ImageDecoder, ImageResult};
@@ -61,7 +61,7 @@ fn read(bytes: &[u8], picture: &Picture, reduction: u8, tolerance: Tolerance) ->
         Details::Tiff(_) => tiff::decode(bytes, picture, tolerance),
         Details::WebP(_) => with_image_crate(WebPDecoder::new(Cursor::new(bytes))),
         Details::Pnm(_) => pnm::decode(bytes),
-        Details::Heif(_) | Details::Jpeg2000(_) => Err("this format is not decoded".into()),
+        Details::Heif(_) | Details::Jpeg2000(_) => codecs::decode(bytes, picture),
     }
 }
 
@@ -88,6 +88,11 @@ pub(super) fn with_image_crate(decoder: ImageResult<impl ImageDecoder>) -> Resul
 
 /// Decodes the picture and adds what that shows to its facts.
 pub(super) fn measure(bytes: &[u8], picture: &mut Picture) -> Measured {
+    if codecs::is_lent(picture.format) {
+        return codecs::examine(bytes, picture)
+            .map(|stored| measure_lent(stored, picture))
+            .unwrap_or_default();
+    }
     if picture.damage.is_none() {
         if let Ok(measured) = measure_with(bytes, picture, Tolerance::Strict) {
             return measured;
@@ -109,6 +114,18 @@ pub(super) fn measure(bytes: &[u8], picture: &mut Picture) -> Measured {
         }
         Measured::default()
     })
+}
+
+fn measure_lent(stored: Stored, picture: &mut Picture) -> Measured {
+    // Only these come to us with the very numbers that are stored.
+    let is_exact = matches!(&picture.details, Details::Jpeg2000(details) if !details.signed);
+    let levels = stored
+        .levels()
+        .filter(|_| is_exact && picture.colour == Colour::Gray && picture.bits.is_multiple_of(8));
+    picture.learn_from(&stored);
+    let raster = stored.into_raster();
+    let stats = PixelStats::measure((picture.width, picture.height), |_| Ok::<_, ()>(raster.clone()));
+    Measured { stats: stats.ok(), levels }
 }
 
 fn measure_with(bytes: &[u8], picture: &mut Picture, tolerance: Tolerance) -> Result<Measured, String> {

@@ -1,8 +1,8 @@
-//! AVIF and HEIC, of which we read the container and never the pixels.
+//! AVIF and HEIC, whose pixels are left to `codecs`.
 
 use super::boxes::{MediaBox, boxes, find};
 use super::bytes::{Cursor, be16, be32, contains, slice};
-use super::{Colour, Damage, Decoding, Details, Format, Picture, Spe, exif};
+use super::{Colour, Damage, Details, Format, Picture, Spe, exif};
 use serde::{Deserialize, Serialize};
 
 /// The version and flags that begin many boxes.
@@ -48,14 +48,43 @@ pub(super) fn inspect(bytes: &[u8], format: Format) -> Picture {
     };
     let is_cut = cut.is_some_and(|name| cut_in_header || (&name == b"mdat" && movie.is_some()))
         || extents.iter().any(|extent| extent.start.saturating_add(extent.length) > bytes.len() as u64);
+    // libavif weighs each item against the file, and reads the EXIF, before it decodes anything.
+    let exif = meta.and_then(|meta| meta.exif_extent(&extents));
+    let is_cut_early = extents.iter().any(|extent| extent.length > bytes.len() as u64)
+        || exif.is_some_and(|extent| extent.bytes(bytes).is_none());
     let heif = Heif {
         major_brand,
         spe: Spe::read(bytes).filter(|_| format == Format::Heif),
-        cut_in_header,
-        exif_orientation: meta.and_then(|meta| meta.exif_orientation(bytes, &extents)).unwrap_or(1),
+        cut_in_header: cut_in_header || (format == Format::Avif && is_cut_early),
+        exif_orientation: exif.and_then(|extent| exif_orientation(extent.bytes(bytes)?)).unwrap_or(1),
     };
     let damage = if is_cut { Some(Damage::Cut) } else { (picture.pixels() == 0).then_some(Damage::Header) };
-    Picture { damage, decoding: Decoding::Unsupported, details: Details::Heif(heif), ..picture }
+    Picture { damage, details: Details::Heif(heif), ..picture }
+}
+
+/// The compressed data of the primary picture, or of its tiles, and of its alpha.
+pub(super) fn coded_pictures(bytes: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let meta = Meta(find(bytes, &[b"meta"])?.get(VERSION_BYTES..)?);
+    let primary = meta.primary()?;
+    let alphas = meta.references(b"auxl").filter(|(_, of)| *of == primary).map(|(alpha, _)| alpha);
+    let pictures: Vec<u64> = std::iter::once(primary).chain(alphas).take(8).collect();
+    let extents = meta.extents()?;
+    let mut room = bytes.len();
+    let mut data_of = |item: u64| {
+        let mut data = Vec::new();
+        for extent in extents.iter().filter(|extent| extent.item == item) {
+            let run = extent.bytes(bytes)?;
+            room = room.checked_sub(run.len())?;
+            data.extend(run);
+        }
+        (!data.is_empty()).then_some(data)
+    };
+    let tiles_or_self = |item: u64| {
+        let tiles: Vec<u64> =
+            meta.references(b"dimg").filter(|(from, _)| *from == item).map(|(_, to)| to).collect();
+        if tiles.is_empty() { vec![item] } else { tiles }
+    };
+    pictures.into_iter().flat_map(tiles_or_self).map(&mut data_of).collect()
 }
 
 /// Takes the depth and colour from a codec's configuration box.
@@ -101,6 +130,18 @@ struct Extent {
     length: u64,
 }
 
+impl Extent {
+    fn bytes<'a>(&self, file: &'a [u8]) -> Option<&'a [u8]> {
+        slice(file, self.start.try_into().ok()?, self.length.try_into().ok()?)
+    }
+}
+
+/// The block begins with the length of what precedes the TIFF header.
+fn exif_orientation(block: &[u8]) -> Option<u8> {
+    let preamble = be32(block, 0)? as usize;
+    Some(exif::orientation(block[4..].get(preamble..)?))
+}
+
 #[derive(Clone, Copy)]
 struct Meta<'a>(&'a [u8]);
 
@@ -111,9 +152,13 @@ impl<'a> Meta<'a> {
         Some((*body.first()?, Cursor(body.get(VERSION_BYTES..)?)))
     }
 
-    fn read_primary(self, picture: &mut Picture) -> Option<()> {
+    fn primary(self) -> Option<u64> {
         let (version, mut input) = self.versioned(&[b"pitm"])?;
-        let primary = input.number(if version == 0 { 2 } else { 4 })?;
+        input.number(if version == 0 { 2 } else { 4 })
+    }
+
+    fn read_primary(self, picture: &mut Picture) -> Option<()> {
+        let primary = self.primary()?;
         let properties = self.properties(primary)?;
         let named =
             |name: &[u8; 4]| properties.iter().find(|found| found.name == *name).map(|found| found.body);
@@ -130,6 +175,14 @@ impl<'a> Meta<'a> {
             Some(_) => [2, 7, 4, 5],
         };
         picture.orientation = by_quarter_turns[setting(b"irot").unwrap_or(0) & 3];
+        // No reader of HEIC shows the picture as it is stored: all crop it and turn it.
+        if picture.format == Format::Heif {
+            let side = |at| named(b"clap").and_then(|crop| be32(crop, at)?.checked_div(be32(crop, at + 4)?));
+            let (width, height) = side(0).zip(side(8)).unwrap_or((picture.width, picture.height));
+            (picture.width, picture.height) =
+                if picture.is_sideways() { (height, width) } else { (width, height) };
+            picture.orientation = 1;
+        }
 
         let is_alpha = |property: &MediaBox| {
             &property.name == b"auxC"
@@ -144,14 +197,14 @@ impl<'a> Meta<'a> {
         Some(())
     }
 
-    /// Each item that has references of this kind, with the first item that it refers to.
+    /// Each item that has references of this kind, with each item that it refers to.
     fn references(self, kind: &[u8; 4]) -> impl Iterator<Item = (u64, u64)> {
         let (version, input) = self.versioned(&[b"iref"]).unwrap_or((0, Cursor(&[])));
         let id_size = if version == 0 { 2 } else { 4 };
-        boxes(input.0).filter(move |found| found.name == *kind).filter_map(move |found| {
+        boxes(input.0).filter(move |found| found.name == *kind).flat_map(move |found| {
             let mut input = Cursor(found.body);
-            let (from, _count) = (input.number(id_size)?, input.number(2)?);
-            Some((from, input.number(id_size)?))
+            let (from, _count) = (input.number(id_size), input.number(2));
+            std::iter::from_fn(move || from.zip(input.number(id_size)))
         })
     }
 
@@ -197,15 +250,11 @@ impl<'a> Meta<'a> {
         Some(extents)
     }
 
-    fn exif_orientation(self, bytes: &[u8], extents: &[Extent]) -> Option<u8> {
+    fn exif_extent(self, extents: &[Extent]) -> Option<&Extent> {
         let (version, mut entries) = self.versioned(&[b"iinf"])?;
         entries.take(if version == 0 { 2 } else { 4 })?;
         let entry = boxes(entries.0).find(|entry| slice(entry.body, 8, 4) == Some(b"Exif"))?;
         let item = be16(entry.body, VERSION_BYTES)?;
-        let extent = extents.iter().find(|extent| extent.item == u64::from(item))?;
-        let block = slice(bytes, extent.start.try_into().ok()?, extent.length.try_into().ok()?)?;
-        // The block begins with the length of what precedes the TIFF header.
-        let preamble = be32(block, 0)? as usize;
-        Some(exif::orientation(block[4..].get(preamble..)?))
+        extents.iter().find(|extent| extent.item == u64::from(item))
     }
 }

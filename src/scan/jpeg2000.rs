@@ -1,8 +1,8 @@
-//! JPEG 2000, boxed or as a bare codestream, of which we read the headers and never the pixels.
+//! JPEG 2000, boxed or as a bare codestream, whose pixels are left to `codecs`.
 
 use super::boxes::find;
 use super::bytes::{array, be16, be32};
-use super::{Colour, Damage, Decoding, Details, Format, Picture};
+use super::{Colour, Damage, Details, Format, Picture};
 use serde::{Deserialize, Serialize};
 
 const CODESTREAM_MAGIC: &[u8] = b"\xFF\x4F\xFF\x51";
@@ -58,7 +58,7 @@ pub(super) fn inspect(bytes: &[u8]) -> Picture {
         Some(at) if reaches_end(codestream, at) => None,
         _ => Some(Damage::Cut),
     };
-    Picture { decoding: Decoding::Unsupported, details: Details::Jpeg2000(details), ..picture }
+    Picture { details: Details::Jpeg2000(details), ..picture }
 }
 
 fn read_size(codestream: &[u8], picture: &mut Picture, details: &mut Jpeg2000) -> Option<()> {

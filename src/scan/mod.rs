@@ -6,6 +6,7 @@
 pub mod bmp;
 mod boxes;
 mod bytes;
+pub mod codecs;
 mod decode;
 mod describe;
 mod exif;

@@ -150,6 +150,11 @@ impl Picture {
         }
     }
 
+    /// Whether the loaders' own decoder refused it, for a cause that we could not find.
+    pub fn is_unexplained(&self) -> bool {
+        super::codecs::is_lent(self.format) && self.decoding == Decoding::Failed && self.damage.is_none()
+    }
+
     pub(super) fn mode_name(&self) -> &'static str {
         match (self.colour, self.bits) {
             (Colour::Gray, _) if self.float => "F",

@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod archive;
+mod codecs;
 mod conclusion;
 mod convert;
 mod facts_file;

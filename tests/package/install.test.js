@@ -67,7 +67,7 @@ test("the tarball is prebuilt, and has no install script", () => {
   for (const path of ["dist/core.wasm", "dist/www/index.html", "LICENSE-MIT", "LICENSE-APACHE"]) {
     assert.ok(existsSync(join(installed, path)), path);
   }
-  assert.ok(!existsSync(join(installed, "Cargo.toml")));
+  for (const path of ["Cargo.toml", "dist/www/assets/libheif.mjs"]) assert.ok(!existsSync(join(installed, path)), path);
 });
 
 test("its command runs", () => {

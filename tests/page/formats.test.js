@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { recordedFiles } from "../support/recordings.js";
 import { writeFolder } from "../support/samples.js";
 import { pageSuite } from "./suite.js";
 
@@ -29,4 +30,18 @@ test("archives in bzip2 and xz are read together", async (t) => {
   });
   assert.match(await visit.verdict("crashes"), /UnidentifiedImageError[^]*train\/cat\/empty.png/);
   assert.equal((await visit.chart("format")).PNG, "8");
+});
+
+test("AVIF, JPEG 2000 and HEIC are decoded and drawn, and damage inside is found", async (t) => {
+  const files = recordedFiles(new URL("../recordings/codecs.json", import.meta.url));
+  const sound = files.filter(({ name }) => name.startsWith("RGB."));
+  const broken = files.find(({ outcomes }) => /color planes failed/.test(outcomes.pil.error?.message));
+  const visit = await dropped(t, Object.fromEntries([...sound, broken].map(({ name, bytes }) => [name, bytes])));
+  await visit.verdict("crashes");
+  await visit.page.locator(".grid .tile canvas").nth(2).waitFor();
+
+  await visit.page.getByLabel("Opened by").selectOption("pil-heif");
+  await visit.page.getByText("1 file cannot be read as an image").first().waitFor();
+  assert.match(await visit.verdict("crashes"), /RuntimeError: Failed to decode frame 0/);
+  assert.deepEqual(await visit.chart("format"), { AVIF: "2", HEIF: "1", JPEG2000: "1" });
 });

@@ -5,7 +5,7 @@ import type { Plugin } from "vite";
 import { digest } from "./samples.ts";
 
 /** Python and its editor are fetched, and then kept, only once the user turns to code; a plugin, once its format is met. */
-const ON_DEMAND = /pyodide|python|codemirror|plugin-/;
+const ON_DEMAND = /pyodide|python|codemirror|plugin-|libheif/;
 
 /** Writes the service worker, with the list of the files that it keeps. */
 export function offline(source: string): Plugin {

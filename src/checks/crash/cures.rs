@@ -28,6 +28,7 @@ pub(in crate::checks) fn convert_to_rgb(context: &Context) -> Fix {
     let change = context.edit(|pipeline| match loader {
         None => pipeline.transforms.insert(0, json!({"op": "convert", "mode": "RGB"})),
         Some(Loader::Pil | Loader::PilRgb) => pipeline.loader = Some(Loader::PilRgb),
+        Some(Loader::PilHeif) => {}
         Some(Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray) => pipeline.loader = Some(Loader::Cv2),
         Some(Loader::Torchvision | Loader::TorchvisionRgb) => pipeline.loader = Some(Loader::TorchvisionRgb),
         Some(Loader::Skimage | Loader::Imageio) => {
@@ -56,6 +57,12 @@ pub(super) fn list_only_images(context: &Context) -> Option<Fix> {
     let change = context.edit(|pipeline| pipeline.dataset.glob = Some(format!("*.{extension}")));
     let fix = Fix::new(format!("List only *.{extension} files"), "No image is lost.", change);
     Some(fix.with_snippet(Cure::ListOnlyImages, &format!("sorted(Path(folder).glob(\"*.{extension}\"))")))
+}
+
+pub(super) fn read_heic(context: &Context) -> Fix {
+    let change = context.edit(|pipeline| pipeline.loader = Some(Loader::PilHeif));
+    Fix::new("Let Pillow read HEIC", "It needs the package pillow-heif.", change)
+        .with_snippet(Cure::ReadHeic, "import pillow_heif\n\npillow_heif.register_heif_opener()")
 }
 
 pub(super) fn load_truncated(context: &Context) -> Fix {
@@ -123,7 +130,12 @@ pub(super) fn one_size(context: &Context, sides: &[u64]) -> Vec<Fix> {
 
 fn loads_resizable(context: &Context) -> bool {
     let loader = context.pipeline.and_then(|pipeline| pipeline.loader);
-    matches!(loader, None | Some(Loader::Pil | Loader::PilRgb | Loader::Torchvision | Loader::TorchvisionRgb))
+    matches!(
+        loader,
+        None | Some(
+            Loader::Pil | Loader::PilRgb | Loader::PilHeif | Loader::Torchvision | Loader::TorchvisionRgb
+        )
+    )
 }
 
 /// `step` is the Pipeline's step that raises, with what it was handed.

@@ -163,9 +163,14 @@ fn unreadable(context: &Context, group: &Group) -> Finding {
     let title = format!("{} be read as an image", count(group.files.len(), "file cannot", "files cannot"));
     let notes = group.files.iter().filter_map(|file| Some((file.clone(), what(file)?))).collect();
     let is_cut = group.files.iter().any(|file| loads_when_tolerant(context.inventory, file));
+    let is_heic = |file: &FileRef| {
+        let picture = signature(context.inventory, file).and_then(|signature| signature.picture());
+        picture.is_some_and(|picture| picture.format == crate::scan::Format::Heif && picture.damage.is_none())
+    };
     let finding = Finding { notes, ..crash("unreadable-file", title, message, group.fault) };
     finding
         .with_files(group.files.clone())
+        .with_fixes(group.files.iter().any(is_heic).then(|| cures::read_heic(context)))
         .with_fixes(cures::list_only_images(context))
         .with_fixes([Fix::leave_out(group.samples)])
         .with_fixes(is_cut.then(|| cures::load_truncated(context)))

@@ -70,7 +70,7 @@ pub fn turn_upright(context: &Context) -> Vec<Fix> {
     };
     let to_tensor = Some(("PILToTensor", "pil_to_tensor"));
     let (code, change) = match recipe.map_or(Loader::PilRgb, |recipe| recipe.loader) {
-        loader @ (Loader::Pil | Loader::PilRgb) => through_pillow(loader, None),
+        loader @ (Loader::Pil | Loader::PilRgb | Loader::PilHeif) => through_pillow(loader, None),
         Loader::Torchvision => through_pillow(Loader::Pil, to_tensor),
         Loader::TorchvisionRgb => through_pillow(Loader::PilRgb, to_tensor),
         Loader::Skimage | Loader::Imageio => {

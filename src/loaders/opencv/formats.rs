@@ -7,7 +7,7 @@ use crate::scan::jpeg::{ColourSpace, Jpeg, Process, Stage};
 use crate::scan::jpeg2000::{self, Jpeg2000};
 use crate::scan::png::{Flaw, Place, Png};
 use crate::scan::pnm::Fault;
-use crate::scan::{Colour, Damage, Details, Format, Picture};
+use crate::scan::{Colour, Damage, Decoding, Details, Format, Picture};
 use crate::value::DType;
 
 const LAST_GIF_DISPOSAL: u8 = 3;
@@ -147,5 +147,6 @@ fn jpeg2000_data(picture: &Picture, details: &Jpeg2000, wanted: Kind) -> Step {
         Some(_) => false,
     };
     let fits = wanted.channels != 2 && (picture.bits <= 16 || wanted.dtype == DType::U8);
-    require(picture.damage.is_none() && converts && fits && !details.off_grid)
+    let decodes = picture.damage.is_none() || picture.decoding == Decoding::Sound;
+    require(decodes && converts && fits && !details.off_grid)
 }

@@ -1,11 +1,11 @@
-//! WebP, AVIF and JPEG 2000, which Pillow hands to their own libraries.
+//! WebP, AVIF, HEIC and JPEG 2000, which Pillow hands to their own libraries.
 
-use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax};
+use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax, value_error};
 use crate::loaders::raises;
 use crate::scan::heif::Heif;
 use crate::scan::jpeg2000::{CMYK, GRAY, Jpeg2000, SRGB, YCC};
 use crate::scan::webp::WebP;
-use crate::scan::{Colour, Damage, Format, Picture};
+use crate::scan::{Colour, Damage, Decoding, Format, Picture};
 use crate::value::Mode;
 
 pub fn open_webp(picture: &Picture, webp: &WebP) -> Opening {
@@ -29,8 +29,12 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
         Some(Damage::Cut) => {
             Err(Failure::Fatal(raises("SyntaxError", "Failed to decode frame 0: Truncated data")))
         }
+        Some(Damage::Data) if picture.decoding == Decoding::Failed => {
+            let message = "Failed to decode frame 0: Decoding of color planes failed";
+            Err(Failure::Fatal(raises("RuntimeError", message)))
+        }
+        Some(Damage::Data) | None => Ok(()),
         Some(_) => return Err(Refusal::Unmodelled),
-        None => Ok(()),
     };
     let mode = match picture.colour {
         Colour::Gray => Mode::L,
@@ -38,6 +42,24 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
         _ => Mode::Rgba,
     };
     Ok(Opened::new(picture, "Avif", mode, pixels))
+}
+
+/// What pillow-heif's plugin makes of a HEIC file.
+pub fn open_heic(picture: &Picture, heif: &Heif) -> Opening {
+    let pixels = match picture.damage {
+        _ if heif.cut_in_header => return Err(Refusal::Foreign),
+        _ if !matches!(&heif.major_brand, b"heic" | b"heix" | b"hevc" | b"mif1" | b"msf1") => {
+            return Err(Refusal::Unmodelled);
+        }
+        Some(Damage::Header) => return Err(Refusal::Unmodelled),
+        Some(_) if picture.decoding == Decoding::Sound => Ok(()),
+        Some(_) if picture.decoding == Decoding::Unsupported => Err(Failure::Unmodelled),
+        Some(Damage::Cut) => Err(value_error("Invalid input: Unexpected end of file")),
+        Some(_) => Err(value_error("Decoder plugin generated an error: Unspecified")),
+        None => Ok(()),
+    };
+    let mode = if picture.colour.has_alpha() { Mode::Rgba } else { Mode::Rgb };
+    Ok(Opened::new(picture, "Heif", mode, pixels))
 }
 
 pub fn open_jpeg2000(picture: &Picture, details: &Jpeg2000) -> Opening {

@@ -11,7 +11,7 @@ pub(super) use gif::later_frames_error as later_gif_frames_error;
 pub(super) use png::later_frames_error as later_png_frames_error;
 
 use super::{LoadOptions, marks, raises, require_checked, short_buffer, system, unknown};
-use crate::scan::{Content, Damage, Details, OtherKind, Picture, Signature};
+use crate::scan::{Content, Damage, Details, Format, OtherKind, Picture, Signature};
 use crate::value::{Cause, Evaluated, Marks, Mode, PilImage, PyError, Stop};
 
 /// Twice `Image.MAX_IMAGE_PIXELS`, past which the warning becomes an error.
@@ -26,6 +26,19 @@ pub(super) enum Refusal {
     /// A rule that we do not model decides.
     Unmodelled,
     Stop(Stop),
+}
+
+impl Refusal {
+    /// What `Image.open` makes of it.
+    fn into_stop(self, signature: &Signature) -> Stop {
+        match self {
+            Refusal::Foreign | Refusal::Syntax(_) => {
+                raises("UnidentifiedImageError", format!("cannot identify image file '{}'", PyError::PATH))
+            }
+            Refusal::Unmodelled => unknown("Pillow", signature),
+            Refusal::Stop(stop) => stop,
+        }
+    }
 }
 
 impl From<Stop> for Refusal {
@@ -61,7 +74,22 @@ pub fn load(signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> 
 }
 
 pub(super) fn load_rgb(signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> {
-    let image = load(signature, options)?;
+    to_rgb(load(signature, options)?)
+}
+
+/// As `load_rgb`, once pillow-heif has registered its opener.
+pub(super) fn load_rgb_with_heif(signature: &Signature, options: LoadOptions) -> Evaluated<PilImage> {
+    let Some(picture @ Picture { format: Format::Heif, details: Details::Heif(heif), .. }) =
+        signature.picture()
+    else {
+        return load_rgb(signature, options);
+    };
+    let opened = containers::open_heic(picture, heif).map_err(|refusal| refusal.into_stop(signature))?;
+    check_pixel_limit(picture.pixels())?;
+    to_rgb(opened.load(signature, options)?)
+}
+
+fn to_rgb(image: PilImage) -> Evaluated<PilImage> {
     if image.mode.name() == "La" {
         return Err(PyError::value("conversion from La to L not supported").because(Cause::Channels).into());
     }
@@ -74,13 +102,7 @@ pub(super) fn load_rgb(signature: &Signature, options: LoadOptions) -> Evaluated
 }
 
 fn identified(signature: &Signature, options: LoadOptions) -> Evaluated<Opened> {
-    open_with_plugin(signature, options).map_err(|refusal| match refusal {
-        Refusal::Foreign | Refusal::Syntax(_) => {
-            raises("UnidentifiedImageError", format!("cannot identify image file '{}'", PyError::PATH))
-        }
-        Refusal::Unmodelled => unknown("Pillow", signature),
-        Refusal::Stop(stop) => stop,
-    })
+    open_with_plugin(signature, options).map_err(|refusal| refusal.into_stop(signature))
 }
 
 pub(super) fn open_with_plugin(signature: &Signature, options: LoadOptions) -> Opening {

@@ -67,6 +67,7 @@ fn imports(pipeline: &Pipeline, loader: Loader) -> String {
         Loader::Pil | Loader::PilRgb => "",
         Loader::Cv2 | Loader::Cv2Unchanged | Loader::Cv2Gray => "import cv2\n",
         Loader::Torchvision | Loader::TorchvisionRgb => "from torchvision.io import decode_image\n",
+        Loader::PilHeif => "import pillow_heif\n\npillow_heif.register_heif_opener()\n",
         Loader::Skimage => "import skimage.io\n",
         Loader::Imageio => "import imageio.v3\n",
     };

@@ -32,7 +32,14 @@ pub fn all() -> Choices {
             .iter()
             .map(|&layout| LayoutChoice { layout, title: layout.title().into() })
             .collect(),
-        loaders: Loader::ALL.map(|loader| LoaderChoice { loader, code: loader.code().into() }).into(),
+        loaders: Loader::ALL
+            .into_iter()
+            .map(|loader| LoaderChoice { loader, code: loader.code().into() })
+            .chain([LoaderChoice {
+                loader: Loader::PilHeif,
+                code: format!("{}, with pillow-heif", Loader::PilHeif.code()),
+            }])
+            .collect(),
         transforms: catalogue(),
     }
 }

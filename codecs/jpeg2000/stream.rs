@@ -1,0 +1,39 @@
+//! Bytes in memory as a stream of openjp2's, which reads only files and callbacks.
+
+use openjp2::Stream;
+use openjp2::openjpeg::{
+    opj_stream_set_read_function, opj_stream_set_seek_function, opj_stream_set_skip_function,
+    opj_stream_set_user_data,
+};
+use std::ffi::c_void;
+use std::io::{Cursor, Read, Seek, SeekFrom};
+
+type Input = Cursor<&'static [u8]>;
+
+pub fn of(bytes: &'static [u8]) -> Stream {
+    let mut stream = Stream::new_custom(64 << 10, true);
+    stream.set_stream_length(bytes.len() as u64);
+    let handle = (&raw mut stream).cast();
+    unsafe {
+        opj_stream_set_user_data(handle, Box::into_raw(Box::new(Input::new(bytes))).cast(), None);
+        opj_stream_set_read_function(handle, Some(read));
+        opj_stream_set_skip_function(handle, Some(skip));
+        opj_stream_set_seek_function(handle, Some(seek));
+    }
+    stream
+}
+
+/// At the end it gives C's `(size_t) -1`.
+unsafe extern "C" fn read(target: *mut c_void, length: usize, input: *mut c_void) -> usize {
+    let read =
+        unsafe { (*input.cast::<Input>()).read(std::slice::from_raw_parts_mut(target.cast(), length)) };
+    read.ok().filter(|count| *count > 0).unwrap_or(usize::MAX)
+}
+
+unsafe extern "C" fn skip(count: i64, input: *mut c_void) -> i64 {
+    unsafe { (*input.cast::<Input>()).seek(SeekFrom::Current(count)) }.map_or(-1, |_| count)
+}
+
+unsafe extern "C" fn seek(offset: i64, input: *mut c_void) -> i32 {
+    unsafe { (*input.cast::<Input>()).seek(SeekFrom::Start(offset as u64)) }.is_ok().into()
+}

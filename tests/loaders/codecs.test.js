@@ -1,0 +1,98 @@
+// AVIF, HEIC and JPEG 2000, whose decoders only JavaScript has, beside what the real loaders did with them.
+// CODEC_RECORDING names another recording to score.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { audit } from "batchlens";
+import { batchlens } from "../support/cli.js";
+import { folderOf } from "../support/folders.js";
+import { recordedFiles } from "../support/recordings.js";
+
+const files = recordedFiles(process.env.CODEC_RECORDING ?? new URL("../recordings/codecs.json", import.meta.url));
+const holding = (chosen) => folderOf(Object.fromEntries(chosen.map(({ name, bytes }) => [name, bytes])));
+const ofFormat = (ending) => files.filter(({ name }) => ending.test(name));
+const isSound = ({ isDamaged }) => !isDamaged;
+
+function grade(predicted, real) {
+  const gist = ({ shape, dtype, mode, none, error }) => JSON.stringify([shape, dtype, mode, none, error?.type]);
+  if (predicted.unknown) return "unknown";
+  if (gist(predicted) === gist(real)) return "right";
+  if (predicted.error && real.error) return "other exception";
+  return predicted.shape && !real.shape ? "false load" : "wrong";
+}
+
+async function audited(t, chosen, pipeline) {
+  const result = await audit(holding(chosen), { pipeline });
+  t.after(() => result.close());
+  return result;
+}
+
+test("no damaged file is said to load in a library that refuses it", (t) => {
+  const lines = batchlens(["probe", "--json", holding(files)])
+    .stdout.trimEnd()
+    .split("\n")
+    .map(JSON.parse);
+  const probed = new Map(lines.map(({ path, loaders }) => [path, loaders]));
+  const graded = { right: [], unknown: [], "other exception": [], wrong: [], "false load": [] };
+  for (const { name, outcomes, isDamaged } of files) {
+    for (const loader of ["pil", "cv2", "cv2-unchanged", "torchvision"]) {
+      const [predicted, real] = [probed.get(name)[loader], outcomes[loader]];
+      const line = `${name} [${loader}]: ${JSON.stringify(predicted)}, really ${JSON.stringify(real)}`;
+      graded[grade(predicted, real)].push(line);
+      if (!isDamaged) assert.equal(grade(predicted, real), "right", line);
+    }
+  }
+  t.diagnostic(
+    Object.entries(graded)
+      .map(([name, found]) => `${found.length} ${name}`)
+      .join(", "),
+  );
+  assert.deepEqual([...graded["false load"], ...graded.wrong], []);
+  for (const [name, share] of [
+    ["unknown", 0.05],
+    ["other exception", 0.01],
+  ]) {
+    assert.ok(graded[name].length < share * graded.right.length, graded[name].join("\n"));
+  }
+});
+
+test("a sound folder of AVIF and JPEG 2000 passes, and can be seen", async (t) => {
+  const sound = ofFormat(/avif|jp2|j2k/).filter(isSound);
+  const result = await audited(t, sound);
+  assert.deepEqual([result.report.verdict, result.report.unmodelled], ["passes", []]);
+  for (const { name, outcomes } of sound) {
+    const { height, width } = await result.thumbnail(name, 256);
+    assert.deepEqual([height, width], outcomes.pil.shape.slice(0, 2), name);
+  }
+});
+
+test("HEIC crashes plain Pillow, and passes with the cure that is offered", async (t) => {
+  const sound = ofFormat(/heic/).filter(isSound);
+  const result = await audited(t, sound);
+  assert.equal(result.report.failure.type, sound[0].outcomes.pil.error.type);
+  const [cure] = result.report.findings[0].fixes;
+  assert.match(cure.code, /register_heif_opener/);
+  assert.equal((await result.simulate({ pipeline: cure.change.pipeline })).verdict, "passes");
+  for (const { name, outcomes } of sound) {
+    const { height, width } = await result.thumbnail(name, 256);
+    assert.deepEqual([height, width], outcomes["pil-heif"].shape.slice(0, 2), name);
+  }
+});
+
+test("the HEIC files that pillow-heif refuses are found, and no others are blamed", async (t) => {
+  const heic = ofFormat(/heic/);
+  const transforms = [{ op: "Resize", size: [8, 8] }, { op: "ToTensor" }];
+  const { report } = await audited(t, heic, { loader: "pil-heif", transforms });
+  const blamed = report.findings.filter(({ severity }) => severity === "crash").flatMap((finding) => finding.files);
+  const doubted = report.unmodelled.flatMap((gap) => gap.files);
+  const refused = heic.filter(({ outcomes }) => outcomes["pil-heif"].error).map(({ name }) => name);
+  t.diagnostic(`${refused.length} refused, ${blamed.length} blamed, ${doubted.length} unknown`);
+  assert.deepEqual(
+    blamed.filter((name) => !refused.includes(name)),
+    [],
+  );
+  assert.deepEqual(
+    refused.filter((name) => !blamed.includes(name) && !doubted.includes(name)),
+    [],
+  );
+  assert.ok(blamed.length > 0.8 * refused.length);
+});
