@@ -30,6 +30,7 @@ const SECTIONS = {
   thousand,
   scale,
   "page-scale": pageScale,
+  annotations: async () => (await import("./annotations.mjs")).annotations(),
 };
 
 /**

@@ -6,12 +6,11 @@ import { python } from "./data.mjs";
 export const WORKERS = 2;
 
 /**
- * One whole run of `batchlens audit`. It must account for every file and pass.
+ * One whole run of `batchlens audit`, with its report.
  * @param {string} folder
- * @param {number} files
  * @param {string[]} args
  */
-export function timeAudit(folder, files, args) {
+export function runAudit(folder, args) {
   const command = ["--require", "./bench/usage.cjs", "dist/cli.js", "audit", folder, "--json", `--workers=${WORKERS}`];
   const started = performance.now();
   const { stdout, output, status } = spawnSync(process.execPath, [...command, ...args], {
@@ -20,9 +19,22 @@ export function timeAudit(folder, files, args) {
     maxBuffer: 1 << 30,
   });
   const seconds = (performance.now() - started) / 1000;
-  if (status !== 0 || JSON.parse(stdout).files.images !== files) stop(`The audit of ${folder} failed (${status}).`);
+  if (stdout === "") stop(`The audit of ${folder} failed (${status}).`);
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(output[3] ?? "");
-  return { seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: maxRSS / 1024 };
+  const cpuSeconds = (userCPUTime + systemCPUTime) / 1e6;
+  return { report: JSON.parse(stdout), seconds, cpuSeconds, megabytes: maxRSS / 1024 };
+}
+
+/**
+ * The same, for an audit that must account for every file and pass.
+ * @param {string} folder
+ * @param {number} files
+ * @param {string[]} args
+ */
+export function timeAudit(folder, files, args) {
+  const { report, ...usage } = runAudit(folder, args);
+  if (report.verdict !== "passes" || report.files.images !== files) stop(`The audit of ${folder} did not pass.`);
+  return usage;
 }
 
 /**

@@ -182,3 +182,20 @@ export function timePage(folder) {
     return { structure, full, edit, longestTask, manifestBytes, megabytes: peakMegabytes() };
   });
 }
+
+/**
+ * Drops a folder, and gives the seconds to its full report, and the browser's memory before and at its peak.
+ * @param {string} folder
+ */
+export function timeDrop(folder) {
+  return withPage(async (page) => {
+    const idleMegabytes = await watchMemory(page);
+    await page.waitForTimeout(1500);
+    const idle = idleMegabytes();
+    const peakMegabytes = await watchMemory(page);
+    const dropped = await drop(page, folder);
+    const seconds = (await timeOf(page, ALL_DECODED)) - dropped;
+    await page.waitForTimeout(1500);
+    return { seconds, idle, megabytes: peakMegabytes() };
+  });
+}

@@ -152,6 +152,7 @@ export class LiveAudit implements Audit {
       try {
         this.#dryRun = simulation.code && new DryRun(simulation.code);
         await this.#configure(simulation);
+        if (this.#scanned) await this.engine.readWanted(!this.#options.quick);
         if (this.#scanned) await this.#runScript(simulation.signal);
         const report = await this.#refresh();
         this.#simulation = simulation;

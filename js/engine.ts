@@ -1,7 +1,7 @@
 // The workers behind one audit, and the steps that fill its Session with facts.
 
 import { platform } from "#platform";
-import { openArchives } from "./archives/index.ts";
+import { openArchives, openInPlace } from "./archives/index.ts";
 import { InputError } from "./errors.ts";
 import { openParquet } from "./parquet/index.ts";
 import { Pool } from "./pool.ts";
@@ -22,6 +22,7 @@ export interface EngineOptions {
 
 const MOST_DEFAULT_WORKERS = 8;
 const DEFAULT_TIME_LIMIT = 60;
+const SIDECAR_SECONDS = 600;
 
 export class Engine {
   readonly session: SessionClient;
@@ -30,6 +31,8 @@ export class Engine {
   /** Has no paths when saved facts stand in for files that are not here. */
   source: Source = absentSource(".");
   #restored = false;
+  /** The archives among loose pictures that were opened for a layout. */
+  readonly #opened = new Set<string>();
 
   constructor({ workers, timeLimit = DEFAULT_TIME_LIMIT, onProgress }: EngineOptions) {
     workers ??= Math.min(platform.cores, MOST_DEFAULT_WORKERS);
@@ -64,18 +67,47 @@ export class Engine {
     if (saved && !this.#restored && !shard) return void (await this.restore(saved));
 
     const source = shard ? await this.#openShare(listing, shard) : await this.#withMembers(listing);
-    checkFileCount(source.paths.length, platform.maxFiles);
-    await this.session.call("list", source.root, joinPaths(source.paths), source.emptyFolders, source.notes);
+    await this.#adopt(source);
     if (shard) await this.session.call("setShard", shard.index, shard.count, joinPaths(listing.paths));
-    this.source = source;
   }
 
-  /** Reads every file that has no facts, or has changed since they were saved. */
+  /** Reads every file that has no facts, or has changed since they were saved, and then what the layout asks for. */
   async scanAll(pixels: boolean, onScanned?: () => void): Promise<void> {
     if (this.source.paths.length === 0) return;
     const stamps = this.#restored ? await this.session.call("stamps") : undefined;
     const indices = new Uint32Array(this.source.paths.length).map((_, index) => index);
     await this.#pass(indices, pixels, stamps, onScanned);
+    await this.readWanted(pixels, onScanned);
+  }
+
+  /** Reads the large tables that the layout needs whole, and the archives that its loader would unpack. */
+  async readWanted(pixels: boolean, onScanned?: () => void): Promise<void> {
+    const { source, session, pool } = this;
+    if (source.paths.length === 0) return;
+    for (const asDigest of [false, true]) {
+      const read = async (index: number): Promise<void> => {
+        const location = await source.locate(index);
+        // What cannot be read stays a head, which the report names.
+        const bytes = await pool
+          .use((worker) => worker.call("readSidecar", location, asDigest), SIDECAR_SECONDS)
+          .catch(() => {});
+        pool.signal.throwIfAborted();
+        if (bytes) await session.call("setSidecar", index, bytes);
+      };
+      const waiting = Array.from(await session.call("wantedSidecars", asDigest));
+      const lane = async (): Promise<void> => {
+        while (waiting.length > 0) await read(waiting.pop()!);
+      };
+      await Promise.all([lane(), lane()]);
+    }
+    const archives = Array.from(await session.call("wantedArchives")).filter(
+      (index) => !this.#opened.has(source.paths[index]!),
+    );
+    if (archives.length === 0) return;
+    for (const index of archives) this.#opened.add(source.paths[index]!);
+    await this.#adopt(await openInPlace(source, pool, archives));
+    this.#restored = true;
+    await this.scanAll(pixels, onScanned);
   }
 
   /** Decodes every file that has had only the structure pass. */
@@ -93,6 +125,14 @@ export class Engine {
   close(reason?: unknown): void {
     this.pool.close(reason);
     this.session.close(reason);
+  }
+
+  async #adopt(source: Source): Promise<void> {
+    checkFileCount(source.paths.length, platform.maxFiles);
+    await this.session.call("list", source.root, joinPaths(source.paths), source.emptyFolders, source.notes);
+    const directory = source.directory ?? source.asStored?.directory;
+    if (directory) await this.session.call("setLocation", directory);
+    this.source = source;
   }
 
   async #withMembers(listing: Source): Promise<Source> {

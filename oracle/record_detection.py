@@ -1,19 +1,13 @@
 """Records what Ultralytics and CocoDetection find in small folders, for tests/layouts."""
 
-import importlib
 import json
 import os
-import subprocess
-import sys
-import tempfile
 from typing import Any
 
 from folders import ROOT, Files, files, record, save
+from spoiled.loaders import yolo_splits
 
 from torchvision.datasets import CocoDetection
-
-# Installed apart and without their dependencies, as Ultralytics would replace the pinned OpenCV.
-PACKAGES = ["ultralytics==8.4.190", "pycocotools==2.0.11"]
 
 BOX = "0 0.5 0.5 0.25 0.5\n"
 SPLITS = "train: images/train\nval: images/val\n"
@@ -110,15 +104,8 @@ COCO = {
 
 
 def yolo() -> dict[str, Any]:
-    utils: Any = importlib.import_module("ultralytics.data.utils")
-    # It would download a font.
-    utils.check_font = lambda font: None
-    config = utils.check_det_dataset(f"{ROOT}/data.yaml", autodownload=False)
     splits = {}
-    for name in ("train", "val"):
-        dataset = importlib.import_module("ultralytics.data").YOLODataset(
-            config[name], data=config, augment=name == "train"
-        )
+    for name, dataset in yolo_splits(f"{ROOT}/data.yaml").items():
         samples = []
         for found in dataset.labels:
             corners = (
@@ -127,7 +114,10 @@ def yolo() -> dict[str, Any]:
             )
             boxes = [[round(number, 3) for number in box] for box in corners]
             samples.append([os.path.relpath(found["im_file"], ROOT), *boxes])
-        splits[name] = {"classes": [kind for _, kind in sorted(config["names"].items())], "samples": samples}
+        splits[name] = {
+            "classes": [kind for _, kind in sorted(dataset.data["names"].items())],
+            "samples": samples,
+        }
     return splits
 
 
@@ -144,15 +134,8 @@ def coco() -> dict[str, Any]:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as packages:
-        install = ["install", "--quiet", "--no-deps", "--target", packages, *PACKAGES]
-        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-        sys.path.append(packages)
-        os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO_CONFIG_DIR=packages)
-        recording = {
-            "yolo": {name: record(folder, yolo) for name, folder in YOLO.items()},
-            "coco": {name: record(folder, coco) for name, folder in COCO.items()},
-        }
+    detected = {name: record(folder, coco) for name, folder in COCO.items()}
+    recording = {"yolo": {name: record(folder, yolo) for name, folder in YOLO.items()}, "coco": detected}
     # The lines after the first are help, with this machine's paths.
     for case in recording["yolo"].values():
         if "raises" in case:

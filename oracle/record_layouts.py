@@ -2,6 +2,7 @@
 
 import glob
 import io
+import json
 import os
 from typing import Any
 
@@ -107,6 +108,16 @@ COLUMNS = [
     "007|8",
 ]
 
+JSON_TEXTS = [
+    r'{"a":[1,-0.5e+3,NaN,-Infinity,"\u00e9\n\ud83d\ude00",null,true]}',
+    *['{"a":1,}', "[1,]", "[1", '{"a"1}', "{a:1}", '{"a":01}', "[1.]", "[-]", "[1e]"],
+    *['"ab', r'"a\q"', r'"a\u12"', "{}{}", "nul", "[Inf]", '["é",é]', "{'a':1}"],
+    "",
+    '{\n "a": [1,\n  2 3]}',
+    '"a\tb"',
+    "\ufeff{}",
+]
+
 
 def image_folder() -> dict[str, Any]:
     dataset = ImageFolder(ROOT)
@@ -145,6 +156,14 @@ def column(cells: str) -> list[Any]:
     return [repr(cell) for cell in pd.read_csv(io.StringIO(text))["b"].tolist()]
 
 
+def parsed(text: str) -> str | None:
+    try:
+        json.loads(text)
+    except ValueError as error:
+        return str(error)
+    return None
+
+
 def main() -> None:
     datasets.disable_progress_bars()
     recording: dict[str, Any] = {
@@ -153,6 +172,7 @@ def main() -> None:
         "webdataset": {name: record(folder, shards) for name, folder in SHARDS.items()},
         "glob": {"patterns": record(GLOB_FILES, globs)},
         "columns": {cells: column(cells) for cells in COLUMNS},
+        "json": {text: parsed(text) for text in JSON_TEXTS},
     }
     # This message lists a set, in an order that changes from run to run.
     mixed = recording["hugging-face"]["metadata of two kinds"]["raises"]

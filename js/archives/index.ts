@@ -39,7 +39,12 @@ export async function openArchives(
 /** The source with these archives opened, each under its own path, for a loader that looks inside them. */
 export async function openInPlace(source: Source, pool: Pool, archives: number[]): Promise<Source> {
   const listings = await new Lister(source, pool).listAll(archives);
-  for (const listed of listings.values()) listed.homes = [];
+  for (const [index, listed] of listings) {
+    listed.homes = [];
+    // The loader finds an archive by its own name, so that stays in the listing.
+    listed.paths.push("");
+    listed.locations.push(await source.locate(index));
+  }
   return { ...join(source, listings, () => true), asStored: source.asStored ?? source };
 }
 
@@ -98,7 +103,7 @@ function join(source: Source, listings: Map<number, Listed>, share: (path: strin
 }
 
 function within(folder: string, path: string): string {
-  return folder === "" ? path : `${folder}/${path}`;
+  return folder === "" || path === "" ? folder + path : `${folder}/${path}`;
 }
 
 class Lister {

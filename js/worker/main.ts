@@ -11,6 +11,7 @@ import type { Location } from "../source.ts";
 import { openAny } from "./open.ts";
 import { BatchScanner, type ScanItem, type ScanMode, type ScanResult } from "./scan.ts";
 import { emit, serve } from "./serve.ts";
+import { sidecarApi } from "./sidecars.ts";
 
 /** Wasm memory never shrinks, so a worker that has grown past this asks to be replaced. */
 const BLOATED_BYTES = 256 << 20;
@@ -41,6 +42,7 @@ function writeJson(trace: string | undefined, take: (text: string) => void): voi
 const api = {
   ...archiveApi,
   ...parquetApi,
+  ...sidecarApi,
 
   start(module: WebAssembly.Module, plugins: PluginPlaces): void {
     locatePlugins(plugins);

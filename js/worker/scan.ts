@@ -40,6 +40,8 @@ const SLICE_MS = 250;
 /** A browser charges per read, so it needs many in flight. */
 const READS_AHEAD = 32;
 const HEAD_BYTES = 4096;
+/** Up to here a file is read whole without asking the core. */
+const SMALL_FILE_BYTES = 1 << 20;
 const VERY_LARGE_FILE_BYTES = 128 << 20;
 
 export class BatchScanner {
@@ -85,9 +87,10 @@ export class BatchScanner {
   #scanFile({ index, path, stamp }: ScanItem, file: OpenFile, mode: ScanMode): Scanned | Promise<Scanned> {
     try {
       if (stamp?.[0] === file.size && stamp[1] === file.modified) return "unchanged";
-      const whole = file.size <= this.#maxFileBytes;
+      const head = file.size > SMALL_FILE_BYTES ? Scanner.headLength(path, file.size) : undefined;
+      const whole = head === undefined && file.size <= this.#maxFileBytes;
       if (!mode.alone && whole && file.size > VERY_LARGE_FILE_BYTES) return "put off";
-      const length = this.#load(file, whole ? file.size : HEAD_BYTES);
+      const length = this.#load(file, whole ? file.size : (head ?? HEAD_BYTES));
       if (!mode.alone && this.#scanner.isVeryLarge()) return "put off";
       return withDecoders(() =>
         this.#scanner.scan(index, path, whole ? length : file.size, file.modified, mode.pixels),

@@ -47,7 +47,9 @@ def evaluate(code: str, result: str = "image", **given: Any) -> Any:
     """Runs a snippet with nothing imported. Gives its last expression, or else the variable `result`."""
     *statements, last = ast.parse(code).body
     exec(ast.unparse(ast.Module(statements, [])), given)
-    value = eval(ast.unparse(last), given) if isinstance(last, ast.Expr) else exec(ast.unparse(last), given)
+    value = eval(
+        compile(ast.unparse(last), "<snippet>", "eval" if isinstance(last, ast.Expr) else "exec"), given
+    )
     return given.get(result) if value is None else value
 
 

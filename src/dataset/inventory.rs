@@ -1,5 +1,6 @@
 //! The files of an audit.
 
+use super::sidecar::is_sidecar;
 use super::{SharedPath, paths};
 use crate::scan::{FileFacts, Signature};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,6 +32,8 @@ impl FileRef {
 pub struct Inventory {
     /// The folder as the user named it, which starts the paths in predicted exceptions.
     pub root: String,
+    /// Its absolute path, where that is known; else empty.
+    pub location: String,
     /// Folders that hold nothing, and so appear in no path.
     pub empty_folders: Vec<String>,
     /// Sentences on what the listing could not see, such as a folder that may not be read.
@@ -40,6 +43,7 @@ pub struct Inventory {
     entries: Vec<Entry>,
     facts: Vec<Option<FileFacts>>,
     sidecars: FxHashMap<FileId, Box<[u8]>>,
+    sidecars_set: usize,
     signatures: FxHashSet<Arc<Signature>>,
 }
 
@@ -93,6 +97,32 @@ impl Inventory {
         }
     }
 
+    /// A path as the user's code would print it.
+    pub fn full_path(&self, path: &str) -> String {
+        paths::join(&self.root, path)
+    }
+
+    /// The audited folder's own name, if it is known.
+    pub fn name(&self) -> Option<&str> {
+        let mut names =
+            [&self.location, &self.root].into_iter().map(|path| paths::name(path.trim_end_matches('/')));
+        names.find(|name| !matches!(*name, "" | "." | ".."))
+    }
+
+    /// Where `written` leads from `folder`, as POSIX reads it; `None` if that is outside the audited folder.
+    pub fn follow(&self, folder: &str, written: &str) -> Option<String> {
+        let name = self.name().unwrap_or("?");
+        let top = if self.location.is_empty() { format!("/?/{name}") } else { self.location.clone() };
+        let start = if written.starts_with('/') { String::new() } else { paths::join(&top, folder) };
+        let (top, path) = (paths::collapse(&top), paths::collapse(&paths::join(&start, written)));
+        let inside = paths::relative(&path, &top);
+        (top.is_empty() || inside.len() < path.len()).then(|| inside.to_owned())
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.is_folder(path) || self.find(path).is_some()
+    }
+
     pub fn share_path(&self, file: &FileRef) -> SharedPath {
         match file {
             FileRef::Present(id) => {
@@ -133,6 +163,12 @@ impl Inventory {
     /// The files below a folder that a person would call its pictures.
     pub fn pictures(&self, folder: &str) -> impl Iterator<Item = FileId> + use<'_> {
         self.under(folder).filter(|&file| paths::is_picture(self.path(file)))
+    }
+
+    /// Whether a file is a picture by its name, or else by its bytes.
+    pub fn holds_picture(&self, file: FileId) -> bool {
+        let has_pixels = || self.facts(file).is_some_and(|facts| facts.signature.size().is_some());
+        paths::is_picture(self.path(file)) || (has_pixels() && !paths::is_clutter(self.path(file)))
     }
 
     pub fn is_folder(&self, folder: &str) -> bool {
@@ -181,35 +217,24 @@ impl Inventory {
         self.facts[file as usize] = Some(facts);
     }
 
-    /// The bytes of a table, label or caption file. See `is_sidecar`.
+    /// What the scan kept of a table, label or caption file, as it is saved. `contents` gives the file's bytes.
     pub fn sidecar(&self, file: FileId) -> Option<&[u8]> {
         self.sidecars.get(&file).map(AsRef::as_ref)
     }
 
     pub fn set_sidecar(&mut self, file: FileId, bytes: Box<[u8]>) {
         self.sidecars.insert(file, bytes);
+        self.sidecars_set += 1;
     }
 
     /// A `Dataset` holds until this changes, or a pass over the files ends.
     pub fn sidecar_count(&self) -> usize {
-        self.sidecars.len()
+        self.sidecars_set
     }
 
     /// Whether the scan has yet to reach a file that may be a sidecar.
     pub(super) fn awaits_sidecars(&self) -> bool {
         let awaited = |file| self.facts(file).is_none() && self.sidecar(file).is_none();
-        self.ids().any(|file| awaited(file) && is_sidecar(self.path(file), 0))
+        self.ids().any(|file| awaited(file) && is_sidecar(self.path(file)))
     }
-}
-
-/// Whether the scan should keep this file's bytes for the layouts to read.
-pub fn is_sidecar(path: &str, bytes: u64) -> bool {
-    const MIB: u64 = 1 << 20;
-    let most = match paths::extension(path).to_ascii_lowercase().as_str() {
-        "csv" | "tsv" | "jsonl" | "ndjson" | "json" => 512 * MIB,
-        "txt" => 128 * MIB,
-        "yaml" | "yml" | "caption" | "cls" => MIB,
-        _ => return false,
-    };
-    bytes <= most && !paths::is_clutter(path)
 }

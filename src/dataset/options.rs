@@ -17,6 +17,10 @@ pub enum Layout {
     Coco,
     #[serde(rename = "webdataset")]
     WebDataset,
+    Voc,
+    #[serde(rename = "labelme")]
+    LabelMe,
+    Parquet,
 }
 
 /// How a layout's own Dataset opens a picture.
@@ -26,8 +30,10 @@ pub enum OwnLoader {
     PilRgb,
     /// Pillow, turned upright by its EXIF orientation. The mode is kept.
     PilUpright,
-    /// OpenCV, in colour.
-    Cv2,
+    /// OpenCV in colour, or Pillow for what only that reads. A file that gives None raises.
+    Ultralytics,
+    /// As `PilRgb`, but every exception becomes a `DecodingError`.
+    WebDataset,
 }
 
 impl Layout {
@@ -41,6 +47,9 @@ impl Layout {
         Layout::Yolo,
         Layout::Coco,
         Layout::WebDataset,
+        Layout::Voc,
+        Layout::LabelMe,
+        Layout::Parquet,
     ];
 
     pub fn title(self) -> &'static str {
@@ -54,17 +63,19 @@ impl Layout {
             Layout::Yolo => "YOLO detection",
             Layout::Coco => "COCO detection",
             Layout::WebDataset => "WebDataset shards",
+            Layout::Voc => "Pascal VOC detection",
+            Layout::LabelMe => "LabelMe annotations",
+            Layout::Parquet => "Pictures inside Parquet files",
         }
     }
 
     /// `None` where people write the Dataset themselves.
     pub fn own_loader(self) -> Option<OwnLoader> {
         match self {
-            Layout::ImageFolder | Layout::Captions | Layout::Coco | Layout::WebDataset => {
-                Some(OwnLoader::PilRgb)
-            }
-            Layout::HuggingFace => Some(OwnLoader::PilUpright),
-            Layout::Yolo => Some(OwnLoader::Cv2),
+            Layout::ImageFolder | Layout::Captions | Layout::Coco | Layout::Voc => Some(OwnLoader::PilRgb),
+            Layout::HuggingFace | Layout::Parquet | Layout::LabelMe => Some(OwnLoader::PilUpright),
+            Layout::Yolo => Some(OwnLoader::Ultralytics),
+            Layout::WebDataset => Some(OwnLoader::WebDataset),
             Layout::Flat | Layout::Table | Layout::Masks => None,
         }
     }

@@ -1,10 +1,6 @@
 //! Relative paths with `/`, where the audited folder itself is the empty string.
 
-/// What people keep pictures in, whether or not a given loader takes it.
-const IMAGE_EXTENSIONS: [&str; 17] = [
-    "jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp", "gif", "ppm", "pgm", "pbm", "pnm", "jfif", "jpe",
-    "avif", "heic", "jp2",
-];
+use crate::scan::Format;
 
 pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
@@ -48,10 +44,15 @@ pub fn relative<'a>(path: &'a str, folder: &str) -> &'a str {
     }
 }
 
-/// Forward slashes, no leading one, and no `.` or `..` that can be resolved.
+/// As `collapse`, but backslashes separate folders too.
 pub fn normalize(path: &str) -> String {
+    collapse(&path.replace('\\', "/"))
+}
+
+/// No leading slash, and no `.` or `..` that can be resolved.
+pub fn collapse(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
-    for part in path.split(['/', '\\']) {
+    for part in path.split('/') {
         match part {
             "" | "." => {}
             ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
@@ -59,6 +60,38 @@ pub fn normalize(path: &str) -> String {
         }
     }
     parts.join("/")
+}
+
+/// On Unix or on Windows.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/')
+        || path.starts_with("\\\\")
+        || matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..])
+}
+
+/// The path, then the same without its first folder, and so on down to its name.
+pub fn endings(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
+}
+
+/// The runs of letters in a name, cut again where a capital follows a small letter: `TrainImages2`.
+pub fn words(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_alphabetic());
+        let mut previous = ' ';
+        let ends = |letter: char| {
+            let was_small = std::mem::replace(&mut previous, letter).is_lowercase();
+            !letter.is_alphabetic() || (was_small && letter.is_uppercase())
+        };
+        let word;
+        (word, rest) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+pub fn has_word(name: &str, list: &[&str]) -> bool {
+    words(name).any(|word| is_one_of(word, list))
 }
 
 /// Whether `word` is in the list, in any letter case.
@@ -70,8 +103,9 @@ pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     is_one_of(extension(path), extensions)
 }
 
+/// Whether people keep pictures under this extension, whether or not a given loader takes it.
 pub fn has_image_extension(path: &str) -> bool {
-    has_extension(path, &IMAGE_EXTENSIONS)
+    Format::of_extension(extension(path)).is_some()
 }
 
 /// Whether a file manager would hide it, or an archiver added it.

@@ -14,9 +14,13 @@ pub struct Problem {
 pub enum ProblemKind {
     /// We read the table, but a reader with its default settings would not, or not rightly.
     TableFormat,
-    /// A file that describes the dataset could not be read, or leads out of the folder.
+    /// A file that describes the dataset is broken or leads nowhere, in a part that training does not read.
     NotFollowed,
     BlankLabel,
+    BlankPicture,
+    /// A split that ImageFolder would take for one class, and that a table labels.
+    LabelledByTable,
+    SideFile,
     SkippedExtension,
     OutsideGuessedSplits,
     ListedTwice,
@@ -34,4 +38,5 @@ pub enum ProblemKind {
     RepeatedBox,
     BadAnnotation,
     PartialSample,
+    ShortShard,
 }

@@ -18,7 +18,19 @@ pub struct SplitFolder {
 /// The split that a word in a file's or folder's name stands for, as in `val2017` or `seg_train`.
 pub fn split_in(name: &str) -> Option<&'static str> {
     let word_split = |word| WORDS.iter().find(|(_, words)| paths::is_one_of(word, words));
-    name.split(|letter: char| !letter.is_alphabetic()).find_map(word_split).map(|(split, _)| *split)
+    let joined = || is_train_and_val(name).then_some("train");
+    paths::words(name).find_map(word_split).map(|(split, _)| *split).or_else(joined)
+}
+
+/// Whether a name such as `trainval` or `train_val_list` stands for two splits together.
+pub fn is_train_and_val(name: &str) -> bool {
+    paths::has_word(name, &["trainval", "trainvalid"])
+        || WORDS[..2].iter().all(|(_, words)| paths::has_word(name, words))
+}
+
+/// The split that the name is the word for, with at most a number after it.
+pub fn split_called(name: &str) -> Option<&'static str> {
+    split_in(name).filter(|_| paths::words(name).count() == 1)
 }
 
 /// The split that the deepest part of a path names.
@@ -97,6 +109,12 @@ pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
     if others > worded.len() || (others > 0 && !several && !nested) {
         return None;
     }
+    // A split that has lost its pictures is a split still. Labels or videos beside one that has them are not.
+    let lost = inventory.list(parent).folders.into_iter().filter(|folder| !children.contains(folder));
+    let lost = lost.filter_map(|folder| Some((split_called(paths::name(folder))?, folder)));
+    let lost: Vec<_> = lost.filter(|(split, _)| worded.iter().all(|(taken, _)| taken != split)).collect();
+    worded.extend(lost);
+    worded.sort_by_key(|&(split, _)| rank(split));
     let mut found: Vec<SplitFolder> = Vec::new();
     for (split, folder) in worded {
         let name = if found.iter().any(|taken| taken.name == split) { folder } else { split };

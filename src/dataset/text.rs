@@ -1,46 +1,37 @@
-//! Bytes to text, as editors and spreadsheets save it.
+//! Bytes to text, and text to lines.
 
 use super::{FileId, Inventory};
 use crate::value::PyError;
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
-/// What Windows-1252 has at 0x80 to 0x9F; elsewhere it is Latin-1. A library for this would add a tenth to
-/// the page's download, in tables for other encodings.
-const WINDOWS_1252: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-
-pub struct Text<'a> {
-    pub text: Cow<'a, str>,
-    pub encoding: &'static str,
-    pub has_bom: bool,
-}
-
-impl<'a> Text<'a> {
-    /// By the byte-order mark if there is one, else UTF-8 if it is valid, else Windows-1252.
-    pub fn decode(bytes: &'a [u8]) -> Self {
-        let (text, encoding, has_bom) = match bytes {
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (String::from_utf8_lossy(rest), "UTF-8", true),
-            [0xFF, 0xFE, rest @ ..] => (utf16(rest, u16::from_le_bytes), "UTF-16LE", true),
-            [0xFE, 0xFF, rest @ ..] => (utf16(rest, u16::from_be_bytes), "UTF-16BE", true),
-            _ => match std::str::from_utf8(bytes) {
-                Ok(text) => (text.into(), "UTF-8", false),
-                Err(_) => (bytes.iter().copied().map(windows_1252).collect(), "windows-1252", false),
-            },
-        };
-        Text { text, encoding, has_bom }
-    }
-
-    pub fn is_utf8(&self) -> bool {
-        self.encoding == "UTF-8"
+/// UTF-8, or what a byte-order mark names. A byte that does not decode becomes U+FFFD.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+    if encoding == UTF_8 {
+        String::from_utf8_lossy(&bytes[mark..])
+    } else {
+        decode_as(encoding, bytes).into()
     }
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into()
+/// A JavaScript engine has the decoders, which spares the page 120 KB of tables.
+#[cfg(target_arch = "wasm32")]
+fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    web_sys::TextDecoder::new_with_label(encoding.name())
+        .and_then(|decoder| decoder.decode_with_u8_array(bytes))
+        .unwrap_or_default()
 }
 
-fn windows_1252(byte: u8) -> char {
-    byte.checked_sub(0x80).and_then(|place| WINDOWS_1252.chars().nth(place.into())).unwrap_or(byte.into())
+#[cfg(not(target_arch = "wasm32"))]
+fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
+    encoding.decode(bytes).0.into_owned()
+}
+
+/// What Python raises on reading these bytes as UTF-8, if anything.
+pub fn strict(bytes: &[u8]) -> Result<&str, PyError> {
+    let text = str::from_utf8(bytes).map_err(|_| decode_error(bytes, 0))?;
+    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
 }
 
 /// Lines that end as on Unix, Windows or an old Mac, as Python reads them.
@@ -50,13 +41,13 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// A file's lines that are not blank, trimmed.
 pub fn filled_lines(inventory: &Inventory, file: FileId) -> Vec<String> {
-    let text = Text::decode(inventory.sidecar(file).unwrap_or_default()).text;
+    let text = decode(inventory.head(file));
     lines(&text).map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
 }
 
-/// What Python raises on reading these bytes, which are not UTF-8, as UTF-8.
-pub fn decode_error(bytes: &[u8]) -> PyError {
-    let fault = std::str::from_utf8(bytes).err();
+/// The exception for `bytes`, which are not UTF-8 and stand at `offset` in their file.
+pub fn decode_error(bytes: &[u8], offset: usize) -> PyError {
+    let fault = str::from_utf8(bytes).err();
     let position = fault.map_or(0, |fault| fault.valid_up_to());
     let byte = bytes.get(position).copied().unwrap_or_default();
     let reason = match fault.and_then(|fault| fault.error_len()) {
@@ -66,6 +57,6 @@ pub fn decode_error(bytes: &[u8]) -> PyError {
     };
     PyError::new(
         "UnicodeDecodeError",
-        format!("'utf-8' codec can't decode byte {byte:#04x} in position {position}: {reason}"),
+        format!("'utf-8' codec can't decode byte {byte:#04x} in position {}: {reason}", offset + position),
     )
 }

@@ -1,11 +1,21 @@
 //! YAML as PyYAML takes it, which is laxer about indentation than the standard.
 
-use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
+use crate::value::Value;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use yaml_rust2::parser::{Event as Parsed, Parser, Tag};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 const MOST_DEPTH: usize = 64;
+/// Aliases of nested collections multiply, so the values that they stand for are counted.
+const MOST_VALUES: usize = 200_000;
+
+pub(super) enum Fault {
+    /// Why PyYAML refuses it.
+    Syntax(String),
+    /// What is past our limits.
+    Limit(String),
+}
 
 #[derive(Debug, Default)]
 pub struct Event {
@@ -27,51 +37,91 @@ pub fn events(text: &str) -> Result<Vec<Event>, String> {
         .or_else(|error| read_events(&with_brackets_indented(text)).map_err(|_| error.to_string()))
 }
 
-/// The first document, in which every scalar is text or null. Of two equal keys the later counts.
-pub(super) fn document(text: &str) -> Result<Json, String> {
-    let mut open: Vec<(Event, Vec<Json>)> = Vec::new();
-    let mut anchors: FxHashMap<usize, Json> = FxHashMap::default();
-    for event in events(text)? {
-        let (anchor, value) = match event.kind {
+/// `yaml.safe_load`. Of two equal keys the later counts.
+pub(super) fn document(text: &str) -> Result<Value, Fault> {
+    let mut open: Vec<(Event, usize, Vec<Value>)> = Vec::new();
+    let mut anchors: FxHashMap<usize, (usize, Value)> = FxHashMap::default();
+    let (mut values, mut whole) = (0, None);
+    for event in events(text).map_err(Fault::Syntax)? {
+        if whole.is_some() {
+            return Err(Fault::Syntax("expected a single document in the stream".into()));
+        }
+        let standard = event.tag.strip_prefix("tag:yaml.org,2002:").or(event.tag.strip_prefix("!!"));
+        if !event.tag.is_empty() && standard.is_none_or(|tag| tag.contains('/')) {
+            return Err(Fault::Syntax(format!(
+                "could not determine a constructor for the tag '{}'",
+                event.tag
+            )));
+        }
+        let (anchor, before, value) = match event.kind {
             "sequence" | "mapping" if open.len() == MOST_DEPTH => {
-                return Err("it is nested too deeply".into());
+                return Err(Fault::Limit(format!("it is nested more than {MOST_DEPTH} deep")));
             }
             "sequence" | "mapping" => {
-                open.push((event, Vec::new()));
+                open.push((event, values, Vec::new()));
                 continue;
             }
             "end" => {
-                open.pop().map(|(start, items)| (start.anchor, collection(&start, items))).unwrap_or_default()
+                let (start, before, items) = open.pop().unwrap_or_default();
+                (start.anchor, before, collection(&start, items))
             }
-            "alias" => (0, anchors.get(&event.anchor).cloned().unwrap_or_default()),
-            "plain" if matches!(&*event.text, "" | "~" | "null" | "None") => (event.anchor, Json::Null),
-            _ => (event.anchor, Json::String(event.text)),
+            "alias" => {
+                let circle = || Fault::Limit("an alias in it stands for itself".into());
+                let (size, value) = anchors.get(&event.anchor).ok_or_else(circle)?;
+                values += size;
+                (0, values, value.clone())
+            }
+            "plain" if standard != Some("str") => (event.anchor, values, scalar(event.text)),
+            _ => (event.anchor, values, Value::Str(event.text)),
         };
-        // Aliases of nested collections could multiply without bound.
-        if anchor != 0 && is_flat(&value) {
-            anchors.insert(anchor, value.clone());
+        values += 1;
+        if values > MOST_VALUES {
+            return Err(Fault::Limit("with its aliases it holds more than 200,000 values".into()));
+        }
+        if anchor != 0 {
+            anchors.insert(anchor, (values - before, value.clone()));
         }
         match open.last_mut() {
-            Some((_, items)) => items.push(value),
-            None => return Ok(value),
+            Some((.., items)) => items.push(value),
+            None => whole = Some(value),
         }
     }
-    Ok(Json::Null)
+    Ok(whole.unwrap_or(Value::None))
 }
 
-fn collection(start: &Event, items: Vec<Json>) -> Json {
+/// By the rules of YAML 1.1, in which `no` is false.
+fn scalar(text: String) -> Value {
+    let is_numeric = text.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
+    let digits = if is_numeric { text.replace('_', "") } else { String::new() };
+    let is_float = text.contains('.') && !text.contains(['e', 'E']);
+    match (text.as_str(), digits.parse(), digits.parse()) {
+        ("" | "~" | "null" | "Null" | "NULL", ..) => Value::None,
+        ("yes" | "Yes" | "YES" | "true" | "True" | "TRUE" | "on" | "On" | "ON", ..) => Value::Bool(true),
+        ("no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF", ..) => Value::Bool(false),
+        (_, Ok(_), _) if digits.starts_with('0') => {
+            i64::from_str_radix(&digits, 8).map_or(Value::Str(text), Value::Int)
+        }
+        (_, Ok(whole), _) => Value::Int(whole),
+        (_, _, Ok(number)) if is_float => Value::Float(number),
+        _ => Value::Str(text),
+    }
+}
+
+fn collection(start: &Event, items: Vec<Value>) -> Value {
     if start.kind == "sequence" {
-        return Json::Array(items);
+        return Value::List(items);
     }
     let mut items = items.into_iter();
-    let entry = || Some((items.next()?.as_str().unwrap_or_default().to_owned(), items.next()?));
-    Json::Object(std::iter::from_fn(entry).collect())
-}
-
-fn is_flat(value: &Json) -> bool {
-    let listed = value.as_array().into_iter().flatten();
-    let mapped = value.as_object().into_iter().flat_map(|entries| entries.values());
-    listed.chain(mapped).all(|item| !item.is_array() && !item.is_object())
+    let mut entries: IndexMap<Value, Value, FxBuildHasher> = IndexMap::default();
+    while let Some((key, value)) = items.next().zip(items.next()) {
+        match value {
+            Value::Dict(merged) if key == Value::Str("<<".into()) => {
+                merged.into_iter().for_each(|(key, value)| _ = entries.entry(key).or_insert(value));
+            }
+            _ => _ = entries.insert(key, value),
+        }
+    }
+    Value::Dict(entries.into_iter().collect())
 }
 
 /// Lines inside brackets may start in any column for PyYAML, and published configs rely on that.

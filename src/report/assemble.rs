@@ -80,6 +80,7 @@ fn summary(inventory: &Inventory, dataset: &Dataset) -> DatasetSummary {
         samples: split.samples.len() as u32,
         left_out: 0,
         classes: split.classes.clone(),
+        class_counts: split.class_counts(split.samples.iter()),
         columns: split.columns.clone(),
     };
     let skipped = dataset.skipped.iter().map(|group| SkippedFiles {
@@ -88,6 +89,8 @@ fn summary(inventory: &Inventory, dataset: &Dataset) -> DatasetSummary {
     });
     DatasetSummary {
         layout: dataset.layout,
+        reading: dataset.reading(),
+        unused_pictures: dataset.unused_pictures(inventory).len() as u32,
         splits: dataset.splits.iter().map(split).collect(),
         skipped: skipped.collect(),
     }

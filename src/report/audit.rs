@@ -4,10 +4,11 @@ use super::outcome::Assessment;
 use super::{Alternative, Circumstances, Ignore, Report, assemble, fixes, subject};
 use crate::checks::quality::{QualityCache, Thresholds};
 use crate::checks::{self, Context, Finding};
-use crate::dataset::{Dataset, Inventory, LayoutOptions};
+use crate::dataset::{Dataset, Inventory, Layout, LayoutOptions};
 use crate::run::script::ScriptRecord;
 use crate::run::{self, Pipeline, Run};
 use crate::scan::Pass;
+use crate::value::wording;
 use std::rc::Rc;
 
 #[derive(Default)]
@@ -50,6 +51,12 @@ impl Audit {
         &mut self.inventory
     }
 
+    /// Where the samples are said to be.
+    pub fn layout_options(&self) -> LayoutOptions {
+        let given = self.layout.as_ref().or(self.pipeline.as_ref().map(|pipeline| &pipeline.dataset));
+        given.cloned().unwrap_or_default()
+    }
+
     /// What the latest report was made from.
     pub fn latest(&self) -> Option<(Context<'_>, &[Finding])> {
         let latest = self.latest.as_ref()?;
@@ -74,21 +81,22 @@ impl Audit {
 
     /// Simulates on the facts so far. An error is bad input: it names its cause, and the latest result stays.
     pub fn report(&mut self) -> Result<Rc<Report>, String> {
-        let mut pipeline = self.pipeline.clone().unwrap_or_else(Pipeline::usual);
-        if let Some(layout) = &self.layout {
-            pipeline.dataset = layout.clone();
-        }
+        let options = self.layout_options();
         let scanned =
             self.inventory.ids().map(|file| Some(self.inventory.facts(file)?.checked)).min().flatten();
-        let built_from = (pipeline.dataset.clone(), self.inventory.sidecar_count(), scanned);
+        let built_from = (options.clone(), self.inventory.sidecar_count(), scanned);
         let kept = self
             .latest
             .as_ref()
             .filter(|latest| latest.built_from == built_from)
             .map(|latest| &latest.dataset);
-        let built =
-            if kept.is_none() { Some(Dataset::build(&self.inventory, &pipeline.dataset)?) } else { None };
+        let built = if kept.is_none() { Some(Dataset::build(&self.inventory, &options)?) } else { None };
         let dataset = built.as_ref().or(kept).expect("a dataset is either kept or built");
+        let usual = || Pipeline::usual_for(&self.inventory, dataset);
+        let pipeline = Pipeline { dataset: options, ..self.pipeline.clone().unwrap_or_else(usual) };
+        if self.script.is_none() && scanned.is_some() {
+            require_pictures(&self.inventory, dataset)?;
+        }
         let run = match &self.script {
             Some(script) => script.to_run(&self.inventory),
             None => run::simulate(&self.inventory, dataset, &pipeline)?,
@@ -103,7 +111,7 @@ impl Audit {
         subject::add(&mut report, &context, self.pipeline.is_some(), &self.circumstances);
         report.subject.lines.extend(ignored);
         if self.pipeline.is_none() && self.script.is_none() {
-            report.assumptions.insert(0, USUAL_RECIPE.into());
+            report.assumptions.insert(0, run::describe_usual(&pipeline, dataset.layout));
             report.alternatives = alternatives(&context, &pipeline)?;
         }
 
@@ -115,8 +123,16 @@ impl Audit {
     }
 }
 
-const USUAL_RECIPE: &str = "No pipeline was given, so this is the verdict for the usual ImageNet recipe: \
-    convert to RGB, Resize(256), CenterCrop(224), in shuffled batches of 32.";
+/// With nothing to show that it is a dataset, a folder without pictures is the wrong folder.
+fn require_pictures(inventory: &Inventory, dataset: &Dataset) -> Result<(), String> {
+    let is_guess = dataset.evidence.is_some() && dataset.layout == Layout::Flat;
+    if is_guess && inventory.unseen.is_empty() && !inventory.ids().any(|file| inventory.holds_picture(file)) {
+        let files: Vec<&str> = inventory.ids().map(|file| inventory.path(file)).collect();
+        let folder = if inventory.root == "." { "The folder" } else { &inventory.root };
+        return Err(format!("{folder} holds no pictures, only {}.", wording::list(&files, 3)));
+    }
+    Ok(())
+}
 
 fn alternatives(context: &Context, usual: &Pipeline) -> Result<Vec<Alternative>, String> {
     let assess = |(title, pipeline): (&str, Pipeline)| {
@@ -129,5 +145,5 @@ fn alternatives(context: &Context, usual: &Pipeline) -> Result<Vec<Alternative>,
             pipeline,
         })
     };
-    run::alternatives(usual).into_iter().map(assess).collect()
+    run::alternatives(usual, context.dataset.layout).into_iter().map(assess).collect()
 }

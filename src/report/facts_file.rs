@@ -226,6 +226,7 @@ fn combine(parts: &[Part]) -> Result<(Inventory, Origin), String> {
     }
     let first = &parts[0].header;
     let mut inventory = Inventory::new(&first.root, paths);
+    inventory.location.clone_from(&first.location);
     let modified = vec![f64::NAN; inventory.ids().len()];
     let mut origin = Origin { location: first.location.clone(), shard: None, modified };
     for part in parts {

@@ -158,7 +158,11 @@ pub struct FileCounts {
 pub struct DatasetSummary {
     #[cfg_attr(test, schemars(with = "String"))]
     pub layout: crate::dataset::Layout,
+    /// In one line: the layout, the evidence for it, and what else it could have been.
+    pub reading: String,
     pub splits: Vec<SplitSummary>,
+    /// The pictures that no sample opens.
+    pub unused_pictures: u32,
     /// Files that the layout's real loader passes over.
     pub skipped: Vec<SkippedFiles>,
 }
@@ -172,6 +176,8 @@ pub struct SplitSummary {
     /// The samples that `exclude` leaves out.
     pub left_out: u32,
     pub classes: Vec<String>,
+    /// For each class, its samples or else its boxes.
+    pub class_counts: Vec<u32>,
     pub columns: Vec<String>,
 }
 

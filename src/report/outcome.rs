@@ -13,6 +13,8 @@ pub(super) struct Assessment {
     pub crashes: Vec<Finding>,
     pub unmodelled: Vec<Unmodelled>,
     samples: usize,
+    /// The pictures that the layout puts in no sample.
+    unused: usize,
     /// The failing loader's steps in an epoch, and its name if there are others.
     failing_loader: Option<(usize, Option<String>)>,
 }
@@ -52,11 +54,25 @@ impl Assessment {
         let failing_loader = outlook
             .map(Outlook::loader)
             .map(|loader| (loader.batches.len(), (groups.len() > 1).then(|| loader.name.clone())));
-        Assessment { verdict, failure, odds, crashes, unmodelled, samples, failing_loader }
+        let unused = context
+            .pipeline
+            .filter(|_| with_odds)
+            .map_or(0, |_| context.dataset.unused_pictures(context.inventory).len());
+        Assessment { verdict, failure, odds, crashes, unmodelled, samples, unused, failing_loader }
     }
 
     /// The verdict in a sentence or two.
     pub fn summary(&self, findings: &[Finding]) -> String {
+        let outcome = self.outcome(findings);
+        match self.verdict {
+            Verdict::Passes | Verdict::Unknown if self.unused > 0 => {
+                format!("{outcome} {} in no sample.", count(self.unused, "picture is", "pictures are"))
+            }
+            _ => outcome,
+        }
+    }
+
+    fn outcome(&self, findings: &[Finding]) -> String {
         let through = if self.samples == 1 {
             "The one sample gets through".to_owned()
         } else {

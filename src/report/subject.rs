@@ -26,9 +26,10 @@ pub(super) fn add(report: &mut Report, context: &Context, is_given: bool, circum
     report.summary += &format!(" This is with {} left out.", count(files, "file", "files"));
     let excluded = context.excluded();
     for (summary, split) in report.dataset.splits.iter_mut().zip(&context.dataset.splits) {
-        let gone = split.samples.iter().filter(|sample| sample.is_excluded(context.inventory, &excluded));
-        summary.left_out = gone.count() as u32;
-        summary.samples -= summary.left_out;
+        let kept = || split.samples.iter().filter(|sample| !sample.is_excluded(context.inventory, &excluded));
+        summary.samples = kept().count() as u32;
+        summary.left_out = split.samples.len() as u32 - summary.samples;
+        summary.class_counts = split.class_counts(kept());
     }
 }
 

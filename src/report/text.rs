@@ -1,7 +1,7 @@
 //! The report as it reads in a terminal.
 
 use super::traceback::Trace;
-use super::{FileCounts, Report, ReportedFinding, Verdict};
+use super::{FileCounts, Report, ReportedFinding, SplitSummary, Verdict};
 use crate::checks::{Fix, Severity};
 use crate::run::CodeLine;
 use crate::value::wording::{count, list, number};
@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 const WIDTH: usize = 100;
 const MOST_FILES: usize = 8;
 const MOST_BINS: usize = 6;
+const MOST_CLASSES: usize = 40;
 const BAR_WIDTH: usize = 24;
 
 pub(super) const PLAIN: &str = "";
@@ -175,19 +176,9 @@ impl Page {
     fn dataset(&mut self, report: &Report) {
         self.heading("Files");
         self.paragraph(2, PLAIN, &report.files.sentence());
-        let splits = report.dataset.splits.iter().map(|split| {
-            let left_out = match split.left_out {
-                0 => String::new(),
-                samples => format!(", and {} left out", number(samples as usize)),
-            };
-            format!("{} ({}{left_out})", split.name, count(split.samples as usize, "sample", "samples"))
-        });
         if report.pipeline.is_some() {
-            self.paragraph(
-                2,
-                PLAIN,
-                &format!("{}: {}.", report.dataset.layout.title(), list(&splits.collect::<Vec<_>>(), 6)),
-            );
+            self.paragraph(2, PLAIN, &report.dataset.reading);
+            report.dataset.splits.iter().for_each(|split| self.paragraph(4, PLAIN, &split.sentence()));
             for group in &report.dataset.skipped {
                 self.paragraph(
                     2,
@@ -288,6 +279,19 @@ impl Severity {
             Severity::Silent => "silent",
             Severity::Advice => "advice",
         }
+    }
+}
+
+impl SplitSummary {
+    /// "train, 4 samples: cat (3) and dog (1)".
+    fn sentence(&self) -> String {
+        let mut sentence = format!("{}, {}", self.name, count(self.samples as usize, "sample", "samples"));
+        if self.left_out > 0 {
+            sentence += &format!(" and {} left out", number(self.left_out as usize));
+        }
+        let counted = |(class, files): (&String, &u32)| format!("{class} ({})", number(*files as usize));
+        let classes: Vec<String> = self.classes.iter().zip(&self.class_counts).map(counted).collect();
+        if classes.is_empty() { sentence } else { format!("{sentence}: {}", list(&classes, MOST_CLASSES)) }
     }
 }
 

@@ -41,10 +41,10 @@ fn loaded_files(context: &Context) -> Vec<bool> {
     for file in loaded.flat_map(|sample| &sample.sources).filter_map(|source| source.file.id()) {
         is_loaded[file as usize] = true;
     }
-    // A Pipeline opens masks too, though they are no field of its samples.
+    // A Pipeline opens masks and further pictures too, though they are no field of its samples.
     for sample in context.dataset.samples().filter(|_| context.pipeline.is_some()) {
-        if let Some((image, mask)) = sample.image.id().zip(sample.mask().and_then(FileRef::id)) {
-            is_loaded[mask as usize] |= is_loaded[image as usize];
+        if sample.image.id().is_some_and(|image| is_loaded[image as usize]) {
+            sample.pictures().filter_map(FileRef::id).for_each(|file| is_loaded[file as usize] = true);
         }
     }
     is_loaded

@@ -16,7 +16,7 @@ pub use disagreement::{Disagreement, Variety};
 pub use outlook::Outlook;
 pub use pipeline::{Container, DataLoaderOptions, ModelOptions, Pipeline, SampleOptions};
 pub use place::{Place, Step};
-pub use presets::{Preset, alternatives, presets};
+pub use presets::{Preset, alternatives, describe_usual, presets};
 pub use record::{BatchAt, CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Stage, Unmodelled};
 pub use samples::Recipe;
 pub use simulate::simulate;

@@ -1,7 +1,10 @@
 //! The usual recipe, its common alternatives, and a Pipeline for each founding failure.
 
 use super::Pipeline;
+use crate::batch::Collate;
+use crate::dataset::{Dataset, Inventory, Layout};
 use crate::loaders::Loader;
+use crate::scan::Format;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -22,7 +25,7 @@ fn imagenet_normalize() -> Json {
 }
 
 impl Pipeline {
-    /// What is simulated when the user gives nothing.
+    /// The usual ImageNet recipe.
     pub fn usual() -> Self {
         pipeline(json!({
             "loader": "pil-rgb",
@@ -30,18 +33,92 @@ impl Pipeline {
             "dataloader": {"batch_size": 32, "shuffle": true},
         }))
     }
+
+    /// What is simulated when the user gives nothing: the layout's own loader, and what usually follows it.
+    pub fn usual_for(inventory: &Inventory, dataset: &Dataset) -> Self {
+        let mut usual = Pipeline::usual();
+        // Whoever writes a Dataset for a phone's pictures has given Pillow the plugin for them.
+        if dataset.layout.own_loader().is_none() && has_heic(inventory, dataset) {
+            usual.loader = Some(Loader::PilHeif);
+        }
+        match dataset.layout {
+            Layout::Yolo => {
+                usual = pipeline(json!({
+                    "transforms": [{"op": "ToTensor"}, {"op": "Resize", "size": [640, 640]}],
+                    "dataloader": {"batch_size": 16, "shuffle": true},
+                }));
+            }
+            Layout::Coco => usual.dataloader.collate_fn = Some(Collate::List),
+            Layout::WebDataset => usual.loader = None,
+            Layout::HuggingFace | Layout::Parquet | Layout::LabelMe => {
+                usual.loader = None;
+                usual.transforms.insert(0, json!({"op": "convert", "mode": "RGB"}));
+            }
+            Layout::ImageFolder
+            | Layout::Flat
+            | Layout::Table
+            | Layout::Captions
+            | Layout::Masks
+            | Layout::Voc => {}
+        }
+        usual
+    }
+}
+
+fn has_heic(inventory: &Inventory, dataset: &Dataset) -> bool {
+    let mut pictures =
+        dataset.samples().filter_map(|sample| inventory.facts(sample.image.id()?)?.signature.picture());
+    pictures.any(|picture| picture.format == Format::Heif)
+}
+
+/// What `Pipeline::usual_for` stands for, as a sentence for the report.
+pub fn describe_usual(usual: &Pipeline, layout: Layout) -> String {
+    const STEPS: &str = "convert to RGB, Resize(256), CenterCrop(224), in shuffled batches of 32";
+    let recipe = match layout {
+        Layout::Yolo => {
+            "Ultralytics' own loader: OpenCV, at 640 pixels, in shuffled batches of 16".to_owned()
+        }
+        Layout::Coco => format!(
+            "CocoDetection with the usual ImageNet recipe: {STEPS}, kept as lists as detection code keeps them"
+        ),
+        Layout::HuggingFace | Layout::Parquet | Layout::LabelMe => {
+            format!("the usual ImageNet recipe: turn upright as the loader does, {STEPS}")
+        }
+        _ if usual.loader == Some(Loader::PilHeif) => {
+            format!(
+                "the usual ImageNet recipe: {STEPS}, after pillow_heif.register_heif_opener(), without which Pillow opens no HEIC file"
+            )
+        }
+        _ => format!("the usual ImageNet recipe: {STEPS}"),
+    };
+    format!("No pipeline was given, so this is the verdict for {recipe}.")
 }
 
 /// The ways in which people most often depart from the usual recipe.
-pub fn alternatives(usual: &Pipeline) -> [(&'static str, Pipeline); 3] {
-    let with = |transforms: Vec<Json>| Pipeline { transforms, ..usual.clone() };
-    [
-        ("Without convert(\"RGB\")", Pipeline { loader: Some(Loader::Pil), ..usual.clone() }),
-        (
-            "With Resize(224) only",
-            with(vec![json!({"op": "Resize", "size": 224}), json!({"op": "ToTensor"})]),
-        ),
-        ("With no resize", with(vec![json!({"op": "ToTensor"})])),
+pub fn alternatives(usual: &Pipeline, layout: Layout) -> Vec<(&'static str, Pipeline)> {
+    let is_conversion = |step: &&Json| step["op"] == "convert";
+    let with = |steps: &[Json]| {
+        let transforms = usual.transforms.iter().filter(is_conversion).chain(steps).cloned().collect();
+        Pipeline { transforms, ..usual.clone() }
+    };
+    let mut changed = usual.clone();
+    let first = match layout {
+        // Ultralytics leaves its users no such choices.
+        Layout::Yolo => return Vec::new(),
+        Layout::Coco => {
+            changed.dataloader.collate_fn = None;
+            return vec![("With the default collate", changed)];
+        }
+        _ if changed.transforms.iter().any(|step| is_conversion(&step)) => {
+            changed.transforms.retain(|step| !is_conversion(&step));
+            changed
+        }
+        _ => Pipeline { loader: Some(Loader::Pil), ..changed },
+    };
+    vec![
+        ("Without convert(\"RGB\")", first),
+        ("With Resize(224) only", with(&[json!({"op": "Resize", "size": 224}), json!({"op": "ToTensor"})])),
+        ("With no resize", with(&[json!({"op": "ToTensor"})])),
     ]
 }
 

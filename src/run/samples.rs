@@ -1,15 +1,16 @@
 //! What a Pipeline makes of each sample, worked out once for each distinct kind of file.
 
 use super::{Container, Field, Pipeline, SampleRun};
-use crate::batch::collate_view;
-use crate::dataset::{Dataset, FileRef, Inventory, OwnLoader, Sample, Split};
+use crate::batch::{Collate, collate_view};
+use crate::dataset::{Dataset, FileRef, Inventory, OwnLoader, Sample, Split, decoding_error, paths};
 use crate::loaders::{self, LoadOptions, Loader};
 use crate::ops::array;
 use crate::ops::torchvision::Transform;
 use crate::scan::Signature;
-use crate::value::{Array, DType, Evaluated, NumberKind, Outcomes, Stop, Value};
+use crate::value::{Array, Cause, DType, Evaluated, NumberKind, Outcomes, PyError, Stop, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
 
 /// The part of a Pipeline that turns one file into one value.
@@ -19,6 +20,8 @@ pub struct Recipe {
     /// `exif_transpose`, where the layout's own loader applies it.
     pub upright: Option<Transform>,
     pub steps: Vec<Transform>,
+    /// The layout's own loader, unless the Pipeline names another.
+    own: Option<OwnLoader>,
 }
 
 impl Recipe {
@@ -26,18 +29,40 @@ impl Recipe {
         let options = LoadOptions { load_truncated_images: pipeline.load_truncated_images };
         let own = dataset.layout.own_loader().filter(|_| pipeline.loader.is_none());
         let loader = pipeline.loader.unwrap_or(match own {
-            Some(OwnLoader::PilRgb) | None => Loader::PilRgb,
+            Some(OwnLoader::PilRgb | OwnLoader::WebDataset) | None => Loader::PilRgb,
             Some(OwnLoader::PilUpright) => Loader::Pil,
-            Some(OwnLoader::Cv2) => Loader::Cv2,
+            Some(OwnLoader::Ultralytics) => Loader::Cv2,
         });
         let upright = (own == Some(OwnLoader::PilUpright))
             .then(|| Transform::parse(&serde_json::json!({"op": "exif_transpose"})));
-        Ok(Recipe { loader, options, upright: upright.transpose()?, steps: pipeline.steps()? })
+        Ok(Recipe { loader, options, upright: upright.transpose()?, steps: pipeline.steps()?, own })
     }
 
     pub fn load(&self, inventory: &Inventory, file: &FileRef) -> Outcomes {
-        let loaded = Outcomes::from(self.load_with(self.loader, inventory, file));
+        let loaded = Outcomes::from(match self.own {
+            Some(OwnLoader::Ultralytics) => self.load_as_ultralytics(inventory, file),
+            own => self.load_with(self.loader, inventory, file).map_err(|stop| match (own, stop) {
+                (Some(OwnLoader::WebDataset), Stop::Raises(error)) => {
+                    decoding_error().because(error.cause).into()
+                }
+                (_, stop) => stop,
+            }),
+        });
         self.upright.iter().fold(loaded, |loaded, step| loaded.then(|image| step.apply(image)))
+    }
+
+    /// AVIF and HEIC are first given to Pillow, with its plugin for the latter.
+    fn load_as_ultralytics(&self, inventory: &Inventory, file: &FileRef) -> Evaluated {
+        let is_for_pillow = paths::has_extension(inventory.path_of(file), &["avif", "heic", "heif"]);
+        let loaded = match is_for_pillow.then(|| self.load_with(Loader::PilHeif, inventory, file)) {
+            Some(Ok(Value::Pil(image))) => {
+                Array::numpy(DType::U8, &[image.height.into(), image.width.into(), 3]).into()
+            }
+            Some(Err(unknown @ Stop::Unknown(_))) => return Err(unknown),
+            _ => self.load_with(Loader::Cv2, inventory, file)?,
+        };
+        let not_found = || PyError::new("FileNotFoundError", format!("Image Not Found {}", PyError::PATH));
+        if loaded == Value::None { Err(not_found().because(Cause::Unreadable).into()) } else { Ok(loaded) }
     }
 
     fn load_with(&self, loader: Loader, inventory: &Inventory, file: &FileRef) -> Evaluated {
@@ -69,6 +94,18 @@ impl Recipe {
     }
 }
 
+/// What a file is opened as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Image,
+    Mask,
+    /// It is decoded with the sample, and not transformed.
+    FurtherPicture,
+}
+
+/// Among more samples than this, uneven counts of annotations are sure to meet in a batch, and nothing finer is looked at.
+const MOST_DETAILED_TARGETS: usize = 2000;
+
 type Interner<T> = IndexSet<T, FxBuildHasher>;
 /// The fields that stand beside a sample's image, by name.
 type Others = Vec<(String, Value)>;
@@ -77,8 +114,8 @@ pub(super) struct SampleMaker<'a> {
     inventory: &'a Inventory,
     pipeline: &'a Pipeline,
     recipe: &'a Recipe,
-    /// A file's index into `images`, by its signature, its extension and whether it is a mask.
-    by_file: FxHashMap<(Option<*const Signature>, &'a str, bool), usize>,
+    /// A file's index into `images`, by its signature, its extension and its role.
+    by_file: FxHashMap<(Option<*const Signature>, &'a str, Role), usize>,
     images: Interner<Outcomes>,
 }
 
@@ -94,30 +131,55 @@ impl<'a> SampleMaker<'a> {
     }
 
     /// The distinct kinds, and each sample's place among them.
-    pub fn make(
+    pub fn make<'s>(
         &mut self,
         split: &Split,
-        samples: &[&Sample],
+        samples: &[&'s Sample],
     ) -> Result<(Vec<Outcomes>, Vec<SampleRun>), String> {
         let columns = self.pipeline.sample.columns(split)?;
         let mut kinds = Interner::default();
         let mut by_parts = FxHashMap::default();
         let mut runs = Vec::with_capacity(samples.len());
+        // A label that is carried as one of the columns is not carried twice.
+        let is_label = |&column: &usize| Some(&split.columns[column]) == split.label_column.as_ref();
+        let has_labels = split.has_labels() && !columns.iter().any(is_label);
+        let target_of = |sample: &'s Sample| sample.extras.as_ref()?.target.as_deref();
+        let count = |sample: &&'s Sample| target_of(sample).map(<[u32]>::len);
+        let is_stacked = self.pipeline.collate() != Collate::List;
+        let is_detailed = samples.len() <= MOST_DETAILED_TARGETS
+            || samples.iter().map(count).min() == samples.iter().map(count).max();
         for sample in samples {
-            let (image, file) = self.picture(sample);
+            let (image, mut sources) = self.picture(sample);
             let cells: Vec<Value> = columns.iter().map(|column| self.cell(sample, *column)).collect();
-            let mut sources = smallvec::smallvec![Field { leaf: 0, file: file.clone() }];
-            if let Some(table) = split.table.filter(|_| !cells.is_empty()) {
+            let target: Option<Vec<Option<u32>>> = target_of(sample).map(|outlines| {
+                outlines
+                    .iter()
+                    .filter(|_| is_stacked)
+                    .map(|outline| is_detailed.then_some(*outline))
+                    .collect()
+            });
+            if let Some(table) =
+                split.table.filter(|_| sample.refusal().is_none() && (!cells.is_empty() || target.is_some()))
+            {
                 sources.push(Field { leaf: self.leaves(image), file: FileRef::Present(table) });
             }
-            let kind = *by_parts.entry((image, sample.label.is_some(), cells)).or_insert_with_key(
-                |(_, labelled, cells)| {
-                    let label = labelled.then(|| ("label".to_owned(), self.label()));
+            let label = has_labels.then_some(sample.label.is_some());
+            let kind = *by_parts.entry((image, label, cells, target)).or_insert_with_key(
+                |(_, label, cells, target)| {
+                    let label = label.map(|is_filled| ("label".to_owned(), self.label(is_filled)));
+                    let annotation = |outline: &Option<u32>| {
+                        outline.map_or(Value::Dict(Vec::new()), |outline| {
+                            split.outlines[outline as usize].to_value()
+                        })
+                    };
+                    let target = target.as_ref().map(|target| {
+                        ("target".to_owned(), Value::List(target.iter().map(annotation).collect()))
+                    });
                     let named = columns
                         .iter()
                         .zip(cells)
                         .map(|(column, cell)| (split.columns[*column].clone(), cell.clone()));
-                    let others: Others = label.into_iter().chain(named).collect();
+                    let others: Others = label.into_iter().chain(target).chain(named).collect();
                     kinds
                         .insert_full(
                             self.images[image].clone().then(|image| self.contain(image, &others).into()),
@@ -145,40 +207,52 @@ impl<'a> SampleMaker<'a> {
         }
     }
 
-    fn label(&self) -> Value {
-        if self.pipeline.model.squeezes_targets {
-            Value::Array(Array::tensor(DType::I64, &[1]))
-        } else {
-            Value::Number(NumberKind::Int)
+    fn label(&self, is_filled: bool) -> Value {
+        match (self.pipeline.model.squeezes_targets, is_filled) {
+            (true, _) => Value::Array(Array::tensor(DType::I64, &[1])),
+            (false, true) => Value::Number(NumberKind::Int),
+            (false, false) => Value::Float(f64::NAN.into()),
         }
     }
 
-    /// The transformed image, unless the sample's mask cannot be loaded: then that failure.
-    fn picture<'s>(&mut self, sample: &'s Sample) -> (usize, &'s FileRef) {
-        if let Some(mask) = sample.mask() {
-            let loaded = self.file(mask, true);
+    /// The transformed image and its file; or else the first failure in loading the sample, and the files behind that.
+    fn picture(&mut self, sample: &Sample) -> (usize, SmallVec<[Field; 1]>) {
+        let source = |file: &FileRef| Field { leaf: 0, file: file.clone() };
+        if let Some(refusal) = sample.refusal() {
+            let raised: Evaluated = Err(refusal.error.clone().because(Cause::Annotation).into());
+            return (self.images.insert_full(raised.into()).0, refusal.files.iter().map(source).collect());
+        }
+        let image = self.file(&sample.image, Role::Image);
+        let further = sample
+            .extras
+            .iter()
+            .flat_map(|extras| &extras.more_pictures)
+            .map(|file| (file, Role::FurtherPicture));
+        let further = further.filter(|_| self.images[image].values().next().is_some()).collect::<Vec<_>>();
+        for (file, role) in sample.mask().map(|mask| (mask, Role::Mask)).into_iter().chain(further) {
+            let loaded = self.file(file, role);
             if self.images[loaded].values().next().is_none() {
-                return (loaded, mask);
+                return (loaded, smallvec![source(file)]);
             }
         }
-        (self.file(&sample.image, false), &sample.image)
+        (image, smallvec![source(&sample.image)])
     }
 
-    fn file(&mut self, file: &FileRef, is_mask: bool) -> usize {
+    fn file(&mut self, file: &FileRef, role: Role) -> usize {
         let (inventory, recipe) = (self.inventory, self.recipe);
         let key = match file {
             FileRef::Present(id) => (
                 inventory.facts(*id).map(|facts| Arc::as_ptr(&facts.signature)),
                 inventory.extension(*id),
-                is_mask,
+                role,
             ),
-            FileRef::Missing(_) => (Some(std::ptr::null()), "", is_mask),
+            FileRef::Missing(_) => (Some(std::ptr::null()), "", role),
         };
         *self.by_file.entry(key).or_insert_with(|| {
-            let outcomes = if is_mask {
-                recipe.load_with(Loader::Pil, inventory, file).into()
-            } else {
-                recipe.transform(recipe.load(inventory, file))
+            let outcomes = match role {
+                Role::Image => recipe.transform(recipe.load(inventory, file)),
+                Role::Mask => recipe.load_with(Loader::Pil, inventory, file).into(),
+                Role::FurtherPicture => recipe.load(inventory, file),
             };
             self.images.insert_full(outcomes).0
         })

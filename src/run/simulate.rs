@@ -4,8 +4,8 @@ use super::epoch::{USUAL_FEATURES, Walker};
 use super::samples::SampleMaker;
 use super::{DataLoaderOptions, Fault, LoaderRun, Order, Pipeline, Recipe, Run, Stage, Unmodelled, Variety};
 use crate::batch::{Mt19937, distributed_indices, into_batches, loader_shuffle};
-use crate::dataset::{Dataset, FileRef, Inventory, Layout, Sample, Split};
-use crate::value::{PyError, Stop};
+use crate::dataset::{Dataset, FileRef, Gap, Inventory, Layout, Obstacle, Refusal, Sample, Split};
+use crate::value::Stop;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -17,17 +17,29 @@ pub fn simulate(inventory: &Inventory, dataset: &Dataset, pipeline: &Pipeline) -
     let excluded: FxHashSet<&str> = pipeline.exclude.iter().map(String::as_str).collect();
     let mut run = Run::default();
     // Every Dataset is built before the first batch is asked for.
-    for (error, files) in dataset.splits.iter().filter_map(|split| split.error.as_ref()) {
-        run.faults.push(Fault::setup(error.clone(), files.clone()));
+    for refusal in dataset.splits.iter().filter_map(Split::refusal) {
+        if run
+            .faults
+            .iter()
+            .all(|earlier| (&earlier.error, &earlier.files) != (&refusal.error, &refusal.files))
+        {
+            run.faults.push(Fault::setup(refusal.error.clone(), refusal.files.clone()));
+        }
     }
-    for split in dataset.splits.iter().filter(|split| split.error.is_none()) {
+    let stopping = dataset.splits.iter().filter_map(|split| match &split.obstacle {
+        Some(Obstacle::Gap(gap)) => Some(gap),
+        _ => None,
+    });
+    run.unmodelled.extend(stopping.chain(&dataset.gaps).cloned().map(Unmodelled::from));
+    for split in dataset.splits.iter().filter(|split| split.obstacle.is_none()) {
         let mut samples: Vec<&Sample> =
             split.samples.iter().filter(|sample| !sample.is_excluded(inventory, &excluded)).collect();
         let options = &pipeline.dataloader;
         if samples.is_empty() && options.shuffle && options.world_size.is_none() {
-            let error =
-                PyError::value("num_samples should be a positive integer value, but got num_samples=0");
-            run.faults.push(Fault::setup(error, Vec::new()));
+            let refusal = Refusal::no_samples(split.table);
+            run.faults.push(Fault::setup(refusal.error, refusal.files));
+        } else if split.samples.is_empty() {
+            run.unmodelled.push(Gap::new(format!("{} has no samples", split.name), split.table).into());
         }
         let order = order(split, options);
         let ranks = batches_by_rank(samples.len() as u32, options);
@@ -77,10 +89,16 @@ fn assumptions(dataset: &Dataset, pipeline: &Pipeline) -> impl Iterator<Item = S
 
 impl Sample {
     pub fn is_excluded(&self, inventory: &Inventory, excluded: &FxHashSet<&str>) -> bool {
-        !excluded.is_empty()
-            && std::iter::once(&self.image)
-                .chain(self.mask())
-                .any(|file| excluded.contains(inventory.path_of(file)))
+        let own =
+            || self.extras.iter().filter_map(|extras| extras.annotation).map(|file| inventory.path(file));
+        let mut files = self.pictures().map(|file| inventory.path_of(file)).chain(own());
+        !excluded.is_empty() && files.any(|path| excluded.contains(path))
+    }
+}
+
+impl From<Gap> for Unmodelled {
+    fn from(Gap { what, files }: Gap) -> Self {
+        Unmodelled { what, line: None, matters: true, files }
     }
 }
 

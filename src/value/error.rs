@@ -36,6 +36,8 @@ pub enum Cause {
     /// A loss's input and target disagree in shape.
     TargetShape,
     TargetOutOfRange,
+    /// The layout's loader refuses what the annotations, or a member of a shard, say of a sample.
+    Annotation,
 }
 
 impl PyError {

@@ -17,6 +17,7 @@ impl Session {
     /// Notes the absolute path of what was listed, so that a later audit can look for changes there.
     #[wasm_bindgen(js_name = setLocation)]
     pub fn set_location(&mut self, location: String) {
+        self.audit.inventory_mut().location.clone_from(&location);
         self.origin.location = location;
     }
 

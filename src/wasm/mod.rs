@@ -11,4 +11,5 @@ mod results;
 mod scanner;
 mod script;
 mod session;
+mod sidecars;
 mod views;

@@ -1,6 +1,6 @@
 //! What a pool worker runs on each file. Its answers are records for `Session::absorb`.
 
-use batchlens::dataset::is_sidecar;
+use batchlens::dataset::sidecar;
 use batchlens::report::facts_file::{Reading, append};
 use batchlens::scan::{self, FileFacts, Pass};
 use std::borrow::Cow;
@@ -33,6 +33,12 @@ impl Scanner {
         scan::MAX_FILE_BYTES as f64
     }
 
+    /// How many bytes of a large table or annotation file are read at first; undefined for all.
+    #[wasm_bindgen(js_name = headLength)]
+    pub fn head_length(path: &str, size: f64) -> Option<usize> {
+        sidecar::head_length(path, size as u64)
+    }
+
     /// The address at which to write the next file's `length` bytes.
     pub fn reserve(&mut self, length: usize) -> *mut u8 {
         if self.input.len() < length {
@@ -53,11 +59,12 @@ impl Scanner {
     pub fn scan(&self, index: u32, path: &str, size: f64, modified: f64, pixels: bool) -> Vec<u8> {
         let bytes = &self.input[..self.length];
         let size = size as u64;
+        let kept = sidecar::keep(path, bytes, size);
         if size > bytes.len() as u64 {
-            return record(index, modified, scan::scan_head(bytes, size, path), None);
+            return record(index, modified, scan::scan_head(bytes, size, path), kept.as_deref());
         }
         let facts = scan::scan(bytes, path, if pixels { Pass::Pixels } else { Pass::Structure });
-        record(index, modified, facts, is_sidecar(path, size).then_some(bytes))
+        record(index, modified, facts, kept.as_deref())
     }
 }
 

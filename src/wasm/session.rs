@@ -3,6 +3,7 @@
 //! JavaScript names a file by its index in the listing, which need not be sorted.
 
 use super::convert::input_error;
+use batchlens::dataset::sidecar::is_sidecar;
 use batchlens::dataset::{FileId, Inventory};
 use batchlens::report::facts_file::{Origin, Reading, sorted_set};
 use batchlens::report::{Audit, probe};
@@ -17,7 +18,7 @@ pub struct Session {
     pub(super) audit: Audit,
     pub(super) origin: Origin,
     /// The file at each index of the listing.
-    listed: Vec<FileId>,
+    pub(super) listed: Vec<FileId>,
 }
 
 #[wasm_bindgen]
@@ -49,7 +50,10 @@ impl Session {
 
     /// Each listed file's size and time when it was last read, or two NaNs.
     pub fn stamps(&self) -> Vec<f64> {
-        let stamp = |&file: &FileId| match self.audit.inventory().facts(file) {
+        let inventory = self.audit.inventory();
+        // An earlier release kept fewer kinds of sidecar.
+        let is_complete = |file| inventory.sidecar(file).is_some() || !is_sidecar(inventory.path(file));
+        let stamp = |&file: &FileId| match inventory.facts(file).filter(|_| is_complete(file)) {
             Some(facts) => [facts.bytes as f64, self.origin.modified[file as usize]],
             None => [f64::NAN; 2],
         };

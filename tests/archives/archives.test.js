@@ -113,7 +113,8 @@ test("an encrypted or over-inflating member is named, and the others are audited
 test("one unreadable shard does not stop the others", async (t) => {
   const shards = [new File([recorded("shards/shard-0.tar")], "0.tar"), new File(["<html>"], "1.tar")];
   const { report } = await audited(t, shards);
-  assert.deepEqual([report.verdict, report.files.images], ["unknown", 1]);
+  assert.deepEqual([report.verdict, report.files.images], ["crashes", 1]);
+  assert.deepEqual([report.failure.type, report.findings[0].check], ["ReadError", "broken-shard"]);
   assert.match(JSON.stringify(report.unmodelled), /1.tar is a web page, not an archive/);
 });
 

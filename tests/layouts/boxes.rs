@@ -1,7 +1,10 @@
 //! YOLO and COCO detection.
 
-use crate::support::{Folder, SIZE, assert_quiet, notes, only, pictures, split_sizes, why_skipped};
+use crate::support::{
+    Folder, SIZE, assert_quiet, assert_unknown, notes, only, pictures, split_sizes, why_skipped,
+};
 use batchlens::checks::Severity::{Advice, Crash, Silent};
+use batchlens::report::Verdict;
 use serde_json::{Value as Json, json};
 
 const ROW: &str = "0 0.5 0.5 0.25 0.5\n";
@@ -75,14 +78,44 @@ fn a_yaml_that_is_wrong() {
         Crash,
         "data.yaml",
     );
-    let report = with("train: images/train\nval: /mnt/other/holdout\nnc: 1");
-    assert_eq!(
-        notes(&only(&report, "not-followed", Advice, "data.yaml")),
-        ["val is /mnt/other/holdout, which is not here"]
-    );
     let report = with("train: images/train\nval: images/val\nnames: [kite");
-    only(&report, "not-followed", Advice, "data.yaml");
+    only(&report, "bad-config", Crash, "data.yaml");
     assert_eq!(split_sizes(&report), "train 3, val 3");
+}
+
+#[test]
+fn a_yaml_path_is_never_repaired() {
+    let with = |paths: &str| yolo().with("data.yaml", format!("{paths}\nnc: 1")).report();
+    let report = with("train: kites/images/train\nval: images/val");
+    assert!(only(&report, "bad-config", Crash, "data.yaml").message.contains("images/train exists, but"));
+    only(&with("train: images\\train\nval: images/val"), "bad-config", Crash, "data.yaml");
+    only(
+        &with("path: ../datasets/kites\ntrain: images/train\nval: images/val"),
+        "bad-config",
+        Crash,
+        "data.yaml",
+    );
+    assert_quiet(&with("path: ../datasets/data\ntrain: images/train\nval: images/val"));
+    assert_unknown(&with("train: images/train\nval: /mnt/other/holdout"), "data.yaml");
+    assert_unknown(&with("train: images/train\nval: ../../holdout"), "data.yaml");
+
+    let report = with("train: /mnt/kites/images/train\nval: images/val");
+    assert_quiet(&report);
+    assert!(report.assumptions.iter().any(|sentence| sentence.contains("is a path on another machine")));
+}
+
+#[test]
+fn the_default_collate_fails_on_uneven_coco_targets() {
+    let uneven = || coco(|file| file["annotations"][1]["image_id"] = json!(1));
+    let report = uneven().report();
+    assert_eq!(report.failure.unwrap().message, "each element in list of batch should be of equal size");
+    let finding = &report.findings[0];
+    assert_eq!((&*finding.check, &*finding.files[0]), ("ragged-field", "coco.json"));
+    assert!(finding.fixes[0].checked);
+
+    let report = uneven().usual_report().unwrap();
+    assert_eq!((report.verdict, report.alternatives[0].verdict), (Verdict::Passes, Verdict::Crashes));
+    assert!(report.findings.iter().any(|finding| finding.check == "uneven-targets"));
 }
 
 #[test]
@@ -117,7 +150,8 @@ fn a_box_vanishes_by_the_resize_and_not_by_a_crop() {
 
 #[test]
 fn coco_entries_that_do_not_fit() {
-    let with = |list: &str, field: &str, value: Json| coco(|file| file[list][1][field] = value).report();
+    let in_lists = |folder: Folder| folder.try_report(json!({"dataloader": {"collate_fn": "list"}})).unwrap();
+    let with = |list: &str, field: &str, value: Json| in_lists(coco(|file| file[list][1][field] = value));
     only(&with("images", "width", json!(32)), "declared-size", Silent, "img/2.png");
     only(&with("images", "file_name", json!("4.png")), "missing-file", Crash, "img/4.png");
     for (field, value, check, note) in [
@@ -130,7 +164,9 @@ fn coco_entries_that_do_not_fit() {
         assert_eq!((&*report.findings[0].check, notes(&report.findings[0])), (check, vec![note]));
     }
     let unannotated = coco(|file| drop(file["annotations"].as_array_mut().unwrap().pop()));
-    only(&unannotated.report(), "missing-labels", Advice, "img/3.png");
+    let checks: Vec<String> =
+        in_lists(unannotated).findings.into_iter().map(|finding| finding.check).collect();
+    assert_eq!(checks, ["missing-labels", "uneven-targets"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Class folders, as ImageFolder and Hugging Face read them.
 
-use crate::support::{assert_quiet, only, pictures, why_skipped};
+use crate::support::{Folder, assert_quiet, only, pictures, why_skipped};
 use batchlens::checks::Severity::{Advice, Crash, Silent};
 use serde_json::json;
 
@@ -60,4 +60,12 @@ fn hugging_face_guesses_cost_files_and_labels() {
     assert_eq!(why_skipped(&dropped, "car/1.png"), "outside the splits that were guessed from the names");
     only(&report("a/#.png b/#.png b/young/1.png"), "labels-not-inferred", Silent, "b/young/1.png");
     only(&report("train/train_a/1.png train/b/#.png"), "listed-twice", Silent, "train/train_a/1.png");
+}
+
+#[test]
+fn what_hugging_face_makes_of_blank_rows_and_stray_zips() {
+    let report = |folder: Folder| folder.usual_report().unwrap();
+    let described = |rows| pictures("1.png").with("metadata.csv", format!("file_name,text\n1.png,a\n{rows}"));
+    only(&report(described(",b\n")), "blank-picture", Silent, "metadata.csv");
+    only(&report(described("").with("more.zip", "junk")), "bad-archive", Crash, "more.zip");
 }

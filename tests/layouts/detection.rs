@@ -1,7 +1,7 @@
 //! Which layout and splits a folder is taken for.
 
 use crate::support::{Folder, SIZE, assert_quiet, pictures, split_sizes, why_skipped};
-use batchlens::dataset::{Dataset, Layout, LayoutOptions};
+use batchlens::dataset::Layout;
 use serde_json::json;
 
 #[track_caller]
@@ -92,19 +92,15 @@ fn masks_are_paired_as_public_datasets_name_them() {
 }
 
 #[test]
-fn a_lone_archive_is_a_shard_by_its_number() {
-    let mut inventory = pictures("#.png").with("#.txt", "a kite").inventory();
-    for (root, layout) in [("train-000017.tar", Layout::WebDataset), ("kites-2024.tar", Layout::Captions)] {
-        inventory.root = root.into();
-        assert_eq!(Dataset::build(&inventory, &LayoutOptions::default()).unwrap().layout, layout);
-    }
-}
-
-#[test]
-fn a_file_that_is_nearly_coco_is_named() {
-    let report = crate::boxes::coco(|file| file["images"][1] = json!({"file_name": "2.png"})).report();
-    let doubt = report.assumptions.iter().find(|sentence| sentence.contains("COCO")).unwrap();
-    assert!(doubt.contains("coco.json is no COCO file: missing field `id`"), "{doubt}");
+fn the_report_says_how_it_read_the_folder() {
+    let report = pictures("train/cat/#.png train/dog/1.png val/cat/1.png val/dog/#.png").report();
+    assert_eq!(
+        report.dataset.reading,
+        "Read as \"Class folders (ImageFolder)\", because the pictures lie in folders such as train/cat/ and train/dog/; \
+         it could also be \"Hugging Face imagefolder\"."
+    );
+    assert_eq!(report.dataset.splits[1].class_counts, [1, 3]);
+    assert!(report.text(false).contains("train, 4 samples: cat (3) and dog (1)"));
 }
 
 #[test]

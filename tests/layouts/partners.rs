@@ -1,6 +1,6 @@
 //! Files that belong together: masks, captions, and the members of a shard.
 
-use crate::support::{Folder, SIZE, assert_quiet, notes, only, pictures};
+use crate::support::{Folder, SIZE, assert_quiet, assert_unknown, notes, only, pictures};
 use batchlens::checks::Severity::{Advice, Crash, Silent};
 
 pub fn masked() -> Folder {
@@ -51,7 +51,7 @@ fn captions() {
     only(&captioned().with("a4.txt", "a kite").report(), "orphan-caption", Advice, "a4.txt");
     let report = captioned().with("a1.txt", "").with("a2.txt", b"caf\xe9").report();
     let finding = only(&report, "bad-caption", Silent, "a1.txt a2.txt");
-    assert_eq!(notes(&finding), ["it is empty", "it is saved as windows-1252"]);
+    assert_eq!(notes(&finding), ["it is empty", "it is not UTF-8"]);
     let report = captioned().without("a2.txt").with("a2.png.txt", "a kite").report();
     assert_eq!(notes(&report.findings[0]), ["a2.png.txt exists, with another extension"]);
 }
@@ -80,4 +80,22 @@ fn shards() {
         "0.tar/a.cls 0.tar/a.png",
     );
     only(&shard().sized("0.tar/c.PNG", SIZE).report(), "repeated-field", Crash, "0.tar/c.PNG");
+}
+
+#[test]
+fn every_member_of_a_sample_is_decoded() {
+    let shard = |field: &str, bytes: &[u8]| {
+        let folder =
+            pictures("0.tar/a.png").with("0.tar/a.cls", "0").with(&format!("0.tar/a.{field}"), bytes);
+        folder.usual_report().unwrap()
+    };
+    only(&shard("json", b"{"), "undecodable-field", Crash, "0.tar/a.json");
+    only(
+        &shard("npy", b"\x93NUMPY\x01\0\x20\0{'descr': '<f4', 'shape': (9,), }"),
+        "undecodable-field",
+        Crash,
+        "0.tar/a.npy",
+    );
+    only(&shard("depth.png", b""), "unreadable-file", Crash, "0.tar/a.depth.png");
+    assert_unknown(&shard("pth", b"PK"), "0.tar/a.pth");
 }

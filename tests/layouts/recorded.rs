@@ -1,8 +1,8 @@
 //! The recordings of oracle/record_layouts.py and oracle/record_detection.py.
 
 use crate::support::{Folder, SIZE};
-use batchlens::dataset::table::Table;
-use batchlens::dataset::{Dataset, Inventory, ProblemKind, Sample, paths};
+use batchlens::dataset::table::{Header, Table};
+use batchlens::dataset::{Dataset, Inventory, ProblemKind, Sample, json as python_json, paths};
 use batchlens::value::Value;
 use serde_json::{Map, Value as Json, json};
 use std::collections::BTreeSet;
@@ -24,8 +24,8 @@ fn build(case: &Json, options: Json) -> (Inventory, Dataset) {
 }
 
 fn raised(dataset: &Dataset) -> Json {
-    let error = dataset.splits.iter().find_map(|split| split.error.as_ref());
-    error.map_or(Json::Null, |(error, _)| json!([error.kind, error.message]))
+    let error = dataset.refusals().next().map(|refusal| &refusal.error);
+    error.map_or(Json::Null, |error| json!([error.kind, error.message]))
 }
 
 fn to_json(value: &Value) -> Json {
@@ -142,7 +142,29 @@ fn columns_have_the_types_that_pandas_gives_them() {
     };
     for (cells, real) in recording("layouts", "columns") {
         let rows: String = cells.split('|').map(|cell| format!("0,{cell}\n")).collect();
-        let table = Table::read("table.csv", format!("a,b\n{rows}").as_bytes()).unwrap();
+        let table = Table::read("table.csv", format!("a,b\n{rows}").as_bytes(), Header::Detected).unwrap();
         assert_eq!(table.columns[1].values().iter().map(repr).collect::<Json>(), real, "{cells}");
+    }
+}
+
+/// A chunk of the stream may end anywhere, so each text is read a byte at a time as well.
+#[test]
+fn json_is_refused_in_pythons_words() {
+    struct Trickle<'a>(&'a [u8], bool);
+    impl std::io::Read for Trickle<'_> {
+        fn read(&mut self, target: &mut [u8]) -> std::io::Result<usize> {
+            self.1 = !self.1;
+            self.0.read(&mut target[..usize::from(self.1)])
+        }
+    }
+    for (text, real) in recording("layouts", "json") {
+        let whole = python_json::parse(text.as_bytes());
+        assert_eq!(json!(whole.as_ref().err().map(|error| &error.message)), real, "{text}");
+        let mut source = Trickle(text.as_bytes(), false);
+        assert_eq!(
+            python_json::Reader::new(&mut source).document(&mut python_json::Reader::value),
+            whole,
+            "{text}"
+        );
     }
 }

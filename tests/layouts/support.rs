@@ -1,7 +1,7 @@
 //! Small folders held in memory, and audits of them.
 
 use batchlens::checks::Severity;
-use batchlens::dataset::{Inventory, is_sidecar, paths};
+use batchlens::dataset::{Inventory, paths, sidecar};
 use batchlens::report::{Audit, Report, ReportedFinding, Verdict};
 use batchlens::run::Pipeline;
 use batchlens::scan::{Pass, scan};
@@ -79,8 +79,8 @@ impl Folder {
         for file in inventory.ids() {
             let (path, bytes) = self.0.get_key_value(inventory.path(file)).unwrap();
             inventory.set_facts(file, scan(bytes, path, Pass::Pixels));
-            if is_sidecar(path, bytes.len() as u64) {
-                inventory.set_sidecar(file, bytes.clone().into());
+            if let Some(kept) = sidecar::keep(path, bytes, bytes.len() as u64) {
+                inventory.set_sidecar(file, kept.into());
             }
         }
         inventory
@@ -97,6 +97,11 @@ impl Folder {
         let mut audit = Audit::new(self.inventory());
         audit.pipeline = Some(Pipeline::parse(&pipeline.to_string())?);
         Ok((*audit.report()?).clone())
+    }
+
+    /// With no options.
+    pub fn usual_report(&self) -> Result<Report, String> {
+        usual_report(self.inventory())
     }
 
     pub fn report(&self) -> Report {
@@ -135,4 +140,16 @@ pub fn split_sizes(report: &Report) -> String {
 pub fn why_skipped<'a>(report: &'a Report, path: &str) -> &'a str {
     let group = report.dataset.skipped.iter().find(|group| group.files.iter().any(|file| file == path));
     &group.unwrap_or_else(|| panic!("{path} is not skipped")).why
+}
+
+pub fn usual_report(inventory: Inventory) -> Result<Report, String> {
+    Ok((*Audit::new(inventory).report()?).clone())
+}
+
+/// The verdict must be unknown, over this file.
+#[track_caller]
+pub fn assert_unknown(report: &Report, path: &str) {
+    let is_named =
+        report.unmodelled.iter().any(|entry| entry.matters && entry.files.iter().any(|file| file == path));
+    assert!(report.verdict == Verdict::Unknown && is_named, "{}", report.text(false));
 }

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, assert_quiet, notes, only, pictures, split_sizes, why_skipped};
 use batchlens::checks::Severity::{Advice, Crash, Silent};
-use batchlens::dataset::{Dataset, Layout, LayoutOptions};
+use batchlens::dataset::{Dataset, LayoutOptions};
 use serde_json::json;
 
 const CLEAN: &str = "file,label,weight\nimg/1.png,café,1.5\nimg/2.png,dog,2.5\nimg/3.png,café,3.5\n";
@@ -54,7 +54,6 @@ fn forms_that_trip_a_reader_give_the_clean_result_and_their_cause() {
     for (table, cause) in [
         (format!("\u{feff}{CLEAN}").into_bytes(), "encoding=\"utf-8-sig\""),
         (utf16, "encoding=\"utf-16\""),
-        (CLEAN.chars().map(|letter| letter as u8).collect(), "encoding=\"cp1252\""),
         (semicolons.clone().into(), "sep=\";\""),
         (format!("sep=;\n{semicolons}").into(), "skiprows=1"),
         (CLEAN.replace(',', "\t").into(), "sep=\"\\t\""),
@@ -64,12 +63,25 @@ fn forms_that_trip_a_reader_give_the_clean_result_and_their_cause() {
         (CLEAN.replace("2.png", "2.png ").into(), "Line 3 has a space around"),
         (CLEAN.replace(",label", ", label").into(), "The header \" label\""),
         (format!("{CLEAN}Total,,7.5\n").into(), "skipfooter=1"),
-        (CLEAN.replace("2.5", "2.5,x").into(), "Line 3 has 4 fields"),
+        (CLEAN.replace(".5\n", ".5,\n").into(), "Line 2 has 4 fields"),
     ] {
         let folder = listed("t.csv", &table);
         assert_eq!(samples(&folder), samples(&listed("t.csv", CLEAN)), "{cause}");
         let finding = only(&folder.report(), "table-format", Advice, "t.csv");
         assert!(finding.message.contains(cause), "{cause}: {}", finding.message);
+    }
+}
+
+#[test]
+fn forms_that_no_reader_takes_as_they_were_meant_are_its_exception() {
+    for (table, exception, cause) in [
+        (CLEAN.chars().map(|letter| letter as u8).collect(), "UnicodeDecodeError", "encoding=\"cp1252\""),
+        (CLEAN.replace("2.5", "2.5,x").into_bytes(), "ParserError", "Line 3 has 4 fields"),
+        (CLEAN.replace("dog", "\"dog").into_bytes(), "ParserError", "A quote opens on line 3"),
+    ] {
+        let report = listed("t.csv", table).report();
+        assert!(only(&report, "unreadable-table", Crash, "t.csv").message.contains(cause), "{cause}");
+        assert_eq!(report.failure.unwrap().kind, exception);
     }
 }
 
@@ -111,8 +123,9 @@ fn json_lines_are_read_past_a_comment_and_pythons_own_numbers() {
 
 #[test]
 fn a_blank_label_is_named_by_its_line() {
-    let finding = only(&listed("t.csv", CLEAN.replace("dog", "")).report(), "blank-label", Silent, "t.csv");
-    assert_eq!(notes(&finding), ["no label on line 3"]);
+    let report = listed("t.csv", CLEAN.replace("dog", "")).report();
+    assert_eq!(notes(&only(&report, "blank-label", Silent, "t.csv")), ["no label on line 3"]);
+    assert_eq!(report.dataset.splits[0].class_counts, [2], "the other rows keep their labels");
 }
 
 #[test]
@@ -141,17 +154,6 @@ fn names_are_found_in_their_class_folders_or_across_parts() {
 #[test]
 fn metadata_that_hugging_face_refuses() {
     let folder = pictures("#.png").with("metadata.csv", "file_name;text\n1.png;a\n2.png;b\n3.png;c\n");
-    assert_eq!(folder.report().dataset.layout, Layout::Table);
-    assert!(
-        only(&folder.report(), "table-format", Advice, "metadata.csv")
-            .message
-            .contains("imagefolder refuses")
-    );
-    let finding = only(
-        &folder.try_report(json!({"layout": "hugging-face"})).unwrap(),
-        "bad-metadata",
-        Crash,
-        "metadata.csv",
-    );
+    let finding = only(&folder.report(), "bad-metadata", Crash, "metadata.csv");
     assert!(finding.message.contains("not separated by commas"), "{}", finding.message);
 }

@@ -1,6 +1,6 @@
 //! Small datasets held in memory, and audits of them.
 
-use batchlens::dataset::{Inventory, is_sidecar};
+use batchlens::dataset::{Inventory, sidecar};
 use batchlens::report::{Audit, Report, ReportedFinding};
 use batchlens::run::Pipeline;
 use batchlens::scan::{Pass, scan};
@@ -43,8 +43,8 @@ pub fn audit(files: &Files, pipeline: Json) -> Audit {
     for (path, bytes) in files {
         let file = inventory.find(path).unwrap();
         inventory.set_facts(file, scan(bytes, path, Pass::Structure));
-        if is_sidecar(path, bytes.len() as u64) {
-            inventory.set_sidecar(file, bytes.clone().into());
+        if let Some(kept) = sidecar::keep(path, bytes, bytes.len() as u64) {
+            inventory.set_sidecar(file, kept.into());
         }
     }
     let mut audit = Audit::new(inventory);

@@ -49,13 +49,15 @@ def _dataset(split: dict[str, Any], *, drop_labels: bool) -> Dataset:
         raise errors.build(
             error["kind"], error["message"], errors.Blame("Other", [f"{root}/{path}" for path in paths])
         )
+    if split["unmodelled"]:
+        raise NotModelled(split["unmodelled"])
     columns: dict[str, list[Any]] = {
-        "image": [{"bytes": None, "path": f"{root}/{path}"} for path, _, _ in rows]
+        split["image_column"]: [{"bytes": None, "path": f"{root}/{path}"} for path, _, _ in rows]
     }
     columns.update(
         {name: [fields[position] for *_, fields in rows] for position, name in enumerate(split["columns"])}
     )
-    features: dict[str, Any] = {"image": Image()}
+    features: dict[str, Any] = {split["image_column"]: Image()}
     if split["classes"] and not drop_labels:
         columns.setdefault("label", [label for _, label, _ in rows])
         features["label"] = ClassLabel(names=split["classes"])

@@ -226,7 +226,7 @@ pub(super) fn append_to_tensor(context: &Context) -> Fix {
     .in_script(context, Edit::AppendToTensor)
 }
 
-pub(super) fn keep_as_list(context: &Context) -> Fix {
+pub(in crate::checks) fn keep_as_list(context: &Context) -> Fix {
     let change = context.edit(|pipeline| pipeline.dataloader.collate_fn = Some(Collate::List));
     Fix::new(
         "Keep each batch as a list",

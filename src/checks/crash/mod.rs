@@ -15,7 +15,7 @@ use crate::value::wording;
 use indexmap::IndexMap;
 use std::hash::Hash;
 
-pub(super) use cures::{convert_to_rgb, fill_blank};
+pub(super) use cures::{convert_to_rgb, fill_blank, keep_as_list};
 pub use samples::files_at_fault;
 
 pub fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {

@@ -137,6 +137,8 @@ fn explain(context: &Context, cause: Cause, mut group: Group) -> Finding {
     let finding = match cause {
         Cause::Unreadable => unreadable(context, &group),
         Cause::MissingFile => missing(context, &group),
+        Cause::Annotation => layout::explain_samples(context, &group.files, group.error.as_ref())
+            .unwrap_or_else(|| rejected(context, cause, &group)),
         _ => rejected(context, cause, &group),
     };
     Finding { error: finding.error.or(group.error), ..finding }

@@ -1,8 +1,9 @@
 //! Boxes that are empty, leave the frame, or shrink to nothing, and pictures that a detector drops.
 
 use super::{NO_COST, Wording, size};
-use crate::checks::{Context, Finding, Severity};
-use crate::dataset::{BoundingBox, FileRef, Layout, Sample};
+use crate::batch::Collate;
+use crate::checks::{Change, Context, Finding, Fix, Severity, crash};
+use crate::dataset::{BoundingBox, FileRef, Layout, OwnLoader, Sample};
 use crate::run::Recipe;
 use crate::scan::Damage;
 use crate::value::{Mode, PilImage, Value};
@@ -57,11 +58,17 @@ const REWRITTEN: Wording = Wording {
 type Size = (u32, u32);
 
 pub fn check(context: &Context, samples: &[&Sample]) -> Vec<Finding> {
-    if !matches!(context.dataset.layout, Layout::Yolo | Layout::Coco) {
+    let is_boxed = |sample: &&Sample| {
+        sample
+            .extras
+            .as_ref()
+            .is_some_and(|extras| !extras.boxes.is_empty() || extras.declared_size.is_some())
+    };
+    if context.dataset.layout != Layout::Yolo && !samples.iter().any(is_boxed) {
         return Vec::new();
     }
     let sized: Vec<(&Sample, Size)> =
-        samples.iter().filter_map(|sample| Some((*sample, size(context, &sample.image)?))).collect();
+        samples.iter().filter_map(|sample| Some((*sample, loaded_size(context, &sample.image)?))).collect();
     let notes = |note: &dyn Fn(&Sample, Size) -> Option<String>| -> Vec<(FileRef, String)> {
         sized.iter().filter_map(|(sample, size)| Some((sample.image.clone(), note(sample, *size)?))).collect()
     };
@@ -86,7 +93,39 @@ pub fn check(context: &Context, samples: &[&Sample]) -> Vec<Finding> {
             (is_yolo && lacks_end_marker(context, &sample.image)).then(String::new)
         })),
     ];
-    findings.into_iter().flatten().collect()
+    findings.into_iter().flatten().chain(uneven_targets(context)).collect()
+}
+
+/// As the layout's own loader turns the picture.
+fn loaded_size(context: &Context, file: &FileRef) -> Option<Size> {
+    let (width, height) = size(context, file)?;
+    let turns =
+        matches!(context.dataset.layout.own_loader(), Some(OwnLoader::PilUpright | OwnLoader::Ultralytics));
+    let is_sideways = context.inventory.facts(file.id()?)?.signature.picture()?.is_sideways();
+    Some(if turns && is_sideways { (height, width) } else { (width, height) })
+}
+
+/// Where batches are kept as lists, a word on why they must be.
+fn uneven_targets(context: &Context) -> Option<Finding> {
+    context.pipeline.filter(|pipeline| pipeline.collate() == Collate::List)?;
+    let (split, fewest, most) = context.dataset.splits.iter().find_map(|split| {
+        let counts =
+            || split.samples.iter().filter_map(|sample| Some(sample.extras.as_ref()?.target.as_ref()?.len()));
+        Some((split, counts().min()?, counts().max()?)).filter(|(_, fewest, most)| fewest < most)
+    })?;
+    let message = format!(
+        "A picture in {} has from {fewest} to {most} annotations. This verdict keeps each batch as a list. With the default \
+         collate_fn, a batch that mixes counts raises RuntimeError: each element in list of batch should be of equal size.",
+        split.name
+    );
+    let cure = Fix { change: Change::Manual, ..crash::keep_as_list(context) };
+    let finding = Finding::new(
+        "uneven-targets",
+        Severity::Advice,
+        "The default collate_fn cannot batch these targets",
+        message,
+    );
+    Some(finding.with_files(split.table.map(FileRef::Present)).with_fixes([cure]))
 }
 
 fn first_box(sample: &Sample, size: Size, is_bad: impl Fn([f32; 4]) -> bool) -> Option<String> {

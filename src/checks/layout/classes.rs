@@ -2,7 +2,7 @@
 
 use super::NO_COST;
 use crate::checks::{Change, Context, Finding, Fix, Severity};
-use crate::dataset::{FileRef, paths};
+use crate::dataset::{FileRef, paths, split_in};
 use crate::run::{LoaderRun, SampleRun};
 use crate::value::wording;
 use rustc_hash::FxHashMap;
@@ -32,9 +32,14 @@ pub fn check(context: &Context) -> Vec<Finding> {
     let splits = if context.pipeline.is_some() { from_dataset(context) } else { from_loaders(context) };
     let Some((train, others)) = splits.split_first() else { return Vec::new() };
     let mut findings: Vec<Finding> = hidden(&splits).into_iter().collect();
-    for other in others.iter().filter(|other| other.classes.iter().any(|class| train.classes.contains(class)))
-    {
-        findings.extend(shifted(train, other).or_else(|| missing(train, other)));
+    for other in others {
+        if other.classes.iter().any(|class| train.classes.contains(class)) {
+            let has_boxes = || context.dataset.samples().any(|sample| !sample.boxes().is_empty());
+            let unshared = unshared(train, other).filter(|_| !has_boxes());
+            findings.extend(unshared.or_else(|| shifted(train, other)).or_else(|| missing(train, other)));
+        } else {
+            findings.extend(unshared(train, other));
+        }
     }
     findings.extend(imbalance(train));
     findings
@@ -45,8 +50,11 @@ fn from_dataset<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
     let splits = context.dataset.splits.iter().map(|split| {
         let kept = split.samples.iter().filter(|sample| !sample.is_excluded(context.inventory, &excluded));
         let members = kept.flat_map(|sample| {
-            let labels = sample.label.into_iter().chain(sample.boxes().iter().map(|found| found.class));
-            labels.map(|label| Member { file: &sample.image, class: label as usize, label: label as usize })
+            sample.classes().map(|label| Member {
+                file: &sample.image,
+                class: label as usize,
+                label: label as usize,
+            })
         });
         Labelled { name: &split.name, classes: (&split.classes).into(), members: members.collect() }
     });
@@ -134,6 +142,32 @@ fn differences(train: &Labelled, other: &Labelled) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join(", and "))
 }
 
+/// A test split may be meant for other classes, as in retrieval; a validation split that scores a classifier is not.
+fn unshared(train: &Labelled, other: &Labelled) -> Option<Finding> {
+    let (ours, theirs) = (train.only_here(other), other.only_here(train));
+    let is_disjoint = theirs.len() == other.counts().iter().filter(|count| **count > 0).count();
+    (split_in(other.name) == Some("val") && is_disjoint).then_some(())?;
+    let message = format!(
+        "{} has {}, and {} has {}. Every picture there is scored against a class that was never learnt, or that \
+         has its number by chance.",
+        train.name,
+        wording::list(&ours, 5),
+        other.name,
+        wording::list(&theirs, 5)
+    );
+    let title = format!("{} shares no class with {}", other.name, train.name);
+    let cure = Fix::new(
+        "Sort its pictures into the training classes, under the same names",
+        NO_COST,
+        Change::Manual,
+    );
+    Some(
+        Finding::new("no-shared-class", Severity::Silent, title, message)
+            .with_files(other.files(|_| true))
+            .with_fixes([cure]),
+    )
+}
+
 fn shifted(train: &Labelled, other: &Labelled) -> Option<Finding> {
     if train.classes == other.classes {
         return None;
@@ -205,7 +239,7 @@ fn hidden(splits: &[Labelled]) -> Option<Finding> {
         message,
     );
     Some(finding.with_files(files).with_fixes([Fix::new(
-        "Delete the hidden folder",
+        "Move the hidden folder out of the dataset",
         NO_COST,
         Change::Manual,
     )]))

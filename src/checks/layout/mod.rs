@@ -6,8 +6,9 @@ mod masks;
 mod problems;
 mod refusals;
 mod tables;
+mod unused;
 
-pub use refusals::explain;
+pub use refusals::{explain, explain_samples};
 
 use super::{Change, Context, Finding, Fix, Severity};
 use crate::dataset::{FileRef, Sample};
@@ -30,6 +31,7 @@ pub fn check(context: &Context) -> Vec<Finding> {
     findings.extend(problems::check(context, &excluded));
     findings.extend(masks::check(context, &samples));
     findings.extend(boxes::check(context, &samples));
+    findings.extend(unused::check(context));
     findings
 }
 

@@ -3,7 +3,7 @@
 use super::{NO_COST, Wording, tables};
 use crate::checks::Severity::{Advice, Silent};
 use crate::checks::{Context, Finding};
-use crate::dataset::{FileRef, Layout, Problem, ProblemKind};
+use crate::dataset::{FileRef, Layout, Problem, ProblemKind, Split};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -16,8 +16,8 @@ pub fn check(context: &Context, excluded: &FxHashSet<&str>) -> Vec<Finding> {
                 .dataset
                 .splits
                 .iter()
-                .filter_map(|split| split.error.as_ref())
-                .any(|(_, files)| files.contains(file));
+                .filter_map(Split::refusal)
+                .any(|refusal| refusal.files.contains(file));
         if !excluded.contains(context.inventory.path_of(file)) && !is_explained {
             by_kind.entry(*kind).or_default().push((file.clone(), note.clone()));
         }
@@ -38,9 +38,36 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
         ProblemKind::NotFollowed => Wording {
             check: "not-followed",
             severity: Advice,
-            title: ("config could not be followed", "configs could not be followed"),
-            message: "The dataset was checked without this part of it, so the real loader may find other samples, or stop.",
-            cure: ("Mend the file, or audit a folder that holds all that it names", NO_COST),
+            title: ("file beside the samples is broken", "files beside the samples are broken"),
+            message: "Training as it was simulated here does not read this part of the dataset. Code that does will fail on it.",
+            cure: ("Mend the file, or fetch it again", NO_COST),
+        },
+        ProblemKind::BlankPicture => Wording {
+            check: "blank-picture",
+            severity: Silent,
+            title: ("table has rows without a picture", "tables have rows without a picture"),
+            message: "The loader gives such a row as a sample whose image is None. Those rows were left out here; a \
+                      transform that is handed one raises AttributeError or TypeError.",
+            cure: ("Remove those rows, or filter them out after loading", "Loses the rows."),
+        },
+        ProblemKind::LabelledByTable => Wording {
+            check: "labelled-by-table",
+            severity: Silent,
+            title: (
+                "table holds labels that ImageFolder does not read",
+                "tables hold labels that ImageFolder does not read",
+            ),
+            message: "The split's pictures lie in one folder. They were labelled from the table here, but ImageFolder takes \
+                      that folder for their class, and gives them all the label 0.",
+            cure: ("Read this split through the table, or sort its pictures into class folders", NO_COST),
+        },
+        ProblemKind::SideFile => Wording {
+            check: "side-files",
+            severity: Advice,
+            title: ("file among the pictures is no picture", "files among the pictures are no pictures"),
+            message: "They were not taken for samples. A Dataset that lists the folder with os.listdir meets them, and \
+                      fails when it opens one. To simulate that, name the layout \"flat\".",
+            cure: ("List the files by their extensions", NO_COST),
         },
         ProblemKind::BlankLabel => Wording {
             check: "blank-label",
@@ -130,7 +157,7 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
         ProblemKind::MissingLabels => Wording {
             check: "missing-labels",
             severity: Advice,
-            title: if layout == Layout::Yolo {
+            title: if layout != Layout::Coco {
                 ("picture has no label file", "pictures have no label file")
             } else {
                 ("picture has no annotation", "pictures have no annotation")
@@ -150,7 +177,7 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             check: "dropped-picture",
             severity: Silent,
             title: ("picture is dropped by Ultralytics", "pictures are dropped by Ultralytics"),
-            message: "It drops a picture that it cannot open or that has a side under 10 pixels, and trains on.",
+            message: "It drops a picture that fails its check or has a side under 10 pixels, and trains on.",
             cure: ("Replace them", NO_COST),
         },
         ProblemKind::BadLabelRow => Wording {
@@ -178,6 +205,15 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             message: "Ultralytics removes the repeat; other readers count the object twice.",
             cure: ("Remove the repeated rows", NO_COST),
         },
+        ProblemKind::BadAnnotation if layout != Layout::Coco => Wording {
+            title: (
+                "annotation file has an object that cannot be read",
+                "annotation files have objects that cannot be read",
+            ),
+            message: "Code that reads it raises there, or skips the object, which is then taught as background.",
+            cure: ("Give each object a class and its corners", NO_COST),
+            ..wording(kind, Layout::Coco)
+        },
         ProblemKind::BadAnnotation => Wording {
             check: "bad-annotation",
             severity: Silent,
@@ -187,6 +223,14 @@ fn wording(kind: ProblemKind, layout: Layout) -> Wording {
             ),
             message: "pycocotools indexes entries by id and checks nothing, so these are lost, or land on the wrong picture.",
             cure: ("Give each entry an id of its own, an image that is listed and a bbox", NO_COST),
+        },
+        ProblemKind::ShortShard => Wording {
+            check: "short-shard",
+            severity: Silent,
+            title: ("shard ends early", "shards end early"),
+            message: "It is cut or damaged where one member ends. Python's tarfile stops there without a word, so \
+                      whatever followed is never trained on.",
+            cure: ("Fetch or write the shard again", NO_COST),
         },
         ProblemKind::PartialSample => Wording {
             check: "partial-sample",

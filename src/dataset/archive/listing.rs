@@ -117,12 +117,14 @@ impl Entries {
         if let Some(Fault { kind, why }) = self.fault {
             let found = count(listing.paths.len(), "file", "files");
             listing.fault = Some(kind.code().into());
-            listing.problems.push(match listing.paths.is_empty() {
+            // WebDataset reads just as far as we do, so nothing that it would meet is unseen.
+            let is_known = listing.is_shard && kind == TarFault::EndsEarly;
+            listing.problems.extend((!is_known).then(|| match listing.paths.is_empty() {
                 true => format!("{name} cannot be read: {why}."),
                 false => {
                     format!("{name} could not be read to its end: {why}. The audit covers the {found} found.")
                 }
-            });
+            }));
         }
         listing.report_refused(name);
         listing

@@ -1,19 +1,18 @@
 //! Each picture with a caption file of the same stem, loose or in kohya's `REPEATS_TOKENS` folders.
 
-use crate::dataset::text::{self, Text};
 use crate::dataset::{
-    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, NearMisses, ProblemKind, Sample, Split,
-    paths, splits,
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, NearMisses, Obstacle, ProblemKind, Refusal,
+    RefusalKind, Sample, Split, paths, splits, text,
 };
 use crate::value::{PyError, Value};
 
 const EXTENSIONS: [&str; 2] = ["caption", "txt"];
 
-/// Whether the pictures that were looked at mostly have a caption.
-pub fn is_likely(inventory: &Inventory) -> bool {
-    super::holds_for_most(inventory, |picture| {
-        EXTENSIONS.iter().any(|extension| partner(inventory, picture, extension).is_some())
-    })
+pub fn evidence(inventory: &Inventory) -> Option<String> {
+    let has_caption =
+        |picture| EXTENSIONS.iter().any(|extension| partner(inventory, picture, extension).is_some());
+    super::holds_for_most(inventory, has_caption)
+        .then(|| "most pictures have a text file of their name".to_owned())
 }
 
 fn partner_path(inventory: &Inventory, picture: FileId, extension: &str) -> String {
@@ -51,8 +50,16 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
         let mut split = Split { columns: vec!["caption".to_owned()], ..Split::named(&name) };
         for picture in pictures {
             let file = partner(inventory, picture, extension);
-            let caption = match file {
-                Some(file) => read_caption(inventory, file, is_kohya.then_some(&mut split), &mut dataset),
+            let mut sample = Sample::of(picture);
+            sample.extras_mut().annotation = file;
+            let caption = match file.map(|file| (file, inventory.contents(file, RefusalKind::BadCaption))) {
+                Some((file, Ok(bytes))) => {
+                    read_caption(inventory, (file, bytes), is_kohya.then_some(&mut split), &mut dataset)
+                }
+                Some((_, Err(obstacle))) => {
+                    dataset.hinder(&mut sample, obstacle);
+                    String::new()
+                }
                 None => {
                     let tokens = tokens(inventory.path(picture)).filter(|_| is_kohya);
                     let mut note = near.note(&partner_path(inventory, picture, extension));
@@ -64,7 +71,7 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
                 }
             };
             paired.extend(file);
-            split.samples.push(Sample::of(picture).with_fields(vec![Value::Str(caption)]));
+            split.samples.push(sample.with_fields(vec![Value::Str(caption)]));
         }
         dataset.splits.push(split);
     }
@@ -83,17 +90,18 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
 /// `strict` is the split to stop, where the real reader gives up on a bad caption.
 fn read_caption(
     inventory: &Inventory,
-    file: FileId,
+    (file, bytes): (FileId, &[u8]),
     strict: Option<&mut Split>,
     dataset: &mut Dataset,
 ) -> String {
-    let Some(bytes) = inventory.sidecar(file) else { return String::new() };
-    let decoded = Text::decode(bytes);
-    let caption = text::lines(&decoded.text).next().unwrap_or_default().trim();
-    let (note, error) = if !decoded.is_utf8() {
-        (format!("it is saved as {}", decoded.encoding), Some(text::decode_error(bytes)))
+    let decoded = text::decode(bytes);
+    let caption = text::lines(&decoded).next().unwrap_or_default().trim();
+    let (note, error) = if let Err(error) = text::strict(bytes) {
+        ("it is not UTF-8".to_owned(), Some(error))
+    } else if let Some(placeholder) = inventory.placeholder(file).filter(|_| !bytes.is_empty()) {
+        (format!("it is {placeholder}"), None)
     } else if caption.is_empty() {
-        let path = paths::join(&inventory.root, inventory.path(file));
+        let path = inventory.full_path(inventory.path(file));
         let message = format!("caption file is empty / キャプションファイルが空です: {path}");
         let note = if bytes.is_empty() { "it is empty" } else { "its first line is blank" };
         (note.to_owned(), bytes.is_empty().then(|| PyError::new("AssertionError", message)))
@@ -101,7 +109,10 @@ fn read_caption(
         return caption.to_owned();
     };
     match strict.zip(error) {
-        Some((split, error)) => split.error.get_or_insert((error, Vec::new())).1.push(FileRef::Present(file)),
+        Some((split, error)) => match &mut split.obstacle {
+            Some(Obstacle::Refusal(first)) => first.files.push(FileRef::Present(file)),
+            _ => split.stop(Refusal::new(RefusalKind::BadCaption, error, [file])),
+        },
         None => dataset.report(ProblemKind::BadCaption, file, note),
     }
     caption.to_owned()

@@ -1,248 +1,305 @@
-//! COCO detection: one JSON file of images, annotations and categories for each split.
+//! torchvision's CocoDetection, over pycocotools: one JSON file of images and annotations for each split.
 
-use crate::dataset::table::{self, Locator, PictureIndex, Table};
-use crate::dataset::text::Text;
+mod document;
+mod files;
+mod root;
+
+pub use document::Document;
+pub use files::{evidence, evidence_of_broken_file, has_keys};
+
+use crate::dataset::sidecar::Kept;
+use crate::dataset::table::PictureIndex;
 use crate::dataset::{
-    BoundingBox, Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample,
-    SampleExtras, Split, paths, splits,
+    BoundingBox, Dataset, FileId, FileRef, Gap, Inventory, Layout, LayoutOptions, Obstacle, ProblemKind,
+    Refusal, RefusalKind, Sample, Split, paths, splits,
 };
 use crate::value::PyError;
-use memchr::memmem;
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde_json::Value as Json;
-use std::collections::BTreeMap;
+use document::{Annotation, Category, Fault, Id, Image, key_error};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-#[derive(Deserialize)]
-struct Document {
-    images: Vec<Image>,
-    #[serde(default)]
-    annotations: Vec<Annotation>,
-    #[serde(default)]
-    categories: Vec<Category>,
-}
-
-#[derive(Deserialize)]
-struct Image {
-    id: Id,
-    file_name: String,
-    #[serde(default)]
-    width: Json,
-    #[serde(default)]
-    height: Json,
-}
-
-#[derive(Deserialize)]
-struct Annotation {
-    id: Option<Id>,
-    image_id: Option<Id>,
-    category_id: Option<Id>,
-    bbox: Option<Bounds>,
-}
-
-#[derive(Deserialize)]
-struct Category {
-    id: Id,
-    name: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-enum Bounds {
-    Numbers([f32; 4]),
-    Other(serde::de::IgnoredAny),
-}
-
-/// As in Python, 1 and 1.0 are one id, and "1" is another.
-#[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[serde(from = "Json")]
-enum Id {
-    Number(i64),
-    Text(String),
-}
-
-impl From<Json> for Id {
-    fn from(id: Json) -> Self {
-        let whole = id.as_f64().filter(|number| number.fract() == 0.0).map(|number| number as i64);
-        match id.as_i64().or(whole) {
-            Some(number) => Id::Number(number),
-            None => Id::Text(id.as_str().map_or_else(|| id.to_string(), str::to_owned)),
-        }
-    }
-}
-
-fn shown(id: Option<&Id>) -> String {
-    match id {
-        Some(Id::Number(number)) => number.to_string(),
-        Some(Id::Text(text)) => format!("\"{text}\""),
-        None => "(none)".to_owned(),
-    }
-}
-
-fn candidates(inventory: &Inventory) -> impl Iterator<Item = FileId> {
-    let has_keys = |bytes: &[u8]| {
-        let text = Text::decode(bytes).text;
-        let has = |key: &str| memmem::find(text.as_bytes(), key.as_bytes()).is_some();
-        // A file that is cut short may end before its annotations.
-        has("\"images\"")
-            && has("\"file_name\"")
-            && (has("\"annotations\"") || !text.trim_end().ends_with(['}', ']']))
-    };
-    inventory.ids().filter(move |&file| {
-        paths::has_extension(inventory.path(file), &["json"]) && inventory.sidecar(file).is_some_and(has_keys)
-    })
-}
-
-pub fn is_likely(inventory: &Inventory) -> bool {
-    candidates(inventory).next().is_some()
-}
-
-/// Each split's file. Of several for one split, COCO's own `instances_*` is the one with the boxes.
-fn files(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<(String, FileId)>, String> {
-    if let Some(named) = splits::named(options)? {
-        let find = |(name, path): (String, String)| {
-            let file = inventory
-                .find(&path)
-                .or_else(|| candidates(inventory).find(|file| inventory.under(&path).contains(file)));
-            file.map(|file| (name.clone(), file))
-                .ok_or_else(|| format!("splits.{name}: there is no COCO file at \"{path}\""))
-        };
-        return named.into_iter().map(find).collect();
-    }
-    let split_of = |file| splits::split_of_path(inventory.path(file));
-    let mut found: Vec<(&str, FileId)> =
-        candidates(inventory).map(|file| (split_of(file).unwrap_or("train"), file)).collect();
-    found.sort_by_key(|&(split, file)| {
-        (splits::rank(split), split_of(file).is_none(), !inventory.path(file).contains("instances"))
-    });
-    found.dedup_by_key(|(split, _)| *split);
-    if found.is_empty() {
-        return Err("layout: no JSON file has COCO's \"images\" and \"annotations\"".to_owned());
-    }
-    Ok(found.into_iter().map(|(split, file)| (split.to_owned(), file)).collect())
-}
+/// A file's faults past this many are alike.
+const MOST_NOTES: usize = 1000;
 
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
     let mut dataset = Dataset::empty(Layout::Coco);
     let index = PictureIndex::new(inventory);
-    for (name, file) in files(inventory, options)? {
-        let split = Reader { file, dataset: &mut dataset }.split(inventory, &index, &name)?;
-        dataset.splits.push(split);
+    let candidates = files::candidates(inventory);
+    let read = |name: &str, file, dataset: &mut Dataset| {
+        let split = Reader { inventory, file, dataset, notes: 0 }.split(&index, name);
+        split.unwrap_or_else(|obstacle| Split { table: Some(file), ..Split::stopped(name, obstacle) })
+    };
+    if let Some(named) = splits::named(options)? {
+        for (name, path) in named {
+            let inside = || {
+                candidates.iter().map(|(_, file)| *file).find(|file| inventory.under(&path).contains(file))
+            };
+            let file = inventory
+                .find(&path)
+                .or_else(inside)
+                .ok_or_else(|| format!("splits.{name}: there is no COCO file at \"{path}\""))?;
+            let split = read(&name, file, &mut dataset);
+            dataset.splits.push(split);
+        }
+    } else if candidates.is_empty() {
+        return Err("layout: no JSON file has COCO's \"images\" and \"annotations\"".to_owned());
+    }
+    for same_split in candidates.chunk_by(|one, next| one.0 == next.0).filter(|_| options.splits.is_none()) {
+        let (name, first) = same_split[0];
+        for &(_, file) in same_split {
+            let (path, is_first) = (inventory.path(file), file == first);
+            // A file of the same name in another folder is another batch of the split, and not another task.
+            if is_first || paths::name(path) == paths::name(inventory.path(first)) {
+                let split = read(if is_first { name } else { path }, file, &mut dataset);
+                dataset.splits.push(split);
+            } else if let Some(placeholder) = inventory.placeholder(file) {
+                dataset.report(ProblemKind::NotFollowed, file, format!("{path} is {placeholder}"));
+            } else {
+                dataset.skip("another COCO file serves its split", [file]);
+            }
+        }
+    }
+    if options.splits.is_none() {
+        note_unlisted_splits(inventory, &mut dataset);
     }
     dataset.skip_rest("no COCO file lists it", inventory.pictures(""));
     Ok(dataset)
 }
 
-struct Reader<'a> {
-    file: FileId,
-    dataset: &'a mut Dataset,
+/// A train or val folder whose annotation file is not here.
+fn note_unlisted_splits(inventory: &Inventory, dataset: &mut Dataset) {
+    let is_used = dataset.used(inventory);
+    for root in splits::folders(inventory, &LayoutOptions::default()).unwrap_or_default() {
+        let is_unread =
+            dataset.splits.iter().all(|split| split.name != root.name && split.obstacle.is_none());
+        let pictures: Vec<FileId> = inventory.pictures(&root.folder).collect();
+        if splits::rank(&root.name) < 2
+            && is_unread
+            && !pictures.is_empty()
+            && pictures.iter().all(|&file| !is_used[file as usize])
+        {
+            dataset.add_gap(Gap::new(
+                format!("{} has pictures, but no COCO file lists them", paths::describe(&root.folder)),
+                pictures,
+            ));
+        }
+    }
 }
 
+struct Reader<'a> {
+    inventory: &'a Inventory,
+    file: FileId,
+    dataset: &'a mut Dataset,
+    notes: usize,
+}
+
+/// Each id's sample, with the id as it was first written.
+type Samples<'a> = IndexMap<Id, (&'a Id, Sample), FxBuildHasher>;
+
 impl Reader<'_> {
-    fn report(&mut self, kind: ProblemKind, note: String) {
-        self.dataset.report(kind, self.file, note);
-    }
-
-    fn split(&mut self, inventory: &Inventory, index: &PictureIndex, name: &str) -> Result<Split, String> {
-        let path = inventory.path(self.file);
-        let decoded = Text::decode(inventory.sidecar(self.file).unwrap_or_default());
-        let document: Document = match table::parse_json(&decoded.text) {
-            Ok(document) => document,
-            Err(why) if why.is_data() => return Err(format!("layout: {path} is no COCO file: {why}")),
-            Err(why) => {
-                let error =
-                    (PyError::new("JSONDecodeError", why.to_string()), vec![FileRef::Present(self.file)]);
-                return Ok(Split { error: Some(error), ..Split::named(name) });
-            }
-        };
-        let names = document.images.iter().map(|image| image.file_name.as_str());
-        let table = Table::of_column("file_name", names, &decoded);
-        let rows: Vec<usize> = table.rows().collect();
-        let locator = index.locator(&table, &[0], &rows, paths::parent(path), name);
-        let locator = locator.unwrap_or_else(|| Locator::beside(paths::parent(path), 0));
-        for note in table.stumbling_blocks(path, Some(0)) {
-            self.report(ProblemKind::TableFormat, note);
+    fn report(&mut self, kind: ProblemKind, note: impl FnOnce() -> String) {
+        self.notes += 1;
+        if self.notes <= MOST_NOTES {
+            self.dataset.report(kind, self.file, note());
         }
-        let mut samples = self.samples(&document.images, |row| index.file(&locator, &table, row));
-        let classes = self.add_boxes(&document, &mut samples);
-        let pattern = locator.describe(&table);
-        let assumption = format!("torchvision's CocoDetection reads {path}, and its pictures as {pattern}.");
-        self.dataset.assumptions.push(assumption);
-        Ok(Split { classes, samples: samples.into_values().collect(), ..Split::named(name) })
     }
 
-    /// In the order of their ids, as CocoDetection has them.
-    fn samples(&mut self, images: &[Image], picture: impl Fn(usize) -> FileRef) -> BTreeMap<Id, Sample> {
-        let mut samples = BTreeMap::new();
-        for (row, image) in images.iter().enumerate() {
-            let side = |side: &Json| side.as_f64().map(|pixels| pixels as u32);
-            let extras = SampleExtras {
-                declared_size: side(&image.width).zip(side(&image.height)),
-                ..SampleExtras::default()
-            };
-            if samples
-                .insert(
-                    image.id.clone(),
-                    Sample { image: picture(row), label: None, extras: Some(extras.into()) },
-                )
-                .is_some()
-            {
-                self.report(
-                    ProblemKind::BadAnnotation,
-                    format!("two images have the id {}, so the first is lost", shown(Some(&image.id))),
-                );
+    fn refusal(&self, error: PyError, detail: impl Into<String>) -> Refusal {
+        Refusal::new(RefusalKind::UnindexableAnnotations, error, [self.file]).with_detail(detail)
+    }
+
+    fn document(&self) -> Result<Document, Obstacle> {
+        let kind = RefusalKind::UnreadableAnnotations;
+        let digest = if let Some(Kept::Coco(digest)) = self.inventory.kept(self.file) {
+            postcard::from_bytes(digest).ok()
+        } else {
+            None
+        };
+        let mut document: Document = match digest {
+            Some(document) => document,
+            None => Document::read(&mut self.inventory.contents(self.file, kind)?),
+        };
+        match document.fault.take() {
+            Some(Fault::Json(error)) => Err(Refusal::new(kind, error, [self.file]).into()),
+            Some(Fault::Index(error, detail)) => Err(self.refusal(error, detail).into()),
+            None => Ok(document),
+        }
+    }
+
+    fn split(&mut self, index: &PictureIndex, name: &str) -> Result<Split, Obstacle> {
+        let Document { images, annotations, categories, outlines, .. } = self.document()?;
+        let mut images = images.unwrap_or_default();
+        let path = self.inventory.path(self.file);
+        if !images.is_empty() && images.iter().all(|image| image.name_in_url.is_some()) {
+            self.dataset.assume(format!(
+                "{path} has no file_name, so its pictures are named by their coco_url, as LVIS has it."
+            ));
+            images
+                .iter_mut()
+                .for_each(|image| image.file_name = Ok(image.name_in_url.take().unwrap_or_default()));
+        }
+        let names: Vec<&str> = images.iter().filter_map(|image| image.file_name.as_deref().ok()).collect();
+        let root = root::find(self.inventory, index, &names, paths::parent(path), name);
+        self.dataset.assume(format!(
+            "torchvision's CocoDetection reads {path}, with its pictures in {}.",
+            paths::describe(&root)
+        ));
+        let mut samples = self.samples(&images, &root);
+        self.sort(&mut samples)?;
+        self.look_up_ids(&mut samples);
+        let mut categories = categories.unwrap_or_default();
+        categories.sort_by(|one, other| one.id.order().cmp(&other.id.order()));
+        self.add_annotations(&annotations.unwrap_or_default(), &categories, &mut samples);
+        let number =
+            |category: &Category| if let Id::Int(number) = category.id { Some(number) } else { None };
+        Ok(Split {
+            classes: categories
+                .iter()
+                .map(|category| category.name.clone().unwrap_or_else(|| category.id.to_string()))
+                .collect(),
+            class_numbers: categories.iter().map(number).collect::<Option<_>>().unwrap_or_default(),
+            samples: samples.into_values().map(|(_, sample)| sample).collect(),
+            table: Some(self.file),
+            outlines,
+            ..Split::named(name)
+        })
+    }
+
+    fn samples<'a>(&mut self, images: &'a [Image], root: &str) -> Samples<'a> {
+        let mut samples = Samples::default();
+        let mut has_foreign = false;
+        for (image, row) in images.iter().zip(0..) {
+            let found = image.file_name.as_ref().map(|name| root::file(self.inventory, root, name));
+            let mut sample = Sample { row, ..Sample::of(self.file) };
+            match found {
+                Ok((file, is_foreign)) => (sample.image, has_foreign) = (file, has_foreign || is_foreign),
+                Err(error) => sample.refuse(self.refusal(
+                    (**error).clone(),
+                    format!("Image {} has no file_name that is text.", image.id),
+                )),
             }
+            sample.extras_mut().declared_size = image.size;
+            sample.extras_mut().target = Some(Vec::new());
+            match samples.get_mut(&image.id.key()) {
+                Some((_, earlier)) => {
+                    *earlier = sample;
+                    self.report(ProblemKind::BadAnnotation, || {
+                        format!("two images have the id {}, so the first is lost", image.id)
+                    });
+                }
+                None => _ = samples.insert(image.id.key(), (&image.id, sample)),
+            }
+        }
+        if has_foreign {
+            let path = self.inventory.path(self.file);
+            self.dataset.assume(format!("The paths in {path} are from another machine, and each is taken to mean the file here that it ends in."));
         }
         samples
     }
 
-    /// Gives the classes that the boxes count in.
-    fn add_boxes(&mut self, document: &Document, samples: &mut BTreeMap<Id, Sample>) -> Vec<String> {
-        let mut categories: Vec<&Category> = document.categories.iter().collect();
-        categories.sort_by_key(|category| &category.id);
-        let by_id: FxHashMap<&Id, &Annotation> = document
-            .annotations
-            .iter()
-            .filter_map(|annotation| Some((annotation.id.as_ref()?, annotation)))
-            .collect();
-        // A file of captions has no categories, and no boxes either.
-        let has_boxes = document.annotations.iter().any(|annotation| annotation.bbox.is_some());
-        for listed in document.annotations.iter().filter(|_| has_boxes) {
-            let which = || format!("annotation {}", shown(listed.id.as_ref()));
-            // pycocotools finds a picture's annotation ids, and then looks each id up.
-            let annotation = listed.id.as_ref().map_or(listed, |id| by_id[id]);
-            if !std::ptr::eq(annotation, listed) {
-                self.report(
-                    ProblemKind::BadAnnotation,
-                    format!("{} is replaced by a later one with its id", which()),
-                );
-            }
-            let (image, category) = (listed.image_id.as_ref(), annotation.category_id.as_ref());
-            let extras = image.and_then(|id| samples.get_mut(id)?.extras.as_mut());
-            let class = category.and_then(|id| categories.binary_search_by_key(&id, |known| &known.id).ok());
-            match (extras, class, &annotation.bbox) {
-                (None, ..) => self.report(
-                    ProblemKind::BadAnnotation,
-                    format!("{} names image {}, which is not listed", which(), shown(image)),
-                ),
-                (_, None, _) => self.report(
-                    ProblemKind::UnknownClass,
-                    format!("{} has category {}, which is not listed", which(), shown(category)),
-                ),
-                (Some(extras), Some(class), Some(Bounds::Numbers(bounds))) => {
-                    extras.boxes.push(BoundingBox { class: class as u32, bounds: *bounds, relative: false });
+    fn sort(&self, samples: &mut Samples) -> Result<(), Refusal> {
+        let is_number = |id: &Id| matches!(id, Id::Int(_) | Id::Float(_));
+        let ids: Vec<&Id> = samples.values().map(|(id, _)| *id).collect();
+        let is_unordered = |pair: &&[&Id]| {
+            !(pair.iter().all(|id| is_number(id)) || pair.iter().all(|id| matches!(id, Id::Text(_))))
+        };
+        if let Some(pair) = ids.windows(2).find(is_unordered) {
+            let message = format!(
+                "'<' not supported between instances of '{}' and '{}'",
+                pair[1].type_name(),
+                pair[0].type_name()
+            );
+            return Err(self.refusal(
+                PyError::type_error(message),
+                format!("The images' ids {} and {} cannot be sorted.", pair[0], pair[1]),
+            ));
+        }
+        samples.sort_unstable_by(|one, _, other, _| one.order().cmp(&other.order()));
+        Ok(())
+    }
+
+    /// `loadImgs` takes a whole number, or else something to iterate over: a text's letters are each looked up.
+    fn look_up_ids(&mut self, samples: &mut Samples) {
+        for place in 0..samples.len() {
+            let id = samples[place].0;
+            let sample_of =
+                |letter: char| samples.get(&Id::Text(letter.to_string().into())).map(|(_, sample)| sample);
+            let error = match id {
+                Id::Int(_) => continue,
+                Id::Text(text) => {
+                    match (text.chars().find(|letter| sample_of(*letter).is_none()), text.chars().next()) {
+                        (Some(unknown), _) => key_error(&unknown.to_string()),
+                        (None, None) => PyError::index("list index out of range"),
+                        (None, Some(first)) if text.len() > first.len_utf8() => {
+                            let taken = sample_of(first).map(|sample| sample.image.clone());
+                            taken.into_iter().for_each(|image| samples[place].1.image = image);
+                            self.report(ProblemKind::BadAnnotation, || {
+                                format!("the id {id} is text, so it gives the picture of \"{first}\"")
+                            });
+                            continue;
+                        }
+                        _ => continue,
+                    }
                 }
-                _ => self
-                    .report(ProblemKind::BadAnnotation, format!("{} has no bbox of four numbers", which())),
+                _ => PyError::type_error("'NoneType' object is not subscriptable"),
+            };
+            let refusal = self.refusal(
+                error,
+                format!("An image's id must be a whole number, and {id} is a {}.", id.type_name()),
+            );
+            samples[place].1.extras_mut().refusal = Some(refusal.into());
+        }
+    }
+
+    fn add_annotations(
+        &mut self,
+        annotations: &[Annotation],
+        categories: &[Category],
+        samples: &mut Samples,
+    ) {
+        let by_id: FxHashMap<Id, &Annotation> =
+            annotations.iter().map(|annotation| (annotation.id.key(), annotation)).collect();
+        let classes: FxHashMap<Id, u32> =
+            categories.iter().map(|category| category.id.key()).zip(0..).collect();
+        // A file of captions or of whole pictures' classes has no boxes.
+        let has_boxes = annotations.iter().any(|annotation| annotation.bbox.is_some());
+        for listed in annotations {
+            let Annotation { id, image_id, .. } = listed;
+            // pycocotools finds a picture's annotation ids, and then looks each id up.
+            let annotation = by_id[&id.key()];
+            if !std::ptr::eq(annotation, listed) {
+                self.report(ProblemKind::BadAnnotation, || {
+                    format!("annotation {id} is replaced by a later one with its id")
+                });
+            }
+            let Some((_, sample)) = samples.get_mut(&image_id.key()) else {
+                self.report(ProblemKind::BadAnnotation, || {
+                    format!("annotation {id} names image {image_id}, which is not listed")
+                });
+                continue;
+            };
+            let extras = sample.extras_mut();
+            extras.target.get_or_insert_default().push(annotation.outline);
+            let category = annotation.category_id.as_ref().unwrap_or(&Id::None);
+            match (classes.get(&category.key()), annotation.bbox.flatten()) {
+                _ if !has_boxes => {}
+                (None, _) => self.report(ProblemKind::UnknownClass, || {
+                    format!("annotation {id} has category {category}, which is not listed")
+                }),
+                (Some(&class), Some(bounds)) => {
+                    extras.boxes.push(BoundingBox { class, bounds, relative: false })
+                }
+                _ => self.report(ProblemKind::BadAnnotation, || {
+                    format!("annotation {id} has no bbox of four numbers")
+                }),
             }
         }
-        let unannotated = samples.values().filter(|sample| has_boxes && sample.boxes().is_empty());
-        for picture in unannotated.filter_map(|sample| sample.image.id()) {
+        let unannotated = samples
+            .values()
+            .map(|(_, sample)| sample)
+            .filter(|sample| has_boxes && sample.boxes().is_empty() && sample.refusal().is_none());
+        for picture in unannotated.map(|sample| &sample.image).filter_map(FileRef::id) {
             self.dataset.report(ProblemKind::MissingLabels, picture, "");
         }
-        categories
-            .iter()
-            .map(|category| category.name.clone().unwrap_or_else(|| shown(Some(&category.id))))
-            .collect()
     }
 }

@@ -2,15 +2,20 @@
 
 mod metadata;
 mod patterns;
+mod records;
+
+pub use metadata::is_metadata;
 
 use crate::dataset::table::{Column, Table};
 use crate::dataset::{
-    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
+    Dataset, FileId, Gap, Inventory, Layout, LayoutOptions, ProblemKind, Refusal, RefusalKind, Sample, Split,
+    paths, splits,
 };
+use crate::scan::{Content, OtherKind};
 use crate::value::{PyError, Value};
 use std::collections::BTreeSet;
 
-const EXTENSIONS: [&str; 61] = [
+pub const EXTENSIONS: [&str; 61] = [
     "jpg", "jpeg", "png", "blp", "bmp", "dib", "bufr", "cur", "pcx", "dcx", "dds", "ps", "eps", "fit",
     "fits", "fli", "flc", "ftc", "ftu", "gbr", "gif", "grib", "apng", "jp2", "j2k", "jpc", "jpf", "jpx",
     "j2c", "icns", "ico", "im", "iim", "tif", "tiff", "jfif", "jpe", "mpg", "mpeg", "msp", "pcd", "pxr",
@@ -21,20 +26,39 @@ const EXTENSIONS: [&str; 61] = [
 /// A split's name and every file that its patterns match, in their order.
 type Matched = (String, Vec<FileId>);
 
-/// Whether there is a metadata file that the library would accept.
-pub fn is_likely(inventory: &Inventory) -> bool {
-    inventory
-        .ids()
-        .find(|&file| metadata::is_metadata(inventory.path(file)))
-        .is_some_and(|file| metadata::is_sound(inventory, file))
+pub fn generation_error() -> PyError {
+    PyError::new("DatasetGenerationError", "An error occurred while generating the dataset")
 }
 
-/// Whether a table is plainly meant as metadata, but is in a form that the library refuses.
-pub fn is_refused_metadata(inventory: &Inventory, file: FileId, table: &Table) -> bool {
-    let is_named_so = |column: &Column| column.name.to_lowercase().replace(' ', "_") == "file_name";
-    metadata::is_metadata(inventory.path(file))
-        && table.columns.iter().any(is_named_so)
-        && !metadata::is_sound(inventory, file)
+/// A metadata file is the library's unless it is plainly some other table that happens to have the name.
+pub fn evidence(inventory: &Inventory) -> Option<String> {
+    let is_meant = |&file: &FileId| {
+        let path = inventory.path(file);
+        let Some(table) = Table::open(inventory, file).ok().filter(|_| inventory.placeholder(file).is_none())
+        else {
+            return true;
+        };
+        let is_file_name = |column: &Column| {
+            let name = column.name.to_lowercase();
+            name.contains("file_name") || (name != "filename" && strsim::levenshtein(&name, "file_name") <= 1)
+        };
+        inventory.extension(file) == "jsonl"
+            || table.columns.iter().any(is_file_name)
+            || table.columns.len() <= 2
+            || splits::split_called(paths::name(paths::parent(path))).is_some()
+    };
+    let mut files =
+        patterns::visible(inventory, "").into_iter().filter(|&file| is_metadata(inventory.path(file)));
+    files.find(is_meant).map(|file| format!("of {}", inventory.path(file)))
+}
+
+/// The zip files among these splits' files, which the library unpacks.
+pub fn archives(inventory: &Inventory) -> impl Iterator<Item = FileId> {
+    patterns::visible(inventory, "").into_iter().filter(|&file| is_archive(inventory.path(file)))
+}
+
+fn is_archive(path: &str) -> bool {
+    paths::has_extension(path, &["zip"]) && !is_image(path)
 }
 
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
@@ -90,7 +114,17 @@ fn from_splits(inventory: &Inventory, matched: Vec<Matched>) -> Dataset {
             |files: &[FileId]| files.iter().copied().filter(|&file| wanted(inventory.path(file))).collect();
         matched.iter().map(|(name, files)| (name.clone(), kept(files))).collect()
     };
-    let (images, tables) = (keep(is_image), keep(metadata::is_metadata));
+    let (mut images, mut tables) = (keep(is_image), keep(metadata::is_metadata));
+    let mut closed = Vec::new();
+    for (place, (_, archives)) in keep(is_archive).into_iter().enumerate() {
+        for archive in archives {
+            // Whatever is in it becomes a sample, picture or not.
+            let members = patterns::unpacked(inventory, archive);
+            tables[place].1.extend(members.iter().filter(|&&file| is_metadata(inventory.path(file))));
+            closed.extend(inventory.under(inventory.path(archive)).is_empty().then_some(archive));
+            images[place].1.extend(members);
+        }
+    }
     if tables.iter().any(|(_, files)| !files.is_empty()) {
         metadata::add_splits(inventory, &tables, &mut dataset);
         dataset.skip_rest(
@@ -100,10 +134,25 @@ fn from_splits(inventory: &Inventory, matched: Vec<Matched>) -> Dataset {
     } else {
         add_labelled_splits(inventory, &images, &mut dataset);
     }
-    for (split, (_, files)) in dataset.splits.iter_mut().zip(&matched) {
-        if split.samples.is_empty() && split.error.is_none() {
-            let error = PyError::value(format!("Instruction \"{}\" corresponds to no data!", split.name));
-            split.error = Some((error, files.iter().copied().map(FileRef::Present).collect()));
+    for archive in closed {
+        let is_zip = inventory.facts(archive).is_none_or(|facts| !matches!(&facts.signature.content, Content::Other(other) if other.kind != OtherKind::Archive));
+        if is_zip {
+            dataset.add_gap(Gap::new("a zip file among the pictures, which imagefolder unpacks", [archive]));
+        } else {
+            let error = PyError::new("BadZipFile", "File is not a zip file");
+            dataset.splits[0].obstacle = Some(Refusal::new(RefusalKind::BadArchive, error, [archive]).into());
+        }
+    }
+    // The library raises one exception for all the splits.
+    let is_stopped = dataset.splits.iter().any(|split| split.obstacle.is_some());
+    let has_blank_rows = dataset.problems.iter().any(|problem| problem.kind == ProblemKind::BlankPicture);
+    for (split, (_, files)) in
+        dataset.splits.iter_mut().zip(&matched).filter(|(split, _)| split.samples.is_empty())
+    {
+        let error = PyError::value(format!("Instruction \"{}\" corresponds to no data!", split.name));
+        match is_stopped || (has_blank_rows && split.table.is_some()) {
+            true => split.stop(Gap::new(format!("what {} would hold", split.name), [])),
+            false => split.stop(Refusal::new(RefusalKind::EmptyGuessedSplit, error, files.iter().copied())),
         }
     }
     let others = matched.iter().flat_map(|(_, files)| files).copied();
@@ -124,7 +173,7 @@ fn is_image(path: &str) -> bool {
 
 fn add_labelled_splits(inventory: &Inventory, images: &[Matched], dataset: &mut Dataset) {
     let class_of = |file: FileId| match paths::parent(inventory.path(file)) {
-        "" => paths::name(inventory.root.trim_end_matches('/')),
+        "" => inventory.name().unwrap_or_default(),
         folder => paths::name(folder),
     };
     let (mut classes, mut depths) = (BTreeSet::new(), BTreeSet::new());
@@ -133,7 +182,9 @@ fn add_labelled_splits(inventory: &Inventory, images: &[Matched], dataset: &mut 
     for (_, files) in images {
         for &file in files.iter().filter(|&&file| paths::has_extension(inventory.path(file), &EXTENSIONS)) {
             classes.insert(class_of(file));
-            depths.insert(inventory.path(file).matches('/').count());
+            // An archive is unpacked in the library's cache, at some other depth.
+            depths
+                .insert((inventory.path(file).matches('/').count(), patterns::is_unpacked(inventory, file)));
         }
         gets_labels.push(classes.len() > 1 && depths.len() == 1);
     }

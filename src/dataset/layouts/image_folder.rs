@@ -1,51 +1,121 @@
 //! torchvision's `ImageFolder`: a subfolder for each class.
 
+use crate::dataset::conventions::{self, SideTables};
 use crate::dataset::splits::{self, SplitFolder};
-use crate::dataset::{Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, Sample, Split, paths};
-use crate::value::PyError;
+use crate::dataset::{
+    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Refusal, RefusalKind, Sample,
+    Split, paths,
+};
+use crate::value::{PyError, wording};
 
 const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"];
 const NOT_TAKEN: &str = "ImageFolder does not take this extension";
 
-/// Whether most pictures lie in two or more class folders.
-pub fn is_likely(inventory: &Inventory, options: &LayoutOptions) -> bool {
-    let has_classes = |split: &SplitFolder| {
-        let folder = splits::unwrapped(inventory, &split.folder);
-        let loose =
-            inventory.list(folder).files.into_iter().filter(|&file| paths::is_picture(inventory.path(file)));
-        let loose = loose.count();
-        !splits::picture_folders(inventory, folder).is_empty()
-            && inventory.pictures(folder).nth(loose * 2).is_some()
+/// Whether most pictures lie in class folders.
+pub fn evidence(inventory: &Inventory, options: &LayoutOptions) -> Option<String> {
+    let roots = splits::folders(inventory, options).ok()?.into_iter();
+    let roots: Vec<SplitFolder> = roots.map(|root| unwrapped(inventory, root)).collect();
+    let classes = roots.iter().find_map(|root| class_folders(inventory, &root.folder))?;
+    let named: Vec<String> = classes.into_iter().take(2).map(paths::describe).collect();
+    Some(format!("the pictures lie in folders such as {}", wording::list(&named, 2)))
+}
+
+/// The subfolders with pictures, if they are classes.
+fn class_folders<'a>(inventory: &'a Inventory, folder: &str) -> Option<Vec<&'a str>> {
+    let (listing, classes) = (inventory.list(folder), splits::picture_folders(inventory, folder));
+    let loose = listing.files.iter().filter(|&&file| paths::is_picture(inventory.path(file))).count();
+    let is_divided = |class: &&str| splits::detect(inventory, class).is_some_and(|splits| splits.len() > 1);
+    let is_sibling_class = |other: &&str| {
+        let name = paths::name(other);
+        let is_hollow = inventory.under(other).all(|file| paths::is_clutter(inventory.path(file)));
+        is_hollow
+            && !paths::is_clutter(other)
+            && conventions::class_folder(name)
+            && !super::masks::is_named_as_mask(name)
     };
-    splits::folders(inventory, options).is_ok_and(|folders| folders.iter().any(has_classes))
+    let is_classes = match classes[..] {
+        [] => false,
+        // One class alone is known by its place in a split, or by an empty one beside it.
+        [only] => {
+            let is_wrapper = !splits::holds_pictures_directly(inventory, only);
+            let is_placed = loose > 0
+                || splits::split_in(paths::name(folder)).is_some()
+                || listing.folders.iter().any(is_sibling_class);
+            !is_wrapper && is_placed && conventions::class_folder(paths::name(only))
+        }
+        _ => !classes.iter().all(is_divided),
+    };
+    (is_classes && inventory.pictures(folder).nth(loose * 2).is_some()).then_some(classes)
 }
 
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
+    read_beside(inventory, options, &SideTables::default())
+}
+
+/// `tables` may label a split that has no class folders.
+pub fn read_beside(
+    inventory: &Inventory,
+    options: &LayoutOptions,
+    tables: &SideTables,
+) -> Result<Dataset, String> {
     let folders = roots(inventory, options)?;
     let mut dataset = Dataset::empty(Layout::ImageFolder);
-    let has_classes = |split: &SplitFolder| !splits::picture_folders(inventory, &split.folder).is_empty();
-    // Competitions ship their test pictures loose, and nobody hands those to ImageFolder.
-    let is_unlabelled =
-        |split: &SplitFolder| options.splits.is_none() && folders.len() > 1 && !has_classes(split);
-    let (unlabelled, labelled): (Vec<_>, Vec<_>) = folders.iter().cloned().partition(is_unlabelled);
+    let mut given = Vec::new();
     for root in &folders {
-        let split = if is_unlabelled(root) {
-            let samples = inventory.pictures(&root.folder).map(Sample::of).collect();
-            Split { samples, ..Split::named(&root.name) }
-        } else {
+        let other = (options.splits.is_none() && folders.len() > 1)
+            .then(|| without_classes(inventory, root, tables, &mut dataset));
+        let split = other.flatten().unwrap_or_else(|| {
+            given.push(root.clone());
             read_split(inventory, root, &mut dataset)
-        };
+        });
         dataset.splits.push(split);
     }
+    tables.note_broken(&mut dataset);
     dataset.skip_rest("outside the folders that ImageFolder is given", inventory.ids());
-    dataset.assumptions.push(format!("torchvision's ImageFolder reads {}.", splits::describe(&labelled)));
-    if !unlabelled.is_empty() {
-        let folders = splits::describe(&unlabelled);
-        dataset
-            .assumptions
-            .push(format!("The pictures in {folders} have no class folders, and so no labels."));
-    }
+    dataset.assumptions.insert(0, format!("torchvision's ImageFolder reads {}.", splits::describe(&given)));
     Ok(dataset)
+}
+
+/// A split that nobody hands to ImageFolder: one that a table labels, or the loose test pictures of a competition.
+fn without_classes(
+    inventory: &Inventory,
+    root: &SplitFolder,
+    tables: &SideTables,
+    dataset: &mut Dataset,
+) -> Option<Split> {
+    let subfolders = splits::picture_folders(inventory, &root.folder);
+    let classes = dataset.splits.first().map_or(&[][..], |train| &train.classes);
+    let is_wrapper =
+        |folder: &str| classes.len() > 1 && classes.iter().all(|class| class != paths::name(folder));
+    let samples: Vec<Sample> = inventory.pictures(&root.folder).map(Sample::of).collect();
+    if samples.is_empty() || subfolders.len() > 1 || !subfolders.iter().all(|folder| is_wrapper(folder)) {
+        return None;
+    }
+    let place = paths::describe(&root.folder);
+    let mut split = Split { samples, ..Split::named(&root.name) };
+    match tables.labels_of(&split.samples.iter().map(|sample| &sample.image).collect::<Vec<&FileRef>>()) {
+        Some((table, labels)) => {
+            // Training's classes keep their numbers, and any further ones follow them.
+            let mut classes: indexmap::IndexSet<String> = classes.iter().cloned().collect();
+            for (sample, label) in split.samples.iter_mut().zip(labels) {
+                sample.label = label.map(|label| classes.insert_full(label.to_owned()).0 as u32);
+            }
+            split.classes = classes.into_iter().collect();
+            dataset.assume(format!("The pictures in {place} are labelled by {}.", inventory.path(table)));
+            if let [only] = subfolders[..] {
+                dataset.report(
+                    ProblemKind::LabelledByTable,
+                    table,
+                    format!("ImageFolder calls every picture in {place} {}", paths::name(only)),
+                );
+            }
+        }
+        None if splits::split_in(&root.name) == Some("test") => {
+            dataset.assume(format!("The pictures in {place} have no class folders, and so no labels."));
+        }
+        None => return None,
+    }
+    Some(split)
 }
 
 /// The folder that each split's ImageFolder is given.
@@ -57,15 +127,18 @@ fn roots(inventory: &Inventory, options: &LayoutOptions) -> Result<Vec<SplitFold
     if folders.iter().all(|split| splits::picture_folders(inventory, &split.folder).is_empty()) {
         folders = splits::whole();
     }
-    for split in &mut folders {
-        // Someone who names the layout means this very folder; detection may look inside a wrapper.
-        if options.layout.is_none() || !split.folder.is_empty() {
-            let inner = splits::wrappers(inventory, &split.folder)
-                .filter(|folder| !splits::picture_folders(inventory, folder).is_empty());
-            split.folder = inner.last().unwrap_or(&split.folder).to_owned();
-        }
-    }
-    Ok(folders)
+    // Someone who names the layout means this very folder; detection may look inside a wrapper.
+    let unwrap = |root: SplitFolder| {
+        if options.layout.is_some() && root.folder.is_empty() { root } else { unwrapped(inventory, root) }
+    };
+    Ok(folders.into_iter().map(unwrap).collect())
+}
+
+/// The first folder from the root down that has classes, if it is only wrapped.
+fn unwrapped(inventory: &Inventory, root: SplitFolder) -> SplitFolder {
+    let inner =
+        splits::wrappers(inventory, &root.folder).find(|folder| class_folders(inventory, folder).is_some());
+    SplitFolder { folder: inner.unwrap_or(&root.folder).to_owned(), name: root.name }
 }
 
 fn read_split(inventory: &Inventory, root: &SplitFolder, dataset: &mut Dataset) -> Split {
@@ -89,24 +162,25 @@ fn read_split(inventory: &Inventory, root: &SplitFolder, dataset: &mut Dataset) 
         dataset.skip(NOT_TAKEN, others);
     }
     if listing.folders.is_empty() {
-        let message =
-            format!("Couldn't find any class folder in {}.", paths::join(&inventory.root, &root.folder));
-        let files = listing.files.iter().copied().map(FileRef::Present).collect();
-        split.error = Some((PyError::new("FileNotFoundError", message), files));
+        let message = format!("Couldn't find any class folder in {}.", inventory.full_path(&root.folder));
+        let error = PyError::new("FileNotFoundError", message);
+        split.stop(Refusal::new(RefusalKind::NoClassFolders, error, listing.files.iter().copied()));
     } else if !empty_classes.is_empty() {
-        split.error = Some(no_valid_file(inventory, &empty_classes));
+        split.stop(no_valid_file(inventory, &empty_classes));
     }
     dataset.skip("not inside a class folder", listing.files);
     split
 }
 
-fn no_valid_file(inventory: &Inventory, folders: &[&str]) -> (PyError, Vec<FileRef>) {
+fn no_valid_file(inventory: &Inventory, folders: &[&str]) -> Refusal {
     let classes: Vec<&str> = folders.iter().map(|folder| paths::name(folder)).collect();
     let message = format!(
         "Found no valid file for the classes {}. Supported extensions are: .{}",
         classes.join(", "),
         EXTENSIONS.join(", .")
     );
-    let files = folders.iter().flat_map(|folder| inventory.under(folder)).map(FileRef::Present);
-    (PyError::new("FileNotFoundError", message), files.collect())
+    let files = folders.iter().flat_map(|folder| inventory.under(folder));
+    let detail = format!("It finds nothing to read in {}.", wording::list(&classes, 5));
+    Refusal::new(RefusalKind::EmptyClass, PyError::new("FileNotFoundError", message), files)
+        .with_detail(detail)
 }

@@ -1,8 +1,13 @@
 //! WebDataset shards, in which consecutive members that share a key make a sample.
 
-use crate::dataset::text::Text;
+mod fields;
+
+pub use fields::decoding_error;
+
+use crate::dataset::archive::{TarFault, stored_name};
 use crate::dataset::{
-    Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, paths, splits,
+    Dataset, FileId, Inventory, Layout, LayoutOptions, Obstacle, ProblemKind, Refusal, RefusalKind, Sample,
+    Split, conventions, paths, splits,
 };
 use crate::value::{PyError, Value, wording};
 use indexmap::IndexMap;
@@ -16,32 +21,30 @@ const PICTURE: &str = "a picture";
 struct Group<'a> {
     key: &'a str,
     members: Vec<(String, FileId)>,
+    /// What ends the reading of the shard here.
+    refusal: Option<Refusal>,
 }
 
 fn is_shard(path: &str) -> bool {
     SHARD_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
-/// The shard that a path goes through; empty when the audited source is itself the one shard.
+/// The shard that a path goes through, or is. Empty for any other, as when the audited source is itself the one shard.
 fn shard_of(path: &str) -> &str {
-    path.match_indices('/')
-        .map(|(slash, _)| &path[..slash])
-        .find(|folder| is_shard(folder))
-        .unwrap_or_default()
+    let mut starts = path.match_indices('/').map(|(slash, _)| &path[..slash]).chain([path]);
+    starts.find(|start| is_shard(start)).unwrap_or_default()
 }
 
-pub fn is_likely(inventory: &Inventory) -> bool {
-    let has_label = |picture| {
-        inventory.find(&format!("{}.cls", paths::without_extension(inventory.path(picture)))).is_some()
+pub fn evidence(inventory: &Inventory) -> Option<String> {
+    let is_member = |file: FileId| {
+        let has_label =
+            || inventory.find(&format!("{}.cls", paths::without_extension(inventory.path(file)))).is_some();
+        !shard_of(inventory.path(file)).is_empty() || (is_shard(&inventory.root) && has_label())
     };
-    // One archive alone is a shard by its .cls files, or by a name such as train-000017.tar.
-    let mut words = paths::name(&inventory.root).split(['-', '_', '.']);
-    let is_numbered =
-        words.any(|word| word.len() >= 4 && word.starts_with("00") && word.parse::<u32>().is_ok());
-    super::holds_for_most(inventory, |picture| {
-        !shard_of(inventory.path(picture)).is_empty()
-            || (is_shard(&inventory.root) && (is_numbered || has_label(picture)))
-    })
+    let has_no_picture = inventory.pictures("").next().is_none();
+    let is_likely =
+        super::holds_for_most(inventory, is_member) || (has_no_picture && inventory.ids().any(is_member));
+    is_likely.then(|| "the files lie in tar shards".to_owned())
 }
 
 /// A member's key and field: its name up to and after the first dot. `None` for one that is passed over.
@@ -65,18 +68,17 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
         dataset.skip("in no shard", shards.shift_remove("").unwrap_or_default());
     }
     shards.values_mut().for_each(|members| members.sort_by_key(|&file| inventory.listing_position(file)));
+    let mut labels = Vec::new();
     for (name, names) in split_shards(options, &shards)? {
         let mut split = Split::named(&name);
-        let groups: Vec<Group> = names
-            .iter()
-            .flat_map(|shard| group(inventory, shard, &shards[shard], &mut split, &mut dataset))
-            .collect();
+        let groups: Vec<Group> =
+            names.iter().flat_map(|shard| group(inventory, shard, &shards[shard], &mut dataset)).collect();
         report_partial(&groups, &mut dataset);
-        add_samples(inventory, &groups, &mut split);
+        labels.push(add_samples(inventory, &groups, &mut split, &mut dataset));
         dataset.splits.push(split);
     }
-    number_classes(&mut dataset);
-    dataset.skip_rest("not its sample's first picture, or outside the splits", inventory.pictures(""));
+    conventions::number_labels(&mut dataset.splits, &labels);
+    dataset.skip_rest("not decoded by WebDataset, or outside the splits", inventory.pictures(""));
     dataset.assumptions.push(
         "WebDataset reads the shards in the order of their names, and decodes pictures as \"pil\".".into(),
     );
@@ -109,27 +111,52 @@ fn group<'a>(
     inventory: &'a Inventory,
     shard: &str,
     members: &[FileId],
-    split: &mut Split,
     dataset: &mut Dataset,
 ) -> Vec<Group<'a>> {
     let mut groups: Vec<Group> = Vec::new();
-    for &file in members {
-        let member = paths::relative(inventory.path(file), shard);
+    let itself = inventory.find(shard);
+    for &file in members.iter().filter(|&&file| Some(file) != itself) {
+        let member = stored_name(paths::relative(inventory.path(file), shard));
         let Some((key, field)) = key_and_field(member) else {
             dataset.skip("its name gives WebDataset no key", [file]);
             continue;
         };
         let field = field.to_lowercase();
         match groups.last_mut().filter(|group| group.key == key) {
-            None => groups.push(Group { key, members: vec![(field, file)] }),
+            None => groups.push(Group { key, members: vec![(field, file)], refusal: None }),
             Some(group) if group.field(&field).is_none() => group.members.push((field, file)),
             Some(group) => {
-                let error = repeated_field(member, &field, group);
-                split.error.get_or_insert((error, Vec::new())).1.push(FileRef::Present(file));
+                let refusal =
+                    Refusal::new(RefusalKind::RepeatedField, repeated_field(member, &field, group), []);
+                group.refusal.get_or_insert(refusal).files.push(crate::dataset::FileRef::Present(file));
             }
         }
     }
+    match itself.and_then(|file| fault(inventory, file)) {
+        // The sample in hand is never finished.
+        Some(Obstacle::Refusal(refusal)) => {
+            groups.pop_if(|group| group.refusal.is_none());
+            groups.push(Group { key: "", members: Vec::new(), refusal: Some(refusal) });
+        }
+        Some(Obstacle::Gap(gap)) => dataset.add_gap(gap),
+        None if TarFault::of(inventory, shard) == Some(TarFault::EndsEarly) => {
+            let note = format!("it stops after {}", wording::count(groups.len(), "sample", "samples"));
+            itself.into_iter().for_each(|file| dataset.report(ProblemKind::ShortShard, file, note.clone()));
+        }
+        None => {}
+    }
     groups
+}
+
+/// A shard is listed beside its members only if it could not be read to its end.
+fn fault(inventory: &Inventory, shard: FileId) -> Option<Obstacle> {
+    let kind = RefusalKind::BrokenShard;
+    match TarFault::of(inventory, inventory.path(shard)) {
+        Some(fault) => {
+            Some(Refusal::new(kind, PyError::new("ReadError", fault.read_error()?), [shard]).into())
+        }
+        None => inventory.contents(shard, kind).err(),
+    }
 }
 
 fn repeated_field(member: &str, field: &str, group: &Group) -> PyError {
@@ -157,7 +184,7 @@ impl Group<'_> {
 }
 
 fn is_picture_field(field: &str) -> bool {
-    paths::has_image_extension(&format!(".{field}"))
+    fields::is_decoded_as_picture(field) || paths::has_image_extension(&format!(".{field}"))
 }
 
 /// A sample is partial when it lacks a field that at least a quarter of the keys have.
@@ -168,7 +195,7 @@ fn report_partial(groups: &[Group], dataset: &mut Dataset) {
     }
     let usual: BTreeSet<&str> =
         counts.into_iter().filter(|(_, count)| count * 4 >= groups.len()).map(|(kind, _)| kind).collect();
-    for group in groups {
+    for group in groups.iter().filter(|group| group.refusal.is_none()) {
         let lacking: Vec<&str> = usual.difference(&group.kinds()).copied().collect();
         if !lacking.is_empty() {
             dataset.report(
@@ -180,29 +207,55 @@ fn report_partial(groups: &[Group], dataset: &mut Dataset) {
     }
 }
 
-/// A label or caption is carried when every sample has one.
-fn add_samples(inventory: &Inventory, groups: &[Group], split: &mut Split) {
-    let pictured = || groups.iter().filter_map(|group| Some((group, group.picture()?)));
-    let text = |group: &Group, field| Some(Text::decode(inventory.sidecar(group.field(field)?)?).text);
-    let label = |group: &Group| text(group, "cls")?.trim().parse::<u32>().ok();
-    let has_labels = pictured().all(|(group, _)| label(group).is_some());
-    let has_captions = pictured().all(|(group, _)| group.field("txt").is_some());
+/// Gives each sample's label. A caption is carried when every sample has one.
+fn add_samples(
+    inventory: &Inventory,
+    groups: &[Group],
+    split: &mut Split,
+    dataset: &mut Dataset,
+) -> Vec<Option<String>> {
+    let has_captions =
+        groups.iter().filter(|group| group.picture().is_some()).all(|group| group.field("txt").is_some());
     split.columns = if has_captions { vec!["txt".to_owned()] } else { Vec::new() };
-    for (group, picture) in pictured() {
-        let caption = has_captions.then(|| Value::Str(text(group, "txt").unwrap_or_default().into_owned()));
-        let sample = Sample { label: label(group).filter(|_| has_labels), ..Sample::of(picture) };
-        split.samples.push(sample.with_fields(caption.into_iter().collect()));
-    }
-}
-
-/// Turns the stored numbers, which may have gaps, into places among the classes.
-fn number_classes(dataset: &mut Dataset) {
-    let numbers: BTreeSet<u32> = dataset.samples().filter_map(|sample| sample.label).collect();
-    let numbers: Vec<u32> = numbers.into_iter().collect();
-    for split in &mut dataset.splits {
-        split.classes = numbers.iter().map(u32::to_string).collect();
-        for label in split.samples.iter_mut().filter_map(|sample| sample.label.as_mut()) {
-            *label = numbers.partition_point(|number| number < label) as u32;
+    let mut labels = Vec::new();
+    for group in groups {
+        let first = group.refusal.iter().flat_map(|refusal| &refusal.files).filter_map(|file| file.id());
+        let Some(image) = group
+            .picture()
+            .into_iter()
+            .chain(group.members.iter().map(|(_, file)| *file))
+            .chain(first)
+            .next()
+        else {
+            continue;
+        };
+        let (mut sample, mut label) = (Sample::of(image), None);
+        group.refusal.iter().for_each(|refusal| sample.refuse(refusal.clone()));
+        for (field, file) in &group.members {
+            if is_picture_field(field) {
+                if !fields::is_decoded_as_picture(field) {
+                    dataset.add_gap(crate::dataset::Gap::new(
+                        format!(
+                            "what your code does with .{field} members, which WebDataset leaves as bytes"
+                        ),
+                        [*file],
+                    ));
+                } else if *file != image {
+                    sample.extras_mut().more_pictures.push(crate::dataset::FileRef::Present(*file));
+                }
+                continue;
+            }
+            match (field.as_str(), fields::decode(inventory, field, *file)) {
+                ("cls", Ok(Some(Value::Int(number)))) => label = Some(number.to_string()),
+                ("txt", Ok(Some(caption))) if has_captions => sample.extras_mut().fields = vec![caption],
+                (_, Err(obstacle)) => dataset.hinder(&mut sample, obstacle),
+                _ => {}
+            }
+        }
+        if group.picture().is_some() || sample.refusal().is_some() {
+            split.samples.push(sample);
+            labels.push(label);
         }
     }
+    labels
 }

@@ -27,3 +27,11 @@ pub fn float(cell: &str, decimal_comma: bool) -> Option<f64> {
     let number = if decimal_comma { cell.replace(',', ".").parse() } else { cell.parse::<f64>() };
     number.ok().filter(|number| !number.is_nan())
 }
+
+pub fn is_number(cell: &str) -> bool {
+    float(cell, false).is_some()
+}
+
+pub fn names_picture(cell: &str) -> bool {
+    crate::dataset::paths::has_image_extension(cell.trim())
+}

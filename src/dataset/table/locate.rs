@@ -1,6 +1,7 @@
 //! Works out how a table's cells become paths, which the user's own code does with `os.path.join`.
 
-use super::Table;
+use super::{Table, header};
+use crate::dataset::layouts::masks;
 use crate::dataset::{FileId, FileRef, Inventory, paths, splits};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -8,6 +9,8 @@ use std::cmp::Reverse;
 /// The rows that vote on a rule, and the namesakes that each of them tries.
 const VOTING_ROWS: usize = 48;
 const MOST_NAMESAKES: usize = 2000;
+/// Of a wide table, only the first columns and those with a usual header are tried.
+const TRIED_COLUMNS: usize = 24;
 const ANYWHERE: &str = "**";
 
 /// The pictures, by their names without extension.
@@ -32,16 +35,40 @@ pub struct Locator {
 
 impl<'a> PictureIndex<'a> {
     pub fn new(inventory: &'a Inventory) -> Self {
-        let by_stem = inventory.pictures("").map(|file| (paths::stem(inventory.path(file)), file));
+        PictureIndex::of(inventory, inventory.pictures(""))
+    }
+
+    pub fn of(inventory: &'a Inventory, pictures: impl Iterator<Item = FileId>) -> Self {
+        let by_stem = pictures.map(|file| (paths::stem(inventory.path(file)), file));
         let mut by_stem: Vec<_> = by_stem.collect();
         by_stem.sort_unstable();
         PictureIndex { inventory, by_stem }
     }
 
-    fn namesakes(&self, stem: &str) -> impl Iterator<Item = &'a str> {
+    pub fn len(&self) -> usize {
+        self.by_stem.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_stem.is_empty()
+    }
+
+    /// The pictures with this name but for their extension.
+    pub fn named(&self, stem: &str) -> impl Iterator<Item = FileId> {
         let from = self.by_stem.partition_point(|(known, _)| *known < stem);
         let same = self.by_stem[from..].iter().take_while(move |(known, _)| *known == stem);
-        same.take(MOST_NAMESAKES).map(|&(_, file)| self.inventory.path(file))
+        same.take(MOST_NAMESAKES).map(|&(_, file)| file)
+    }
+
+    fn namesakes(&self, stem: &str) -> impl Iterator<Item = &'a str> {
+        self.named(stem).map(|file| self.inventory.path(file))
+    }
+
+    /// The columns in which file names are looked for.
+    pub fn columns_to_try(table: &Table) -> Vec<usize> {
+        let is_tried =
+            |&column: &usize| column < TRIED_COLUMNS || header::is_for_images(&table.columns[column].name);
+        (0..table.columns.len()).filter(is_tried).take(2 * TRIED_COLUMNS).collect()
     }
 
     /// The rule that finds the most of these rows' pictures. `home` is the table's own folder.
@@ -67,24 +94,27 @@ impl<'a> PictureIndex<'a> {
                 votes.iter().filter(|(other, _)| other.column == rule.column && other.folder != ANYWHERE);
             rule.folder == ANYWHERE && rivals.map(|(_, count)| count * 3).any(|rival| rival > count * 2)
         };
-        let has_usual_header = |rule: &Locator| table.columns[rule.column].image_rank().is_some();
+        let rank = |rule: &Locator| header::image_rank(&table.columns[rule.column].name);
+        let has_usual_header = |rule: &Locator| rank(rule).is_some();
         // A column of small numbers matches `1.jpg` by chance, so bare stems need more to speak for them.
         let is_credible = |(rule, votes): &(Locator, usize)| {
             let first_cell = table.columns[rule.column].cell(voters[0]);
-            let distinct =
-                voters.iter().filter(|&&row| table.columns[rule.column].cell(row) == first_cell).count() == 1;
+            let repeats =
+                voters.iter().filter(|&&row| table.columns[rule.column].cell(row) == first_cell).count();
+            let is_count = table.has_header && first_cell.trim().parse::<u16>().is_ok();
+            let distinct = !is_count && (repeats == 1 || first_cell.len() > 4);
             rule.extension.is_empty() || has_usual_header(rule) || (distinct && votes * 2 > voters.len())
         };
         let preference = |(rule, votes): &(Locator, usize)| {
             (
                 Reverse(rule.extension.is_empty() || has_usual_header(rule)),
                 Reverse(votes * 2 > voters.len()),
-                table.columns[rule.column].image_rank().unwrap_or(usize::MAX),
+                rank(rule).unwrap_or(usize::MAX),
                 rule.column,
                 Reverse(*votes),
+                masks::is_named_as_mask(&rule.folder),
                 splits::split_of_path(&rule.folder).is_some_and(|named| named != split),
                 !rule.folder.starts_with(home),
-                rule.folder.to_lowercase().contains("mask"),
                 rule.subfolder_column.is_some(),
                 rule.clone(),
             )
@@ -92,6 +122,11 @@ impl<'a> PictureIndex<'a> {
         let rules = votes.iter().filter(|(rule, count)| !is_better_placed(rule, **count));
         let rules = rules.map(|(rule, count)| (rule.clone(), *count));
         rules.filter(is_credible).min_by_key(preference).map(|(rule, _)| rule)
+    }
+
+    /// Whether the header over this rule's column is itself the name of a picture.
+    pub fn heads_with_picture(&self, rule: &Locator, table: &Table) -> bool {
+        table.has_header && self.named(paths::name(&table.columns[rule.column].name)).next().is_some()
     }
 
     /// The file that a row names by this rule.
@@ -130,7 +165,7 @@ impl<'a> PictureIndex<'a> {
             };
             let names_folder =
                 |other: &super::Column| !folder.is_empty() && other.cell(row).trim() == paths::name(folder);
-            if let Some(subfolder_column) = table.columns.iter().position(names_folder) {
+            if let Some(subfolder_column) = table.columns.iter().take(TRIED_COLUMNS).position(names_folder) {
                 let folder = paths::parent(folder).to_owned();
                 rules.push(Locator { folder, subfolder_column: Some(subfolder_column), ..rule.clone() });
             }

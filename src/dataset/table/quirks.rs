@@ -2,12 +2,14 @@
 
 use super::Table;
 use crate::dataset::paths;
-use crate::dataset::text::Text;
+use crate::value::PyError;
 
 /// A way in which the file differs from what `pd.read_csv` or `json.loads` expects.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Quirk {
-    Encoding(&'static str),
+    Utf16,
+    /// Some bytes are in an encoding that nothing names.
+    NotUtf8,
     ByteOrderMark,
     Delimiter(char),
     /// This many lines stand above the header.
@@ -23,10 +25,10 @@ pub enum Quirk {
         fields: usize,
         expected: usize,
     },
-    BadJson {
-        line: u32,
-        why: String,
-    },
+    /// The line on which a quote opens that never closes.
+    OpenQuote(u32),
+    /// A line above the first object of JSON Lines.
+    BadJson(u32),
 }
 
 impl Table {
@@ -64,18 +66,36 @@ impl Table {
 }
 
 impl Quirk {
-    pub(super) fn of_text(decoded: &Text) -> Option<Quirk> {
-        let encoding = (!decoded.is_utf8()).then_some(Quirk::Encoding(decoded.encoding));
-        encoding.or(decoded.has_bom.then_some(Quirk::ByteOrderMark))
+    pub(in crate::dataset) fn of_bytes(bytes: &[u8]) -> Option<Quirk> {
+        match (encoding_rs::Encoding::for_bom(bytes), str::from_utf8(bytes)) {
+            (Some((encoding, _)), _) if encoding != encoding_rs::UTF_8 => Some(Quirk::Utf16),
+            (_, Err(_)) => Some(Quirk::NotUtf8),
+            (mark, Ok(_)) => mark.map(|_| Quirk::ByteOrderMark),
+        }
+    }
+
+    /// What pandas raises on it, where no option would make it read the rows as they were meant.
+    pub fn parser_error(&self) -> Option<PyError> {
+        let cause = match self {
+            Quirk::LongRow { line, fields, expected } => {
+                format!("Expected {expected} fields in line {line}, saw {fields}\n")
+            }
+            Quirk::OpenQuote(line) => format!("EOF inside string starting at row {}", line - 1),
+            _ => return None,
+        };
+        Some(PyError::new("ParserError", format!("Error tokenizing data. C error: {cause}")))
     }
 
     /// `None` for what the file's extension leads one to expect.
     pub fn explain(&self, extension: &str) -> Option<String> {
         let is_json = extension.contains("json");
         Some(match self {
-            Quirk::Encoding(name) => {
-                let codec = if name.starts_with("UTF-16") { "utf-16" } else { "cp1252" };
-                format!("It is saved as {name}, so reading it raises UnicodeDecodeError unless encoding=\"{codec}\" is given.")
+            Quirk::Utf16 => {
+                "It is saved as UTF-16, so reading it raises UnicodeDecodeError unless encoding=\"utf-16\" is given.".into()
+            }
+            Quirk::NotUtf8 => {
+                "It is not UTF-8, so reading it raises UnicodeDecodeError unless its encoding is given, such as \
+                 encoding=\"cp1252\" for a file from Excel.".into()
             }
             Quirk::ByteOrderMark if is_json => {
                 "It starts with a byte-order mark, which json refuses unless the file is opened with encoding=\"utf-8-sig\".".into()
@@ -84,7 +104,7 @@ impl Quirk {
                 "It starts with a byte-order mark. pandas drops that, but csv.DictReader keeps it in the first \
                  column's name unless the file is opened with encoding=\"utf-8-sig\".".into()
             }
-            Quirk::Delimiter(_) | Quirk::NoHeader if extension == "txt" => return None,
+            Quirk::Delimiter(_) | Quirk::NoHeader | Quirk::Title(_) if extension == "txt" => return None,
             Quirk::Delimiter('\t') if extension == "tsv" => return None,
             Quirk::Delimiter(delimiter) => format!(
                 "Its fields are not separated by commas, so pd.read_csv misreads it unless it is given sep=\"{}\".",
@@ -104,7 +124,8 @@ impl Quirk {
             Quirk::LongRow { line, fields, expected } => format!(
                 "Line {line} has {fields} fields and the header {expected}, so pd.read_csv raises ParserError or shifts the columns."
             ),
-            Quirk::BadJson { line, why } => format!("Line {line} is no JSON object ({why}), so it was left out here."),
+            Quirk::OpenQuote(line) => format!("A quote opens on line {line} and never closes."),
+            Quirk::BadJson(line) => format!("Line {line} is no JSON object, so it was left out here."),
         })
     }
 }

@@ -1,6 +1,8 @@
 //! What `datasets.load_dataset("imagefolder")` finds, for its stand-in.
 
-use crate::dataset::{self, Dataset, FileRef, Inventory, Layout, LayoutOptions, Sample, Split};
+use crate::dataset::{
+    self, Dataset, FileRef, Inventory, Layout, LayoutOptions, Obstacle, ProblemKind, Sample, Split,
+};
 use crate::value::Value;
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -22,11 +24,23 @@ impl ImageFolder {
                 Dataset::build(inventory, &LayoutOptions { layout, splits, ..LayoutOptions::default() })?
             }
         };
-        Ok(dataset.splits.iter().map(|split| describe(inventory, split)).collect())
+        let stopping = dataset.splits.iter().filter_map(|split| match &split.obstacle {
+            Some(Obstacle::Gap(gap)) if dataset.refusals().next().is_none() => Some(gap),
+            _ => None,
+        });
+        let is_plain =
+            |split: &Split| split.table.is_none() || split.obstacle.is_some() || split.image_column.is_some();
+        let is_unusual = dataset.samples().any(|sample| sample.pictures().nth(1).is_some())
+            || dataset.problems.iter().any(|problem| problem.kind == ProblemKind::BlankPicture)
+            || !dataset.splits.iter().all(is_plain);
+        let unmodelled = stopping.chain(&dataset.gaps).next().map(|gap| gap.what.as_str());
+        let unmodelled =
+            unmodelled.or(is_unusual.then_some("metadata with no picture, or several, in a row"));
+        Ok(dataset.splits.iter().map(|split| describe(inventory, split, unmodelled)).collect())
     }
 }
 
-fn describe(inventory: &Inventory, split: &Split) -> Json {
+fn describe(inventory: &Inventory, split: &Split, unmodelled: Option<&str>) -> Json {
     let paths = |files: &[FileRef]| files.iter().map(|file| inventory.path_of(file)).collect::<Json>();
     let row = |sample: &Sample| {
         let fields: Json = sample.extras.iter().flat_map(|extras| &extras.fields).map(plain).collect();
@@ -34,11 +48,13 @@ fn describe(inventory: &Inventory, split: &Split) -> Json {
     };
     json!({
         "name": split.name,
-        "classes": split.classes,
+        "classes": if split.table.is_none() { &split.classes[..] } else { &[] },
         "columns": split.columns,
         "table": split.table.map(|table| inventory.path(table)),
         "order_known": split.order_known,
-        "error": split.error.as_ref().map(|(error, files)| json!([error, paths(files)])),
+        "error": split.refusal().map(|refusal| json!([refusal.error, paths(&refusal.files)])),
+        "unmodelled": unmodelled,
+        "image_column": split.image_column.as_deref().unwrap_or("image"),
         "rows": split.samples.iter().map(row).collect::<Json>(),
     })
 }

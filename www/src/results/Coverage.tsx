@@ -20,6 +20,10 @@ function fileCounts(files: FileCounts): string {
   return `${count(files.total, "file")}: ${present.join(", ")}`;
 }
 
+function samplesOf({ name, samples, classes }: Report["dataset"]["splits"][number]): string {
+  return `${name}: ${count(samples, "sample")}${classes.length > 0 ? ` in ${count(classes.length, "class", "classes")}` : ""}`;
+}
+
 export function Coverage({ report }: { report: Report }): JSX.Element {
   const { files, dataset, assumptions, unmodelled } = report;
   const unseen = audit.value?.unseen ?? [];
@@ -30,15 +34,7 @@ export function Coverage({ report }: { report: Report }): JSX.Element {
       </h2>
       <dl class="card coverage">
         <Topic name="Read">{[fileCounts(files)]}</Topic>
-        <Topic name="Samples">
-          {dataset.splits.map(({ name, samples, classes }) => (
-            <>
-              {name}: {count(samples, "sample")}
-              {classes.length > 0 && ` in ${count(classes.length, "class", "classes")}`}, laid out as{" "}
-              <code>{dataset.layout}</code>
-            </>
-          ))}
-        </Topic>
+        <Topic name="Samples">{[dataset.reading, ...dataset.splits.map(samplesOf)]}</Topic>
         <Topic name="Skipped">
           {dataset.skipped.map(({ why, files: paths }) => (
             <>

@@ -22,11 +22,25 @@ const IN_FILE_NAME: &[&str] = &["**/W|*", "**/*|W|*"];
 pub fn visible(inventory: &Inventory, folder: &str) -> Vec<FileId> {
     let is_visible = |&file: &FileId| {
         let path = paths::relative(inventory.path(file), folder);
-        !IGNORED.contains(&paths::name(path))
-            && !path.split('/').any(|part| part.starts_with('.'))
-            && !paths::parent(path).split('/').any(|part| part.starts_with("__"))
+        !IGNORED.contains(&paths::name(path)) && !is_hidden(path) && !is_unpacked(inventory, file)
     };
     inventory.under(folder).filter(is_visible).collect()
+}
+
+fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|part| part.starts_with('.'))
+        || paths::parent(path).split('/').any(|part| part.starts_with("__"))
+}
+
+/// Whether it is a member of a zip file that lies among the pictures.
+pub fn is_unpacked(inventory: &Inventory, file: FileId) -> bool {
+    let path = inventory.path(file);
+    path.match_indices(".zip/").any(|(at, _)| inventory.find(&path[..at + 4]).is_some())
+}
+
+pub fn unpacked(inventory: &Inventory, archive: FileId) -> Vec<FileId> {
+    let home = inventory.path(archive);
+    inventory.under(home).filter(|&file| !is_hidden(paths::relative(inventory.path(file), home))).collect()
 }
 
 pub fn guess_splits(inventory: &Inventory, folder: &str, files: &[FileId]) -> Vec<Matched> {

@@ -1,8 +1,7 @@
 //! A label file's rows: `class cx cy w h`, or a class and the corners of a polygon.
 
 use super::config::Config;
-use crate::dataset::text::{self, Text};
-use crate::dataset::{BoundingBox, Dataset, FileId, Inventory, ProblemKind};
+use crate::dataset::{BoundingBox, Dataset, FileId, Inventory, ProblemKind, text};
 use rustc_hash::FxHashSet;
 use std::ops::RangeInclusive;
 
@@ -14,23 +13,26 @@ type Fault = (ProblemKind, String);
 
 /// Whether it is a text file that starts with a class and four numbers, however they are separated.
 pub fn has_rows(inventory: &Inventory, file: FileId) -> bool {
-    let Some(bytes) = inventory.sidecar(file).filter(|_| inventory.extension(file) == "txt") else {
+    if inventory.extension(file) != "txt" {
         return false;
-    };
-    let text = Text::decode(bytes).text;
+    }
+    let text = text::decode(inventory.head(file));
     let row = text::lines(text.trim_start()).next().unwrap_or_default();
     let fields: Vec<&str> = row.split([' ', '\t', ',', ';']).filter(|field| !field.is_empty()).collect();
-    fields.len() >= 5 && fields[1..].iter().all(|field| field.parse::<f32>().is_ok())
+    let numbers: Vec<f32> = fields.iter().skip(1).map_while(|field| field.parse().ok()).collect();
+    let is_numeric = numbers.len() >= 4 && numbers.len() + 1 == fields.len();
+    // KITTI's and VisDrone's rows are long too, but in pixels; a row in pixels of our width is a slip.
+    let is_polygon = || numbers.iter().all(|number| *number <= 2.0) && fields[0].parse::<f32>().is_ok();
+    is_numeric
+        && !crate::dataset::paths::has_image_extension(fields[0])
+        && (fields.len() <= 6
+            || (row.contains(',') && row.contains(' ') && row.matches(' ').count() == 4)
+            || is_polygon())
 }
 
 /// `None` when a bad row makes Ultralytics drop the picture.
-pub fn read(
-    inventory: &Inventory,
-    file: FileId,
-    config: &Config,
-    dataset: &mut Dataset,
-) -> Option<Vec<BoundingBox>> {
-    match parse(&Text::decode(inventory.sidecar(file).unwrap_or_default()), config) {
+pub fn read(file: FileId, bytes: &[u8], config: &Config, dataset: &mut Dataset) -> Option<Vec<BoundingBox>> {
+    match parse(bytes, config) {
         Ok((boxes, repeated)) => {
             if let Some(line) = repeated {
                 dataset.report(ProblemKind::RepeatedBox, file, format!("line {line} repeats an earlier one"));
@@ -45,20 +47,18 @@ pub fn read(
 }
 
 /// The distinct boxes, and the first line that repeats one.
-fn parse(decoded: &Text, config: &Config) -> Result<(Vec<BoundingBox>, Option<usize>), Fault> {
-    if !decoded.is_utf8() {
-        return Err((ProblemKind::BadLabelRow, format!("it is saved as {}, not UTF-8", decoded.encoding)));
-    }
-    let rows = text::lines(&decoded.text).map(|row| row.split_whitespace().collect::<Vec<_>>()).zip(1..);
+fn parse(bytes: &[u8], config: &Config) -> Result<(Vec<BoundingBox>, Option<usize>), Fault> {
+    let text = text::strict(bytes).map_err(|_| (ProblemKind::BadLabelRow, "it is not UTF-8".to_owned()))?;
+    let rows = text::lines(text).map(|row| row.split_whitespace().collect::<Vec<_>>()).zip(1..);
     let rows: Vec<(Vec<&str>, usize)> = rows.filter(|(fields, _)| !fields.is_empty()).collect();
-    let polygons = config.keypoint_fields.is_none() && rows.iter().any(|(fields, _)| fields.len() > 6);
+    let polygons = config.keypoints.is_none() && rows.iter().any(|(fields, _)| fields.len() > 6);
     let (mut boxes, mut repeated) = (Vec::new(), None);
     let mut seen = FxHashSet::default();
     for (fields, line) in rows {
         let found = parse_row(&fields, polygons, config)
             .map_err(|(kind, what)| (kind, format!("line {line} {what}")))?;
-        // Polygons that differ may share a box.
-        if seen.insert((found.class, found.bounds.map(f32::to_bits), polygons.then_some(fields))) {
+        // Polygons and poses that differ may share a box.
+        if seen.insert((found.class, found.bounds.map(f32::to_bits), (fields.len() > 5).then_some(fields))) {
             boxes.push(found);
         } else {
             repeated.get_or_insert(line);
@@ -73,7 +73,8 @@ fn parse_row(fields: &[&str], polygons: bool, config: &Config) -> Result<Boundin
         |field: &&str| field.parse::<f32>().map_err(|_| bad(format!("has \"{field}\", which is no number")));
     let numbers = fields.iter().map(number).collect::<Result<Vec<f32>, Fault>>()?;
     let (class, rest) = (numbers[0], &numbers[1..]);
-    let expected = config.keypoint_fields.unwrap_or(0).saturating_add(5);
+    let expected =
+        config.keypoints.map_or(0, |(points, numbers)| points.saturating_mul(numbers)).saturating_add(5);
     let [x, y, width, height] = match rest {
         _ if polygons && rest.len() == 4 => return Err(bad("is a box among polygons".into())),
         _ if polygons && !rest.is_empty() && rest.len() % 2 == 0 => around(rest),
@@ -83,7 +84,18 @@ fn parse_row(fields: &[&str], polygons: bool, config: &Config) -> Result<Boundin
         [x, y, width, height, ..] if fields.len() == expected => [*x, *y, *width, *height],
         _ => return Err(bad(format!("has {} fields where {expected} are needed", fields.len()))),
     };
-    if let Some(stray) = [x, y, width, height].into_iter().find(|value| !COORDINATES.contains(value)) {
+    // Of a pose only the keypoints' places are held under 1, and everything above 0.
+    let is_stray = |&(place, value): &(usize, f32)| match config.keypoints {
+        Some((_, numbers)) if place < 4 || (place - 4) % numbers == 2 => {
+            value.is_nan() || value < *COORDINATES.start()
+        }
+        _ => !COORDINATES.contains(&value),
+    };
+    let keypoints = rest.iter().copied().skip(4).filter(|_| !polygons);
+    let no_number = rest.iter().copied().find(|value| value.is_nan());
+    let stray =
+        [x, y, width, height].into_iter().chain(keypoints).enumerate().find(is_stray).map(|(_, value)| value);
+    if let Some(stray) = stray.or(no_number) {
         return Err(bad(format!("has {stray}, but coordinates are fractions of the picture, from 0 to 1")));
     }
     if width < 0.0 || height < 0.0 {
