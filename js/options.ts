@@ -14,6 +14,7 @@ const CODE: Names<Code> = {
   gpus: true,
   timeout: true,
   checkFixes: true,
+  sitePackages: true,
   directory: true,
 };
 

@@ -1,11 +1,13 @@
-// Writes two files into the folder given, so that a dry run starts quickly:
-//   python.bin           python/, compiled to bytecode by the very interpreter that will run it
+// Writes into the folder given, so that a dry run starts quickly:
+//   python.bin           python/ and the shipped packages, compiled by the very interpreter that will run them
+//   python-licences.txt  the licences of those packages
 //   python-snapshot.gz   that interpreter's memory, with the usual standard modules imported
-// Both are made from a cache, as starting Pyodide takes seconds.
+// All are made from a cache, as starting Pyodide takes seconds.
 import { createHash } from "node:crypto";
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { loadPyodide, version } from "pyodide";
+import { shippedFiles } from "./shipped-packages.mjs";
 
 const PRELOADED = `argparse ast bisect collections.abc contextlib copy csv dataclasses datetime enum functools glob
   importlib.util inspect json linecache logging math numbers opcode pathlib pickle random re shutil string tempfile
@@ -37,11 +39,14 @@ def bytecode(source, path):
 bytecode`);
 }
 
-/** @param {string} snapshotFile */
-async function library(snapshotFile) {
+/**
+ * @param {string} snapshotFile
+ * @param {[string, Buffer][]} shipped
+ */
+async function library(snapshotFile, shipped) {
   const paths = readdirSync("python", { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll("\\", "/"));
   /** @type {[string, Buffer][]} */
-  const files = [];
+  const files = shipped.map(([path, bytes]) => [`packages/${path}`, bytes]);
   let compile;
   for (const path of paths.filter((name) => /^(?!\.)[^.]+\.(py|json|txt)$/.test(name)).toSorted()) {
     const content = readFileSync(`python/${path}`);
@@ -59,4 +64,10 @@ async function library(snapshotFile) {
 mkdirSync(CACHE, { recursive: true });
 const snapshotFile = await snapshot();
 copyFileSync(snapshotFile, `${process.argv[2]}/python-snapshot.gz`);
-writeFileSync(`${process.argv[2]}/python.bin`, await library(snapshotFile));
+const shipped = await shippedFiles();
+const licences = shipped.filter(([path]) => path.startsWith("licences/"));
+const code = shipped.filter((file) => !licences.includes(file));
+writeFileSync(`${process.argv[2]}/python.bin`, await library(snapshotFile, code));
+const requirements = readFileSync("scripts/shipped-requirements.txt", "utf8").replaceAll(/ --hash.*/g, "");
+const texts = licences.map(([path, text]) => `\n======== ${path.slice("licences/".length)}\n\n${text}`);
+writeFileSync(`${process.argv[2]}/python-licences.txt`, requirements + texts.join(""));

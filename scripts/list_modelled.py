@@ -8,22 +8,23 @@ from collections.abc import Iterable, Iterator
 from types import GenericAlias, ModuleType
 
 from batchlens.bridge import Unknown
-from batchlens.bridge.modules import STANDINS, UnknownModule
+from batchlens.bridge.modules import UnknownModule
+from batchlens.bridge.notes import PACKAGES, STANDINS, is_ours
 
 INTRODUCTION = """# What a dry run models
 
 <!-- Written by `node scripts/list-modelled.mjs` from python/standins. -->
 
-The names that each stand-in offers. Any other name, and any other library, is unknown: the report lists it
-with its line, and the verdict is `unknown` if it reaches a sample. A listed name also gives unknown for
+The real packages that are shipped, and the names that each stand-in offers. Any other name, and any other
+library, is [unknown](scripts.md#unknown-values). A listed name also gives unknown for
 arguments that it does not model. Python's standard library is the real one, but for the changes in
 [Projects](projects.md).
 """
 # The classes whose methods are listed too.
 CLASSES = (
     "PIL.Image.Image accelerate.Accelerator datasets.Dataset lightning.Trainer numpy.ndarray "
-    "numpy.random.Generator omegaconf.OmegaConf pandas.DataFrame pandas.Index pandas.Series "
-    "pycocotools.coco.COCO tensordict.TensorDict torch.Tensor torch.nn.Module"
+    "numpy.random.Generator pandas.DataFrame pandas.Index pandas.Series "
+    "tensordict.TensorDict torch.Tensor torch.nn.Module"
 )
 
 
@@ -85,6 +86,24 @@ def section(library: str, modules: list[ModuleType]) -> str:
     return f"\n## {library}{f' {version}' if version else ''}\n\n{''.join(rows)}" if rows else ""
 
 
+def is_standin(module: ModuleType) -> bool:
+    return not isinstance(module, UnknownModule) and is_ours(vars(module).get("__file__") or "")
+
+
+def shipped() -> str:
+    """Each library that is shipped whole, and the shipped parts of those that have a stand-in too."""
+    rows = []
+    for library in sorted(name.removesuffix(".pyc") for name in os.listdir(PACKAGES) if name != "licences"):
+        is_partial = any(os.path.exists(f"{STANDINS}/{library}{end}") for end in (".py", "/__init__.py"))
+        parts = (
+            sorted(name.removesuffix(".pyc") for name in os.listdir(f"{PACKAGES}/{library}"))
+            if is_partial
+            else []
+        )
+        rows.append(f"`{library}`" + (f" (of {', '.join(filter(is_public, parts))})" if parts else ""))
+    return f"\n## Real packages\n\n{', '.join(rows)}.\n"
+
+
 def markdown() -> str:
     files = sorted(filter(is_public, module_names()))
     for name in files:
@@ -95,5 +114,5 @@ def markdown() -> str:
     sections = []
     for library in sorted({name.partition(".")[0] for name in files}, key=str.lower):
         own = [module for module in loaded if module.__name__.partition(".")[0] == library]
-        sections.append(section(library, [one for one in own if not isinstance(one, UnknownModule)]))
-    return INTRODUCTION + "".join(sections)
+        sections.append(section(library, [one for one in own if is_standin(one)]))
+    return INTRODUCTION + shipped() + "".join(sections)

@@ -171,6 +171,15 @@ export function ensurePythonPackages(name, requirements) {
   return bin;
 }
 
+/** A Python that has pip. */
+export function ensurePip() {
+  const prefix = join(cache, "python");
+  const own = join(prefix, WINDOWS ? "python" : "bin/python");
+  const found = ["python3", "python", own].find((python) => output(python, ["-m", "pip", "--version"]));
+  if (found || installFromCondaForge(prefix, ["python=3.12", "pip"])) return found ?? own;
+  return stop("batchlens needs Python 3 with pip, or micromamba, to fetch the packages that a dry run ships.");
+}
+
 export function ensureLinters() {
   prependPath(ensurePythonPackages("lint", "scripts/lint-requirements.txt"));
 }

@@ -1,8 +1,10 @@
 // Python with the stand-ins of this checkout and a core that holds no files. The core must have been built.
 import { readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
 import { initSync, PythonBridge } from "../js/generated/python-core.js";
+import { shippedFiles } from "./shipped-packages.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -16,7 +18,11 @@ export async function functionBesideStandins(file, name) {
   const bridge = PythonBridge.empty();
   const pyodide = await loadPyodide();
   const [folder] = file.split("/");
-  pyodide.mountNodeFS("/batchlens", `${root}python`);
+  for (const part of ["batchlens", "standins"]) pyodide.mountNodeFS(`/batchlens/${part}`, `${root}python/${part}`);
+  for (const [path, bytes] of await shippedFiles()) {
+    pyodide.FS.mkdirTree(posix.dirname(`/batchlens/packages/${path}`));
+    pyodide.FS.writeFile(`/batchlens/packages/${path}`, bytes);
+  }
   pyodide.mountNodeFS(`/${folder}`, `${root}${folder}`);
   pyodide.registerJsModule("_batchlens_host", {
     request: (/** @type {string} */ request) => bridge.request(request),
@@ -28,7 +34,8 @@ export async function functionBesideStandins(file, name) {
 import runpy, sys
 sys.dont_write_bytecode = True
 sys.path.append("/batchlens")
-from batchlens.bridge import modules
-modules.install()
-runpy.run_path("/${file}")["${name}"]`);
+from batchlens.bridge import imports
+imports.install()
+names = runpy.run_path("/${file}")
+lambda *arguments: names["${name}"](*arguments)`);
 }

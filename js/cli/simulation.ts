@@ -8,7 +8,7 @@ import type { Layout, LayoutOptions } from "../generated/core.js";
 import type { Config } from "../generated/tools.js";
 import { openFiles } from "../opening.ts";
 import type { Code } from "../python/code.ts";
-import { readCode } from "../python/node.ts";
+import { readCode, readSitePackages } from "../python/node.ts";
 import { onlyPath, pairs, SCAN_OPTIONS, scanOptions, type Values } from "./arguments.ts";
 import { readText } from "./files.ts";
 import type { Outputs } from "./outputs.ts";
@@ -25,6 +25,7 @@ export const SIMULATION_OPTIONS = {
   code: { type: "string" },
   project: { type: "string" },
   map: { type: "string", multiple: true },
+  "site-packages": { type: "string", multiple: true },
   gpus: { type: "string" },
   timeout: { type: "string" },
   layout: { type: "string" },
@@ -39,6 +40,7 @@ export const SIMULATION_HELP = `What to simulate:
   --code FILE             A training script or notebook to dry-run; its own arguments go after --
   --project DIR           The folder that the script may read, besides the dataset
   --map PATH=FOLDER       A path in the script and the folder of DIR that it means (. for all); repeatable
+  --site-packages DIR     Installed packages, or a virtual environment, to import from; repeatable
   --gpus N                How many GPUs the script sees (default 1)
   --timeout SECONDS       How long the script may run without reading anything new (default 30)
   --layout NAME           The layout, in place of the one that is detected
@@ -138,7 +140,9 @@ function thresholdsOf(flags: Flags, config: Config): Record<string, number> {
 
 function codeOf(file: string | undefined, flags: Flags, config: Config, args: string[]): Code | undefined {
   if (file === undefined) {
-    const stray = (["project", "map", "gpus", "timeout"] as const).find((name) => flags[name] !== undefined);
+    const stray = (["project", "map", "site-packages", "gpus", "timeout"] as const).find(
+      (name) => flags[name] !== undefined,
+    );
     if (stray ?? args.length > 0) throw new InputError(`${stray ? `--${stray}` : "What follows --"} needs --code.`);
     return undefined;
   }
@@ -147,6 +151,7 @@ function codeOf(file: string | undefined, flags: Flags, config: Config, args: st
   return {
     ...readCode(file, ownArgs, flags.project ?? config.project),
     paths: { ...config.map, ...Object.fromEntries(pairs("--map", "PATH=FOLDER", flags.map)) },
+    sitePackages: readSitePackages(flags["site-packages"] ?? []),
     gpus: flags.gpus === undefined ? config.gpus : Number(flags.gpus),
     timeout: flags.timeout === undefined ? config.timeout : Number(flags.timeout),
   };

@@ -16,4 +16,6 @@ export interface Code {
   checkFixes?: boolean;
   /** Under Node, the project's folder on disk. Relative paths then start from the current directory. */
   directory?: string;
+  /** Under Node, folders of installed packages, besides a virtual environment in the project. */
+  sitePackages?: string[];
 }

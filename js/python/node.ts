@@ -1,8 +1,20 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { InputError } from "../errors.ts";
 import type { Code } from "./code.ts";
+
+/** Folders of installed packages. A virtual environment stands for its own. */
+export function readSitePackages(folders: string[]): string[] {
+  return folders.map((folder) => {
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new InputError(`There is no folder of packages at ${folder}.`);
+    }
+    const versions = existsSync(join(folder, "lib")) ? readdirSync(join(folder, "lib")) : [];
+    const inside = ["Lib", ...versions.map((name) => `lib/${name}`)].map((lib) => join(folder, lib, "site-packages"));
+    return realpathSync(inside.find(existsSync) ?? folder);
+  });
+}
 
 function holds(folder: string, file: string): boolean {
   const inside = relative(folder, file);

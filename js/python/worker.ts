@@ -109,6 +109,10 @@ function mount(
   view.mount(places.project, folderOf(given));
   const directory = "directory" in dataset ? dataset.directory : undefined;
   if (code.directory !== undefined) view.mount(places.project, disk!.folder(code.directory, directory, numberOf));
+  for (const [number, folder] of (code.sitePackages ?? []).entries()) {
+    if (!disk) throw new InputError("A browser cannot open packages by their path. Put them among the files.");
+    view.mount(`${LIBRARY}/site-packages/given-${number}`, disk.folder(folder, undefined, numberOf));
+  }
   // The folder as the user named it, which may be a link to it.
   if (directory !== undefined && code.directory !== undefined) view.link(disk!.posix(dataset.root), places.dataset);
   return places;

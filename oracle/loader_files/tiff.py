@@ -3,9 +3,8 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-import tifffile
-
 import numpy as np
+import tifffile
 
 from .pictures import HEIGHT, WIDTH, File, animate, encode, noise, picture
 

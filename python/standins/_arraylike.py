@@ -39,7 +39,7 @@ _MOST_VIEWS = 8
 _RESHAPED = object()
 _pickled: list[ArrayLike] = []
 # Calls that serve the stand-ins and are no functions of the real libraries.
-_INTERNAL = "getitem setitem scalar opaque with_levels forget_numbers T mT Tensor TensorDict rearrange"
+_INTERNAL = "getitem setitem scalar opaque with_levels forget_numbers T mT Tensor TensorDict"
 
 
 @functools.cache
@@ -86,6 +86,7 @@ class ArrayLike(bridge.Tracked):
     def _become(self, result: Any) -> Self:
         """Takes on the result of an operation in place. An unknown one changes numbers, not the shape."""
         if isinstance(result, bridge.Unknown):
+            bridge.state.grad_is_uncertain = True
             result = self._apply("forget_numbers", self)
         shape = self._info.shape
         bridge.update(self, result)

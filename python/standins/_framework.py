@@ -13,7 +13,7 @@ class PartlyModelled:
     """Whatever a subclass does not define is Unknown."""
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
+        if name.startswith("_") or bridge.names.real_may_have(self, name) is False:
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return bridge.unknown(f"{type(self).__name__}.{name}")
 

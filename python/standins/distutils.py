@@ -2,7 +2,6 @@
 
 from _submodules import submodule
 from batchlens import bridge
-from packaging import parse
 
 
 def strtobool(val: str) -> int:
@@ -12,5 +11,5 @@ def strtobool(val: str) -> int:
 
 
 submodule("distutils.util", strtobool=strtobool)
-submodule("distutils.version", LooseVersion=parse, StrictVersion=parse)
+submodule("distutils.version", LooseVersion=bridge.Version, StrictVersion=bridge.Version)
 __getattr__ = bridge.fallback(__name__)

@@ -8,7 +8,6 @@ pub mod opencv;
 pub mod pil;
 mod skimage;
 pub mod torchvision;
-mod yaml;
 
 use crate::value::{Outcomes, Stop, Value};
 use serde::{Deserialize, Serialize};
@@ -36,7 +35,6 @@ pub fn evaluate(call: &Call) -> Outcomes {
         Some("skimage") => skimage::evaluate(call),
         Some("albumentations") => albumentations::evaluate(call),
         Some("nn") => nn::evaluate(call),
-        Some("yaml") => yaml::parse(call).into(),
         // The stand-ins make a function of each name.
         _ if call.name == "array.operations" => {
             Ok(Value::List(array::names().chain(nn::names()).map(Value::Str).collect())).into()

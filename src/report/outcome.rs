@@ -3,7 +3,7 @@
 use super::{Failure, Verdict, subject, undecoded};
 use crate::batch::Odds;
 use crate::checks::{Context, Finding, crash};
-use crate::run::{Fault, LoaderRun, Order, Outlook, Stage, Unmodelled};
+use crate::run::{BatchAt, Fault, LoaderRun, Order, Outlook, Stage, Unmodelled};
 use crate::value::wording::{count, number};
 
 pub(super) struct Assessment {
@@ -48,7 +48,7 @@ impl Assessment {
         };
 
         let outlook = first.and_then(|fault| outlooks.iter().find(|outlook| belongs(outlook, fault)));
-        let failure = first.map(|fault| failure(context, fault, &crashes));
+        let failure = first.map(|fault| failure(context, fault, outlook, &crashes));
         let has_step = failure.as_ref().is_some_and(|failure| failure.step.is_some());
         let odds = outlook.filter(|_| with_odds && !has_step).and_then(Outlook::odds);
         let failing_loader = outlook
@@ -172,10 +172,15 @@ fn unmodelled(context: &Context, samples: usize) -> Vec<Unmodelled> {
     entries
 }
 
-fn failure(context: &Context, fault: &Fault, crashes: &[Finding]) -> Failure {
+fn failure(context: &Context, fault: &Fault, outlook: Option<&Outlook>, crashes: &[Finding]) -> Failure {
     let loader: Option<&LoaderRun> = fault.loader.map(|index| &context.run.loaders[index]);
-    let at =
-        fault.at.filter(|_| !fault.by_chance && loader.is_some_and(|loader| loader.order != Order::Unknown));
+    let in_any_order = |at: &BatchAt| match fault.stage {
+        Stage::Setup => at.step == 0,
+        _ => outlook.is_some_and(|outlook| outlook.step_is_fixed(fault)),
+    };
+    let is_known =
+        |at: &BatchAt| loader.is_some_and(|loader| loader.order != Order::Unknown) || in_any_order(at);
+    let at = fault.at.filter(|at| !fault.by_chance && is_known(at));
     let files = crash::files_at_fault(context, fault, crashes);
     Failure {
         kind: fault.error.kind.clone(),

@@ -5,7 +5,7 @@ use super::place::outline;
 use super::{Disagreement, Fault, LoaderRun, Order, Run, Stage, Variety};
 use crate::batch::{Epoch, Odds, Profile};
 use crate::dataset::FileRef;
-use crate::value::{Stop, Value};
+use crate::value::{Outcomes, Stop, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -28,6 +28,7 @@ impl<'a> Outlook<'a> {
             let faults: Vec<&Fault> = run
                 .faults
                 .iter()
+                .filter(|fault| fault.stage != Stage::Setup)
                 .filter(|fault| fault.loader.is_some_and(|loader| indices.contains(&loader)))
                 .collect();
             faults.first()?;
@@ -71,6 +72,25 @@ impl<'a> Outlook<'a> {
             Some(Odds { epoch: 1.0, ..odds })
         } else {
             Some(odds).filter(|odds| odds.epoch > 0.0)
+        }
+    }
+
+    /// Whether the run first fails at this fault's step in any order of the samples.
+    pub fn step_is_fixed(&self, fault: &Fault) -> bool {
+        let loader = self.loader();
+        let raises =
+            |kind: &Outcomes| kind.iter().all(|outcome| matches!(outcome.result, Err(Stop::Raises(_))));
+        let are_alike = loader.kinds.len() == 1 && loader.kinds[0].len() == 1;
+        let fails_at = |step: usize| {
+            let is_there = |other: &&Fault| other.at.is_some_and(|at| at.step as usize == step);
+            self.faults.iter().any(|other| is_there(other) && other.error == fault.error)
+        };
+        match fault.stage {
+            Stage::Sample => loader.kinds.iter().all(raises),
+            _ if self.is_last_batch_fault(fault) => {
+                self.faults.iter().all(|other| self.is_last_batch_fault(other))
+            }
+            _ => are_alike && fault.files.is_empty() && (0..loader.batches.len()).all(fails_at),
         }
     }
 

@@ -71,7 +71,7 @@ pub struct Fault {
     pub stage: Stage,
     /// With its path filled in.
     pub error: PyError,
-    /// An index into `loaders`, unless the stage is `Setup`.
+    /// An index into `loaders`. At the stage `Setup` there is one only if an epoch had begun.
     pub loader: Option<usize>,
     /// Where the walk met it; `None` for a sample or batch that was only tried.
     pub at: Option<BatchAt>,
@@ -86,7 +86,7 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Stage {
-    /// Outside any loop over a loader.
+    /// Outside any loop over a loader, or else whatever the samples are.
     Setup,
     Sample,
     Collate,

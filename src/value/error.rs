@@ -38,6 +38,8 @@ pub enum Cause {
     TargetOutOfRange,
     /// The layout's loader refuses what the annotations, or a member of a shard, say of a sample.
     Annotation,
+    /// A script uses a name that the library no longer has.
+    RemovedName,
 }
 
 impl PyError {

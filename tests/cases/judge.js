@@ -26,11 +26,11 @@ function judgeFailure({ failure, odds }, expected) {
   const swap = (text, [theirs, ours]) => text.replaceAll(theirs.replaceAll("\\", "/"), ours);
   const message = Object.entries(expected.real?.replace ?? {}).reduce(swap, failure.message);
   assert.deepEqual(essence({ ...failure, message }), essence(expected.error));
-  assert.equal(failure.step, expected.order_known === false ? null : expected.step, "the step");
   // With no file at fault, the step is the same in any order.
-  if (expected.order_known === false && odds?.epoch === 1 && expected.blame.length === 0) {
-    assert.equal(odds.typical_step, expected.step, "the typical step");
-  }
+  const isFixed = expected.order_known !== false || expected.blame.length === 0;
+  const step =
+    failure.step ?? (expected.order_known === false && odds?.epoch === 1 && isFixed ? odds.typical_step : null);
+  if (step !== null || expected.order_known !== false) assert.equal(step, isFixed ? expected.step : null, "the step");
   if (expected.line) assert.equal(`${failure.line?.file}:${failure.line?.line}`, expected.line);
 }
 

@@ -113,7 +113,7 @@ class Gan(pl.LightningModule):
         return DataLoader(Pets(), batch_size=4)
 
     def configure_optimizers(self):
-        return [torch.optim.Adam([]), torch.optim.Adam([])], []
+        return [torch.optim.Adam(nn.Linear(1, 1).parameters()) for _ in range(2)], []
 
     def training_step(self, batch, batch_idx, optimizer_idx):
         self.steps.append((batch_idx, optimizer_idx))
@@ -123,7 +123,7 @@ class Gan(pl.LightningModule):
 
 args = pl.Trainer.add_argparse_args(argparse.ArgumentParser()).parse_args()
 pl.Trainer.from_argparse_args(args).fit(Gan())`,
-    { args: ["--gpus", "0,", "--max_epochs", "1"] },
+    { args: ["--gpus", "0,", "--max_epochs", "1"], files: { "requirements.txt": "pytorch-lightning==1.4.2\n" } },
   );
   assert.equal(report.failure?.message, "[(0, 0), (0, 1), (1, 0), (1, 1)]", gaps(report));
   const said = JSON.stringify(report.findings);

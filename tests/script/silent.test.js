@@ -107,12 +107,47 @@ loader = DataLoader(Forgiving(), collate_fn=list)
   assert.deepEqual(finding(report, "replaced-file").files, ["cat/1.png"]);
 });
 
-test("a removed name runs, and is reported with its release and its cure", async () => {
-  const steps = "transforms.Compose([transforms.Scale(32), transforms.ToTensor()])";
-  const report = await dryRun(`${PETS}loader = DataLoader(Pets(transform=${steps}))\n`);
-  const { title, line, fixes } = finding(report, "removed-name");
-  assert.equal(report.verdict, "passes");
-  assert.match(title, /Scale was removed in torchvision \d/);
-  assert.equal(line.line, 19);
-  assert.match(fixes[0].change.diff, /^\+.*transforms\.Resize\(32\)/m);
+const PAIRS = Object.fromEntries(
+  ["before", "after"].flatMap((folder, side) => [0, 1].map((n) => [`${folder}/${n}.png`, noisePng(2 * n + side)])),
+);
+const paired = (setUp, joined) => `${PETS}import albumentations as A
+from torchvision import tv_tensors
+from torchvision.transforms import v2
+${setUp}
+class Pairs(Pets):
+    def __getitem__(self, index):
+        one, other = (Image.open(self.paths[index].replace("before", side)) for side in ("before", "after"))
+        return ${joined}
+loader = DataLoader(Pairs("data/before/*"))
+`;
+const ARRAYS = "tuple(flip(image=np.array(one), after=np.array(other)).values())";
+
+for (const [how, isFaulty, script] of [
+  ["undeclared", true, paired("flip = A.Compose([A.HorizontalFlip()])", ARRAYS)],
+  ["declared", false, paired("flip = A.Compose([A.HorizontalFlip()], additional_targets={'after': 'image'})", ARRAYS)],
+  [
+    "in two calls",
+    true,
+    paired("flip = v2.Compose([v2.RandomHorizontalFlip(), v2.ToImage()])", "flip(one), flip(other)"),
+  ],
+  ["in one call", false, paired("flip = v2.Compose([v2.RandomHorizontalFlip(), v2.ToImage()])", "flip(one, other)")],
+]) {
+  test(`a pair that is flipped ${how} is ${isFaulty ? "" : "not "}out of line`, async () => {
+    const report = await dryRun(script, { data: PAIRS });
+    assert.deepEqual([report.verdict, finding(report, "pairs-out-of-line") !== undefined], ["passes", isFaulty]);
+  });
+}
+
+test("a NaN among a loss's targets is reported", async () => {
+  const report = await dryRun(`${PETS}for images, _ in DataLoader(Pets()):
+    nn.MSELoss()(images.mean().reshape(1), torch.tensor([float("nan")]))
+`);
+  assert.equal(finding(report, "nan-target").line.line, 20);
+});
+
+test("a transform that is set through one of two Subsets is shared", async () => {
+  const split = `${PETS}import copy\ntrain, val = torch.utils.data.random_split(Pets(), [6, 2])\n`;
+  const loaders = "val.dataset.transform = transforms.PILToTensor()\nloaders = DataLoader(train), DataLoader(val)\n";
+  assert.ok(finding(await dryRun(split + loaders), "shared-transform"));
+  assert.ok(!finding(await dryRun(`${split}val.dataset = copy.copy(val.dataset)\n${loaders}`), "shared-transform"));
 });

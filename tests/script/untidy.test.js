@@ -45,7 +45,7 @@ assert run.count() > 0 and math.isfinite(first)
 assert isinstance(first, (int, float)) and mystery.__version__ == "0.3.2"
 while run.busy():
     pass
-for name in torch.nn.Linear(2, 2).named_parameters(no_such_option=True):
+for name in torch.Generator().graphsafe_get_state():
     pass
 for images, labels in DataLoader(build(), batch_size=3):
     run.log({"images": images})
@@ -171,7 +171,7 @@ if mystery.wants_more():
     {}["key"]
 `;
   const report = await dryRun(script);
-  assertVerdict(report, "passes");
+  assertVerdict(report, "unknown");
   assert.match(gaps(report), /follows from a guess \(KeyError/);
 });
 

@@ -1,11 +1,13 @@
 """What a stand-in needs: values that live in the Rust core, files, errors, draws and unknowns."""
 
-from . import draws
+from . import draws, names, state
 from .calls import Op, call, contents
 from .errors import blame, raises
 from .files import Source, adopt, load, note_table, source, write_placeholder
+from .hazards import hazard
 from .modules import Version, fallback
-from .notes import assume, removed
+from .notes import assume
+from .removals import removed
 from .unknowns import Unknown, number, unknown
 from .values import DType, Fields, Info, Tracked, stands_for, update
 
@@ -25,13 +27,16 @@ __all__ = [
     "contents",
     "draws",
     "fallback",
+    "hazard",
     "load",
+    "names",
     "note_table",
     "number",
     "raises",
     "removed",
     "source",
     "stands_for",
+    "state",
     "unknown",
     "update",
     "write_placeholder",

@@ -5,14 +5,17 @@ from __future__ import annotations
 import collections
 from typing import Any
 
-from . import core, draws, errors, replay, results, state
+from . import core, draws, errors, notes, replay, results, state
 from .results import Made, Outcome
 from .unknowns import Unknown, gap_here, number, unknown
-from .values import Info, Node, Origin, Tracked, UnknownArgumentError, freeze, sources_of
+from .values import FROM_MODEL, Info, Node, Origin, Tracked, UnknownArgumentError, freeze, sources_of
 
 _MOST_REMEMBERED = 200_000
 _KEEPS_PIXELS = ("interpolate", "pad", "one_hot")
-_SEALED = Origin.SEALED
+_SEALED, _TRAINED = FROM_MODEL
+# Their results owe no gradient to their inputs.
+_LIKE = ("zeros", "ones", "empty", "full", "rand", "randn")
+_DETACHING = frozenset({"torch.tensor", "torch.Tensor", *(f"torch.{name}_like" for name in _LIKE)})
 _new = object.__new__
 _answers: dict[Any, list[Outcome]] = {}
 
@@ -42,19 +45,37 @@ def call(name: str, /, *args: Any, **kwargs: Any) -> Any:
     try:
         request = _request(name, args, kwargs, inputs)
     except UnknownArgumentError as argument:
-        return Unknown(argument.value._gap)
-    return _settle(_answer(request), request, tuple(inputs))
+        return _unchecked(name, argument.value, args, kwargs)
+    return _settle(_answer(request), request, tuple(inputs), args)
+
+
+def _unchecked(name: str, culprit: Unknown, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Unknown:
+    """An operation with an unknown argument checks nothing about the others."""
+    gap = culprit._gap
+    gap.receives(*args, *kwargs.values())
+    # Whatever goes into a layer or a loss is data, wherever it came from.
+    if args and args[0] is culprit and _seals(name) and name != "nn.learnt" and not state.importing:
+        if gap.is_number:
+            notes.assume("Layers and losses take values whose shapes depend on the model's own numbers.")
+        else:
+            gap.report(matters=True)
+    return Unknown(gap)
 
 
 def _origin(name: str, inputs: tuple[Node, ...]) -> Any:
-    if name[0] == "n" and _seals(name):
-        return _SEALED
-    origin = None
+    origin: Any = _SEALED if name[0] == "n" and _seals(name) else None
     for node in inputs:
         other = node[1]
-        if other is _SEALED:
-            return _SEALED
-        if other is not None and other is not origin:
+        if other is _TRAINED and state.grad_enabled and "float" in node[0].dtype and name not in _DETACHING:
+            if name.startswith(("numpy.", "torch.numpy")):
+                refusal = (
+                    "Can't call numpy() on Tensor that requires grad. Use tensor.detach().numpy() instead."
+                )
+                raise errors.blame(RuntimeError(refusal), [])
+            return _TRAINED
+        if other is _SEALED or other is _TRAINED:
+            origin = _SEALED
+        elif other is not None and other is not origin and origin is not _SEALED:
             origin = other if origin is None else Origin.SEVERAL_FILES
     return origin
 
@@ -73,13 +94,18 @@ def _odd_ones(name: str, inputs: tuple[Node, ...]) -> list[Node] | None:
     return [node for node in inputs if node[0].shape != usual]
 
 
-def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> Any:
+def _holds_none(frozen: Any) -> bool:
+    return frozen is None or type(frozen) is tuple and frozen[:1] != ("s",) and any(map(_holds_none, frozen))
+
+
+def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...], args: tuple[Any, ...]) -> Any:
     _, kind, payload = draw(outcomes)
     origin = _origin(request[0], inputs)
-    is_loss = origin is _SEALED and _seals(request[0])
+    is_sealed = origin is _SEALED or origin is _TRAINED
+    is_loss = is_sealed and _seals(request[0])
     replayed = (
         kind == "needs-contents"
-        and (is_loss or origin is not _SEALED)
+        and (is_loss or not is_sealed)
         and replay.is_possible(inputs, is_loss=is_loss)
     )
     unlucky = None
@@ -90,14 +116,17 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...]) -> 
             unlucky = next((outcome for outcome in outcomes if outcome.kind == "raises"), None)
         _, kind, payload = unlucky or draw(outcomes)
     if kind == "value":
-        return results.build(payload, origin, () if origin is None or origin is _SEALED else inputs)
+        return results.build(payload, origin, () if origin is None or is_sealed else inputs)
     if kind == "raises":
         guilty = replay.culprits(request, inputs) if replayed else _odd_ones(request[0], inputs)
         files = sources_of(*(guilty or inputs))
+        if state.unread and state.tape is not None and _holds_none(request[1]):
+            # It is the file that a loader gave None for, and not its sound partner, that is at fault.
+            files = list(state.unread)
         why = errors.Blame(payload["cause"], files, exact=replayed, by_chance=unlucky is not None)
         raise errors.build(payload["kind"], payload["message"], why)
     if kind == "unknown":
-        return unknown(payload)
+        return unknown(payload, *args)
     if not replayed and not state.data_depth:
         return Unknown(number()._gap)
     gap = gap_here(f"the numbers that reach {request[0]}")
@@ -123,6 +152,8 @@ class Op:
         if made is None:
             return self._first_call(value)
         node = value._node
+        if node[1] is _TRAINED:
+            return self._first_call(value)
         result = _new(made.cls)
         result._info = info = made.info
         result._node = (info, node[1], made, (node,)) if self._keeps_origin else (info, _SEALED, made, ())
@@ -133,12 +164,12 @@ class Op:
         try:
             request = _request(self._name, (value, *self._args), self._kwargs, inputs)
         except UnknownArgumentError as argument:
-            return Unknown(argument.value._gap)
+            return _unchecked(self._name, argument.value, (value, *self._args), self._kwargs)
         outcomes = _answer(request)
         has_plain_lineage = len(inputs) == 1 or not self._keeps_origin
         if has_plain_lineage and len(outcomes) == 1 and type(outcomes[0].payload) is Made:
             self._made[value._info] = outcomes[0].payload
-        return _settle(outcomes, request, tuple(inputs))
+        return _settle(outcomes, request, tuple(inputs), (value,))
 
     def __deepcopy__(self, memo: object) -> Op:
         return self

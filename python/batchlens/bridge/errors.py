@@ -16,7 +16,6 @@ _HOME_MODULES = {
     "DecompressionBombError": "PIL.Image",
     "cv2.error": "cv2",
     "AxisError": "numpy",
-    "EinopsError": "einops",
 }
 _ERRNO = re.compile(r"\[Errno (\d+)\]")
 _classes: dict[str, type[BaseException]] = {}
@@ -36,6 +35,10 @@ class Blame(NamedTuple):
 
 class ProcessDied(BaseException):
     """The real process would be ended by a signal, which no `except Exception` catches."""
+
+
+class NotModelledError(BaseException):
+    """Stops what cannot go on here. It is no `Exception`, so that the script's own handlers let it pass."""
 
 
 def raises(kind: str) -> Callable[[type[E]], type[E]]:

@@ -63,6 +63,9 @@ class Source:
         self.path = path
         self.file = file
 
+    def _is_data(self) -> bool:
+        return True
+
     @property
     def ref(self) -> int | str:
         """How an event names it."""
@@ -175,12 +178,14 @@ def _from_bytes(data: bytes, path: str) -> Source:
     return next(opened, None) or Source(path, holders[0])
 
 
-def load(source: Source, loader: str, *, truncated: bool = False, shown: str | None = None) -> Any:
+def load(
+    source: Source, loader: str, *, truncated: bool = False, shown: str | None = None, extension: str = ""
+) -> Any:
     """What a loader returns or raises. `shown` is how its errors print the file."""
     if source.file < 0:
         return unknown("a picture that the script made itself")
     name = source.path.rpartition("/")[2]
-    extension = name.rpartition(".")[2] if "." in name else ""
+    extension = extension or (name.rpartition(".")[2] if "." in name else "")
     key = (signature(source.file), loader, extension, truncated)
     outcomes = _loaded.get(key)
     if outcomes is None:
@@ -203,7 +208,7 @@ def load(source: Source, loader: str, *, truncated: bool = False, shown: str | N
             raise error
         pardoned[source.file] = error
         return results.build(_last_loaded[loader], None, ())
-    return unknown(payload)
+    return unknown(payload, source)
 
 
 def adopt(value: T, source: Source) -> T:

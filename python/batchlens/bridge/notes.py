@@ -9,6 +9,7 @@ from typing import TypedDict
 from . import core
 
 OUR_ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + "/"
+STANDINS, PACKAGES, SITE_PACKAGES = (OUR_ROOT + name for name in ("standins", "packages", "site-packages"))
 _LIBRARY_ROOTS = (OUR_ROOT, "<frozen", "<string>", "/lib/python")
 
 # A file name as Python knows it, and a line number.
@@ -27,6 +28,31 @@ _said: set[object] = set()
 
 def is_users(filename: str) -> bool:
     return not filename.startswith(_LIBRARY_ROOTS)
+
+
+def is_shipped(filename: str) -> bool:
+    return filename.startswith(PACKAGES)
+
+
+def is_library(filename: str) -> bool:
+    """Whether a file belongs to a real package, shipped or the user's."""
+    return filename.startswith((PACKAGES, SITE_PACKAGES))
+
+
+def is_ours(filename: str) -> bool:
+    return filename.startswith(OUR_ROOT) and not is_library(filename)
+
+
+def outer_frame() -> FrameType | None:
+    """The innermost frame that is not ours."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and is_ours(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame
+
+
+def called_by_library() -> bool:
+    return (frame := outer_frame()) is not None and is_library(frame.f_code.co_filename)
 
 
 def user_frame() -> FrameType | None:
@@ -61,10 +87,3 @@ def assume(sentence: str) -> None:
     """States something that the dry run takes for granted."""
     if first_time(sentence):
         core.emit("assumption", sentence)
-
-
-def removed(name: str, release: str, instead: str | None = None) -> None:
-    """Notes that the script uses a name or an argument that `release` took away."""
-    if first_time(("removed", name)):
-        line = code_line(user_place())
-        core.emit("removed", {"name": name, "release": release, "instead": instead, "line": line})

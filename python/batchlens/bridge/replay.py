@@ -6,7 +6,7 @@ from typing import Any
 
 from . import core, state
 from .results import Made
-from .values import Node, Origin, sources_of
+from .values import FROM_MODEL, Node, Origin, sources_of
 
 # More files than this make a statistic of the whole dataset, which is not worth decoding it for.
 _MOST_FILES = 1024
@@ -17,7 +17,7 @@ _for_show = 0
 
 def is_possible(inputs: tuple[Node, ...], *, is_loss: bool = False) -> bool:
     global _for_show
-    if all(node[1] is None or node[1] is Origin.SEALED for node in inputs):
+    if all(node[1] is None or node[1] in FROM_MODEL for node in inputs):
         return False
     if not is_loss and not state.data_depth:
         _for_show += 1
@@ -55,7 +55,7 @@ class _Program:
 
     def _how(self, node: Node) -> Any:
         _, origin, step, _ = node
-        if origin is None or origin is Origin.SEALED or type(step) is not Made:
+        if origin is None or origin in FROM_MODEL or type(step) is not Made:
             return "itself"
         if not node[3]:
             return {"file": {"file": origin.file, "loader": step.request}}

@@ -6,10 +6,10 @@ import abc
 import opcode
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
-from . import core, notes, state
+from . import branches, core, flow, notes, state
 
 _UNPACK, _UNPACK_STARRED = opcode.opmap["UNPACK_SEQUENCE"], opcode.opmap["UNPACK_EX"]
 _MERGES = (opcode.opmap["DICT_MERGE"], opcode.opmap["DICT_UPDATE"])
@@ -21,12 +21,14 @@ UNKNOWN_TEXT = "<unknown>"
 class Gap:
     """One thing that is not modelled, at one line of the script."""
 
-    __slots__ = ("files", "listed", "matters", "place", "what")
+    __slots__ = ("files", "is_number", "is_sink", "listed", "matters", "place", "what")
 
-    def __init__(self, what: str, place: notes.Place | None) -> None:
+    def __init__(self, what: str, place: notes.Place | None, *, is_number: bool = False) -> None:
         self.what = what
         self.place = place
-        self.listed = self.matters = False
+        # It stands for numbers that only training gives, and not for code that was left out.
+        self.is_number = is_number
+        self.listed = self.matters = self.is_sink = False
         self.files: set[int | str] = set()
 
     def report(self, *, matters: bool = False, files: Iterable[int | str] = ()) -> None:
@@ -37,11 +39,19 @@ class Gap:
         self.listed = True
         self.matters |= matters
         self.files.update(new)
+        self.place = self.place or notes.user_place()
         line = notes.code_line(self.place)
         core.emit("unmodelled", {"what": self.what, "line": line, "matters": self.matters, "files": new})
 
+    def receives(self, *values: object) -> None:
+        """Notes that values go into this gap, or meet it in one operation."""
+        if not (self.matters or self.is_number or state.importing) and flow.carries_data(*values):
+            self.report(matters=True, files=[source.ref for source in state.touched if state.tape])
+
     def guessed(self, choice: str) -> None:
         """Notes that Python needed a real value where there is only this gap."""
+        if state.importing:
+            return
         frame = notes.user_frame()
         if state.data_depth:
             state.data_guesses += 1
@@ -49,6 +59,8 @@ class Gap:
         if frame is None or (place := (frame.f_code.co_filename, frame.f_lineno)) in state.guesses:
             return
         state.guesses[place] = (frame.f_code, self)
+        if choice and not self.is_number and not self.is_sink:
+            state.branch_scopes[place] = {**frame.f_globals, **frame.f_locals}
         if choice and not state.data_depth and (line := notes.code_line(place)):
             where = f"{line['file']}, line {line['line']}"
             notes.assume(f"{where}: `{line['text']}` depends on a value that is not known; {choice}.")
@@ -64,7 +76,7 @@ def gap_at(what: str, place: notes.Place | None) -> Gap:
 
 
 def gap_here(what: str) -> Gap:
-    return gap_at(what, notes.user_place())
+    return gap_at(what, None if state.importing else notes.user_place())
 
 
 def _next_instruction(frame: FrameType) -> tuple[int, int]:
@@ -85,6 +97,7 @@ class Unknown:
         return Unknown(self._gap)
 
     def _computed(self, *others: object) -> Any:
+        self._gap.receives(*others)
         plain = self._kind and all(type(other) in (int, float) for other in others)
         whole = self._kind != "float" and all(type(other) is int for other in others)
         return Unknown(self._gap, kind=("int" if whole else "float") if plain else None)
@@ -102,10 +115,18 @@ class Unknown:
         return Unknown(self._gap)
 
     def __call__(self, *args: object, **kwargs: object) -> Any:
-        for argument in (*args, *kwargs.values()):
-            if hasattr(type(argument), "_handed_to"):
-                argument._handed_to = self._gap  # type: ignore[attr-defined]
+        if state.importing and len(args) == 1 and isinstance(args[0], FunctionType | type):
+            # A decorator in a real package.
+            return args[0]
+        if not self._gap.is_sink:
+            self._gap.receives(*args, *kwargs.values())
+            for argument in (*args, *kwargs.values()):
+                if hasattr(type(argument), "_handed_to"):
+                    argument._handed_to = self._gap  # type: ignore[attr-defined]
         return Unknown(self._gap)
+
+    def _is_data(self) -> bool:
+        return False
 
     def keys(self) -> Any:
         # `**unknown` needs real strings.
@@ -114,22 +135,26 @@ class Unknown:
     def __iter__(self) -> Iterator[Any]:
         operation, argument = _next_instruction(sys._getframe(1))
         if operation not in (_UNPACK, _UNPACK_STARRED):
-            self._gap.guessed("")
+            self._guess_size()
         count = {_UNPACK: argument, _UNPACK_STARRED: (argument & 0xFF) + 2}.get(operation, 1)
         return iter([Unknown(self._gap) for _ in range(count)])
 
     def __bool__(self) -> bool:
-        return self._decide(self._truth)
+        passing = None if state.data_depth else branches.truth_that_passes()
+        return self._decide(self._truth) if passing is None else passing
 
     def _decide(self, truth: bool) -> bool:
         self._gap.guessed("one side is taken")
         return truth
 
     def __index__(self) -> int:
-        self._gap.guessed("")
-        if self._gap is not _NUMBER:
-            state.guessed_size = self._gap
+        self._guess_size()
         return 1
+
+    def _guess_size(self) -> None:
+        self._gap.guessed("")
+        if not (self._gap.is_number or self._gap.is_sink or state.importing):
+            state.guessed_size = self._gap
 
     def __float__(self) -> float:
         if (place := notes.user_place()) and place not in state.guesses:
@@ -138,7 +163,7 @@ class Unknown:
         return 1.0
 
     def __len__(self) -> int:
-        self._gap.guessed("")
+        self._guess_size()
         return 1
 
     def __contains__(self, item: object) -> bool:
@@ -215,8 +240,8 @@ class UnknownBase(metaclass=_InheritsUnknown):
 
     _gap: Gap
 
-    def __init__(self, *_args: object, **_kwargs: object) -> None:
-        pass
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        Unknown(self._gap)(*args, **kwargs)
 
     def __init_subclass__(cls, **_kwargs: object) -> None:
         heirs.add(cls.__name__)
@@ -230,16 +255,21 @@ class UnknownBase(metaclass=_InheritsUnknown):
         return self.forward(*args, **kwargs)
 
 
-def unknown(what: str, *_inputs: object) -> Any:
-    """An Unknown that is listed in the report as `what`, with the line that made it."""
+def unknown(what: str, *inputs: object, is_sink: bool = False) -> Any:
+    """An Unknown that is listed in the report as `what`, with its line. It was made from `inputs`."""
     gap = gap_here(what)
-    gap.report()
+    gap.is_sink = is_sink
+    if not state.importing:
+        gap.report()
+        gap.receives(*inputs)
     return Unknown(gap)
 
 
-_NUMBER = Gap("a number that only the real run can compute", None)
+_NUMBER = Gap("a number that only the real run can compute", None, is_number=True)
 
 
 def number(kind: str = "float") -> Any:
     """A number without contents, such as a loss. It is listed only if it decides something in data code."""
-    return Unknown(gap_here(_NUMBER.what) if state.data_depth else _NUMBER, kind=kind)
+    gap = gap_here(_NUMBER.what) if state.data_depth else _NUMBER
+    gap.is_number = True
+    return Unknown(gap, kind=kind)

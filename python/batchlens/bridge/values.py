@@ -11,6 +11,7 @@ import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, Self, TypeVar
 
+from . import state
 from .unknowns import Unknown, unknown
 
 
@@ -54,6 +55,11 @@ class Origin(enum.Enum):
     SEVERAL_FILES = enum.auto()
     # Computed by a model, so no file's pixels can give its numbers.
     SEALED = enum.auto()
+    # The same, and it requires grad.
+    TRAINED = enum.auto()
+
+
+FROM_MODEL = (Origin.SEALED, Origin.TRAINED)
 
 
 # How a value was made: (info, origin, step, inputs). A plain tuple, as each operation makes one.
@@ -75,11 +81,15 @@ class Tracked:
     # Set once something unknown has been done to it in place.
     _lost: Unknown | None = None
 
+    def _is_data(self) -> bool:
+        """Labels owe nothing to a picture, so any array counts once they are about."""
+        return self._node[1] is not None or state.has_batches or state.tape is not None
+
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_"):
             kind = "tensor" if self._info.kind.startswith("tv-") else self._info.kind
             if name in _real_names()[kind]:
-                return unknown(f"{self._info.class_name}.{name}")
+                return unknown(f"{self._info.class_name}.{name}", self)
         owner = type(self).__name__
         if type(self).__module__ == "numpy":
             owner = f"numpy.{owner}"
@@ -223,6 +233,6 @@ def sources_of(*nodes: Node) -> list[Any]:
             if id(node) not in seen:
                 seen.add(id(node))
                 pending.extend(reversed(node[3]))
-        elif origin is not None and origin is not Origin.SEALED:
+        elif origin is not None and origin not in FROM_MODEL:
             found[origin] = None
     return list(found)

@@ -21,7 +21,7 @@ _BISECTIONS = 24
 class Attempt:
     """What a sample became: a value, an exception, or a gap of ours."""
 
-    __slots__ = ("draws", "ending", "error", "gap", "guessed", "sources", "touched", "value")
+    __slots__ = ("draws", "ending", "error", "gap", "guessed", "is_reseeded", "sources", "touched", "value")
 
     def __init__(
         self, make: Callable[[Any], Any], key: Any, table: Source | None, forced: Sequence[Any] = ()
@@ -48,6 +48,7 @@ class Attempt:
             table = state.table
             state.tape, state.touched, state.table = outer
         self.draws: list[Draw] = tape.draws
+        self.is_reseeded = bool(tape.marks)
         self.touched: list[Source] = touched
         self.guessed = state.data_guesses != guesses
         # The core's `Ending`, in a form that can be hashed.

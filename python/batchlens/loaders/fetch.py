@@ -32,7 +32,7 @@ class Batch(NamedTuple):
 
 def as_worker(loader: Any, number: int) -> Any:
     """What `get_worker_info` gives while this batch is made."""
-    count = loader.num_workers
+    count = int(loader.num_workers)
     return (
         SimpleNamespace(id=number % count, num_workers=count, seed=number % count, dataset=loader.dataset)
         if count

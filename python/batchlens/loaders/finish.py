@@ -9,14 +9,14 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..bridge import core, files, notes, state
+from ..bridge import core, files, hazard, notes, state
 from ..bridge.unknowns import Unknown, gap_at
 from ..machine import computer
 from ..runner import failures
 from . import fetch, registry, sampling
 from .record import Record
 from .survey import Example, duplicate
-from .walk import Walk, key_batches
+from .walk import Walk, key_batches, length
 
 _MOST_TRIED_FAULTS = 20
 _FURTHER_EPOCHS = 4
@@ -38,11 +38,7 @@ def _load_unused_datasets(*, completed: bool, batch_size: int) -> None:
     data = importlib.import_module("torch.utils.data") if registry.datasets else None
     for dataset in [dataset for dataset in registry.datasets if id(dataset) not in taken and data]:
         name = type(dataset).__name__
-        if dataset._handed_to is not None and (
-            not loaded
-            or failures.DATA_WORDS.search(dataset._handed_to.what)
-            or "load" in dataset._handed_to.what
-        ):
+        if dataset._handed_to is not None:
             dataset._handed_to.report(matters=True)
         elif completed and loaded:
             continue
@@ -184,9 +180,21 @@ def _try_mixed_batches(record: Record) -> None:
     registry.worker = None
 
 
+def _survey_without_sampler(record: Record) -> None:
+    """The run ends where the sampler raises, but the samples may hold further faults."""
+    make = fetch.getter(record.loader.dataset)
+    for key in range(length(record.loader.dataset) or 0):
+        record.survey.take(make, key)
+    _report_sample_errors(record)
+    record.survey.flush()
+
+
 def _complete(record: Record) -> None:
-    if record.epochs == 0:
+    if record.epochs == 0 and not record.sampler_fails:
         _run_epoch(record)
+    if record.sampler_fails:
+        _survey_without_sampler(record)
+        return
     if record.loader._is_stream:
         _survey_rest_of_stream(record)
     else:
@@ -195,6 +203,19 @@ def _complete(record: Record) -> None:
     _report_sample_errors(record)
     _try_mixed_batches(record)
     record.survey.flush()
+
+
+def _note_shared_transforms() -> None:
+    for dataset in registry.datasets:
+        users = [
+            record
+            for record in registry.records
+            if any(dataset is part for part in _parts(record.loader.dataset))
+        ]
+        if len({id(record.loader.dataset) for record in users}) > 1:
+            for name, place in vars(dataset).get("_replaced", {}).items():
+                if place is not None:
+                    hazard("shared_transform", name, place=place)
 
 
 def _guarded(action: Callable[[], None], place: notes.Place | None) -> None:
@@ -216,6 +237,7 @@ def finish(crash: BaseException | None, *, completed: bool, batch_size: int) -> 
         for record in registry.records:
             if not isinstance(record.loader.dataset, Unknown):
                 _guarded(functools.partial(stage, record), record.place)
+    _note_shared_transforms()
     fatal = [link for error in (crash, *failures.outlived) for link in failures.chain(error)]
     for record in registry.records:
         if record.raised and not any(error is link for error in record.raised for link in fatal):

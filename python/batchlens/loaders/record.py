@@ -62,7 +62,7 @@ class Record:
             self.listing_is_drawn = listing_is_drawn()
         self.walk: Walk | None = None
         self.epochs = self.batches_varied = 0
-        self.workers_overlap = False
+        self.workers_overlap = self.sampler_fails = False
         self.first_epoch: list[list[int]] = []
         # The `set_epoch` of a DistributedSampler, each time that the loader was iterated in full.
         self.sampler_epochs: list[int] = []
@@ -90,14 +90,14 @@ class Record:
     def _announce(self) -> None:
         loader = self.loader
         world_size = getattr(loader.sampler, "__dict__", {}).get("num_replicas", 1)
-        description = {
+        description: dict[str, Any] = {
             "name": self.name,
             "line": notes.code_line(self.place),
             "rank": self.rank if type(self.rank) is int else 0,
             "world_size": world_size if type(world_size) is int else 1,
             "batch_size": self.batch_size,
             "drop_last": bool(loader.drop_last or getattr(loader.batch_sampler, "drop_last", False)),
-            "num_workers": loader.num_workers,
+            "num_workers": int(loader.num_workers),
             "collate": self._collate_name(),
             "trains": not self.name.startswith(("val", "test")),
             "classes": classes_of(loader.dataset),

@@ -43,7 +43,7 @@ def describe(record: Record) -> None:
     repeats_epoch = len(epochs) > 1 and len(set(epochs)) == 1
     sampling = {
         "sampler": kind,
-        "never_asked": _never_asked(record, kind, size),
+        "never_asked": 0 if record.sampler_fails else _never_asked(record, kind, size),
         "promises_all": kind == "custom" and record.order == "Fixed" and _promises_all(loader, size),
         "workers_overlap": record.workers_overlap,
         "same_each_epoch": kind == "distributed" and bool(loader.sampler.shuffle) and repeats_epoch,

@@ -168,6 +168,8 @@ class Survey:
                 )
         if base.error is None and not self._has_lineage:
             self._has_lineage = True
+            if not base.is_reseeded and not self.draws_files:
+                lineage.note_pair_drawn_apart(base.value)
             core.emit("lineage", {"loader": self.loader, "calls": lineage.calls_behind_picture(base.value)})
         self.forms.append(list(dict.fromkeys(forms)))
         self._unsent_kinds.append(core.request("pack_kind", endings))

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from ..bridge import core, errors, notes, state
+from ..bridge import core, errors, handlers, removals, state
 from ..bridge.unknowns import Unknown
-from ..runner import failures, handlers, loops
+from ..runner import failures, loops
 from . import fetch, registry
 from .record import Record
 
@@ -27,6 +27,8 @@ def key_batches(loader: Any) -> Iterator[list[Any]]:
 
 
 class Walk:
+    _handed_to: Any = None
+
     def __init__(self, record: Record, *, by_script: bool = True) -> None:
         self.record = record
         self.batch_in_use: fetch.Batch | None = None
@@ -58,7 +60,11 @@ class Walk:
         return len(self.record.loader)
 
     def next(self) -> Any:
-        notes.removed("the .next() of a DataLoader's iterator", "torch 1.13", "next(iterator)")
+        kind = "_MultiProcessing" if self.record.loader.num_workers else "_SingleProcess"
+        error = AttributeError(f"'{kind}DataLoaderIter' object has no attribute 'next'")
+        removals.removed(
+            "the .next() of a DataLoader's iterator", "torch 1.13", "next(iterator)", raises=error
+        )
         return next(self)
 
     def __next__(self) -> Any:
@@ -67,7 +73,7 @@ class Walk:
         while (batch := self._next_batch(loop)) is not None:
             if batch.error is None:
                 self.batch_in_use, self._draws_before_step = batch, state.unseeded_draws
-                registry.latest_walk = self
+                registry.latest_walk, state.has_batches = self, True
                 return batch.value
             self.has_faults = True
             if self._by_script and self._at is not None:
@@ -81,16 +87,20 @@ class Walk:
         if self.ended:
             return self._next_leftover() if loop else None
         self._at = {"epoch": self._epoch, "step": len(self._batches)}
+        state.batch_in_hand = {"loader": self.record.id, "rank": self.record.rank, "at": self._at}
         if self._stream:
             batch = self._stream.next(at=self._at)
         else:
-            keys = self._next_keys()
+            try:
+                keys = self._next_keys()
+            except failures.FAILURES as error:
+                return self._sampler_failed(error)
             batch = (
                 None if keys is None else fetch.by_keys(self.record, keys, len(self._batches), at=self._at)
             )
         if batch is None:
             self._end_epoch()
-            self.ended = True
+            self.ended, state.batch_in_hand = True, {}
             return self._next_batch(loop)
         self._batches.append(batch.samples)
         self._taken += len(batch.samples)
@@ -100,6 +110,14 @@ class Walk:
             self._end_epoch()
             self.ended = not self._by_script
         return batch
+
+    def _sampler_failed(self, error: BaseException) -> fetch.Batch:
+        if failures.as_gap(error, in_data=True):
+            raise error
+        self.ended, self._leftovers = True, []
+        self.record.sampler_fails = True
+        self.record.report(error, "Setup", [], at=self._at, files=failures.blamed(error))
+        return fetch.Batch([], error=error)
 
     def _next_keys(self) -> list[Any] | None:
         before = state.unseeded_draws
@@ -142,7 +160,7 @@ class Walk:
                 dropped = [key for key in loader._reachable() or () if key not in record.survey.ids]
                 filler = list(record.survey.ids)[: record.batch_size]
                 self._leftovers = [(dropped + filler)[: record.batch_size]] if dropped else []
-        self._at = None
+        self._at, state.batch_is_extra = None, bool(self._leftovers)
         return fetch.by_keys(record, self._leftovers.pop(), 0) if self._leftovers else None
 
     def step_failed(self, error: BaseException) -> bool:
@@ -150,7 +168,7 @@ class Walk:
         if failures.is_reported(error):
             return True
         if gap := failures.as_gap(error, guessed=batch is not None and batch.guessed):
-            gap.report()
+            gap.report(matters=True)
             failures.cut_short = True
             return False
         key = ("Step", type(error), failures.place_of(error))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import builtins
+import errno
 import functools
+import importlib
 import io
 import os
 import posix
@@ -12,7 +14,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from ..bridge import errors, files, modules, notes, state
+from ..bridge import errors, files, notes, state
 from ..bridge.unknowns import UNKNOWN_TEXT, gap_here
 from . import clues, matching
 from .matching import Use
@@ -29,19 +31,6 @@ _project_is_whole = False
 _looking = False
 # Folders that the script was told exist, by a match for which no link was made.
 _said_to_exist: set[str] = set()
-
-
-def is_standin_module(name: str) -> bool:
-    file = vars(sys.modules[name]).get("__file__") if name in sys.modules else None
-    return isinstance(file, str) and file.startswith(modules.STANDINS)
-
-
-def is_standin_class(name: str) -> bool:
-    homes = (
-        vars(module) for module_name, module in list(sys.modules.items()) if is_standin_module(module_name)
-    )
-    classes = [cls for home in homes if isinstance(cls := home.get(name), type)]
-    return any(is_standin_module(cls.__module__) and not hasattr(cls, "_handed_to") for cls in classes)
 
 
 def _is_visible(path: str) -> bool:
@@ -171,9 +160,9 @@ def _note_listing(folder: str) -> None:
     frame: FrameType | None = sys._getframe(2)
     while frame is not None:
         filename = frame.f_code.co_filename
-        if (notes.is_users(filename) or filename.startswith(modules.STANDINS)) and _SORTS & set(
-            frame.f_code.co_names
-        ):
+        if (
+            notes.is_users(filename) or filename.startswith((notes.STANDINS, notes.PACKAGES))
+        ) and _SORTS & set(frame.f_code.co_names):
             return
         frame = frame.f_back
     state.unordered_listing = True
@@ -240,6 +229,13 @@ def _mkdir(path: Any, *args: Any, **kwargs: Any) -> None:
     matching.made.add(os.path.abspath(path))
 
 
+def _link(source: Any, target: Any, **_options: object) -> None:
+    """The file system here has no hard links, so this makes a copy."""
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, "File exists", os.fspath(source), None, os.fspath(target))
+    importlib.import_module("shutil").copyfile(source, target)
+
+
 def _chdir(path: Any) -> None:
     if not _quietly(os.path.isdir)(path) and (match := _find(os.fspath(path), Use.ASKS)):
         match.link()
@@ -281,6 +277,7 @@ def install(*, on_disk: bool, overrides: dict[str, str]) -> None:
         "access": lambda path, *_args, **_kwargs: os.path.exists(path),
         "makedirs": _quietly(os.makedirs),
         "mkdir": _mkdir,
+        "link": _link,
         "chdir": _chdir,
         **{name: _rearranging(getattr(os, name)) for name in ("remove", "unlink", "rename", "replace")},
     }

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..bridge import errors, state
-from . import failures, handlers
+from ..bridge import errors, handlers, state
+from . import failures
 
 
 class Sweep:

@@ -152,10 +152,20 @@ def _usual_transform() -> Any:
     return transforms.Compose([transforms.Resize((224, 224)), transforms.ToTensor()])
 
 
+def _is_fragment(tree: ast.Module) -> bool:
+    """A whole script has its imports, and does more than define things."""
+    has_imports = any(isinstance(node, ast.Import | ast.ImportFrom) for node in tree.body)
+    calls = (
+        node for node in tree.body[:-1] if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    )
+    runs = any(calls) or any(isinstance(node, ast.For | ast.While | ast.If | ast.With) for node in tree.body)
+    return not (has_imports and runs)
+
+
 def prepare(tree: ast.Module, filename: str, names: dict[str, Any]) -> None:
     """Before the run: supplies missing imports and, if any were missing, the other undefined names."""
     text = sources.texts[filename]
-    undefined = _undefined_names(tree)
+    undefined = _undefined_names(tree) if _is_fragment(tree) else []
     found = {name: usual for name in undefined if (usual := _library_name(name, text))}
     if found:
         notes.assume(f"Missing imports are taken to be {', '.join(home for home, _ in found.values())}.")

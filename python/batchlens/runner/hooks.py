@@ -3,14 +3,15 @@
 import sys
 from typing import Any
 
-from ..bridge import notes
-from ..bridge.unknowns import Unknown
+from ..bridge import handlers, names, notes, removals
+from ..bridge.unknowns import Unknown, unknown
 from ..bridge.values import Tracked
 from . import failures
 from .eager import items
 from .loops import EndlessLoopError, loop
 
 __all__ = [
+    "absent",
     "branch",
     "catchable",
     "decorator",
@@ -77,7 +78,23 @@ def catchable(kinds: Any) -> Any:
     return _NeverRaisedError if isinstance(kinds, Unknown) else kinds
 
 
-def forgive() -> Unknown:
+def absent(binds_package: bool) -> Any:
+    """What an import gives when it fails. A name that a library lacks is reported, and the run goes on."""
+    error = sys.exception()
+    assert isinstance(error, ImportError)
+    module = error.name or ""
+    name = ".".join(filter(None, (module, getattr(error, "name_from", None))))
+    library, version = names.library_of(module), names.version(module)
+    if version is None or handlers.could_catch() or notes.is_users(names.file_of(library) or "<string>"):
+        raise
+    if failures.our_gap(error) is None:
+        if library in sys.stdlib_module_names:
+            raise
+        removals.absent(name, f"{library} {version}", error)
+    return sys.modules[library] if binds_package and library in sys.modules else unknown(name)
+
+
+def forgive(variables: tuple[str, ...]) -> Unknown:
     error = sys.exception()
     may_be_ours = isinstance(error, Exception | failures.NotModelledError) and not isinstance(
         error, EndlessLoopError
@@ -85,6 +102,6 @@ def forgive() -> Unknown:
     # It is judged once, by the innermost statement.
     if may_be_ours and error is not None and "_judged" not in error.__dict__:
         error.__dict__["_judged"] = True
-        if (value := failures.forgive(error)) is not None:
+        if (value := failures.forgive(error, variables)) is not None:
             return value
     raise

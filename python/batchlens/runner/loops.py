@@ -11,10 +11,10 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
-from ..bridge import notes, state
+from ..bridge import handlers, notes, state
 from ..bridge.unknowns import Unknown
 from ..loaders import registry
-from . import failures, handlers
+from . import failures
 from .eager import Sweep
 
 # A loop goes round again with nothing new to learn at most this often, and for this many samples.

@@ -13,13 +13,11 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-from ..bridge import core, files, modules, notes
+from ..bridge import core, files, imports, notes, state
 from ..bridge.unknowns import Unknown, gap_at, gap_here
 from ..loaders import finish, registry
-from ..machine import computer, paths, streams
-from . import failures, fragments, hooks, loops, rewrite, sources
-
-_BUILDS_LOADER = re.compile(r"^(?!\s*(?:#|class |def ))[^#\n]*DataLoader\w*\(", re.MULTILINE)
+from ..machine import computer, environment, paths, streams
+from . import failures, fragments, hooks, loops, rewrite, skipped, sources
 
 
 def _attempt(action: Callable[[], object]) -> BaseException | None:
@@ -46,15 +44,6 @@ def _exit_problem(error: SystemExit) -> BaseException | None:
     return error.__context__ or error
 
 
-def _leaves_loaders_unbuilt() -> bool:
-    """Whether the script has a line that builds a DataLoader, and that has not run."""
-    for filename, text in sources.texts.items():
-        lines = (text.count("\n", 0, match.start()) + 1 for match in _BUILDS_LOADER.finditer(text))
-        if any(line not in sources.lines_run.get(filename, ()) for line in lines):
-            return True
-    return not registry.records
-
-
 def _judge(error: BaseException) -> bool:
     """Reports what ended the script. Returns whether the real run would end so too."""
     if failures.is_reported(error):
@@ -78,8 +67,7 @@ def _judge(error: BaseException) -> bool:
 def _stopped_early(error: BaseException) -> bool:
     gap = failures.as_gap(error)
     if gap is not None:
-        ran_away = isinstance(error, loops.EndlessLoopError | MemoryError)
-        gap.report(matters=ran_away or "_in_listing" in error.__dict__ or _leaves_loaders_unbuilt())
+        gap.report(matters=True)
         notes.assume("The script stopped early here, so the loaders that it had built were run on their own.")
     return gap is not None
 
@@ -111,13 +99,14 @@ def _set_up(request: dict[str, Any]) -> None:
     gc.freeze()
     gc.set_threshold(200_000)
     notes.project_root = request["project"]
-    files.catalogue().root = request["dataset"]
+    files.catalogue().root = state.dataset_root = request["dataset"]
     loops.seconds_allowed = request["seconds"]
     os.chdir(request["cwd"])
     sys.argv = [os.path.relpath(request["entry"]), *request["args"]]
     library = [folder for folder in sys.path if folder]
     sys.path[:] = [*dict.fromkeys([os.path.dirname(request["entry"]), request["project"]]), *library]
-    modules.install()
+    imports.install()
+    environment.install(request["project"])
     paths.install(on_disk=request["onDisk"], overrides=request["paths"])
     computer.install(request["gpus"])
     streams.install()
@@ -129,6 +118,9 @@ def _set_up(request: dict[str, Any]) -> None:
 def run(request_json: str) -> str:
     """Returns what is wrong with the input, or an empty string."""
     request = json.loads(request_json)
+    for written, inside in request["paths"].items():
+        if not os.path.exists(f"{request['dataset']}/{inside}"):
+            return f"The path {written} is mapped to {inside}, which the audited folder does not have."
     _set_up(request)
     names = _main_module(request["entry"])
     try:
@@ -146,6 +138,7 @@ def run(request_json: str) -> str:
         completed=error is None and not failures.outlived,
         batch_size=fragments.BATCH_SIZE,
     )
+    skipped.report_branches(sources.lines_run)
     sources.send(request["entry"])
     core.emit("finished", None)
     return ""

@@ -6,11 +6,12 @@
 from __future__ import annotations
 
 import ast
+import copy
 import re
 from typing import Any
 
-from ..bridge import modules
-from . import failures, handlers
+from ..bridge import handlers, imports, state
+from . import origins, skipped
 
 HOOKS = "__batchlens__"
 _HEADER = "__header__"
@@ -106,12 +107,37 @@ def _yields(statements: list[ast.stmt]) -> bool:
     return False
 
 
+def _import_or_unknown(node: ast.Import | ast.ImportFrom, alias: ast.alias) -> ast.stmt:
+    """`try: from a import b`, `except ImportError: b = absent()`, so that the run goes on without it."""
+    at, single = _at(node), copy.copy(node)
+    single.names = [alias]
+    bound = alias.asname or alias.name.partition(".")[0]
+    is_package = ast.Constant(isinstance(node, ast.Import) and not alias.asname, **at)
+    recovery = ast.Assign([ast.Name(bound, _STORE, **at)], _method(HOOKS, "absent", at, is_package), **at)
+    handler = ast.ExceptHandler(ast.Name("ImportError", _LOAD, **at), None, [recovery], **at)
+    return ast.Try([single], [handler], [], [], **at)
+
+
 class _Rewriter:
     def __init__(self, filename: str) -> None:
         self._filename = filename
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
-        return [new for old in statements for new in (*self._lifted_header(old), self._statement(old))]
+        return [new for old in statements for new in self._rewritten(old)]
+
+    def _rewritten(self, node: ast.stmt) -> list[ast.stmt]:
+        if (
+            isinstance(node, _IMPORTS)
+            and node.names[0].name != "*"
+            and getattr(node, "module", "") != "__future__"
+        ):
+            return [_import_or_unknown(node, alias) for alias in node.names]
+        if isinstance(node, ast.If):
+            blocks = (block for block in (node.body, node.orelse) if block and _severity(block) < 2)
+            sides = [skipped.Side(block[0].lineno, list(block)) for block in blocks]
+            lines = range(node.lineno, max(node.body[0].lineno, node.lineno + 1))
+            skipped.sides.update({(self._filename, line): sides for line in lines})
+        return [*self._lifted_header(node), self._statement(node)]
 
     def _lifted_header(self, node: ast.stmt) -> list[ast.stmt]:
         """Moves the call in an `if`, `for` or `with` to a statement before it, which can be forgiven."""
@@ -134,7 +160,7 @@ class _Rewriter:
             return self._forgiving(node)
         if isinstance(node, ast.If | ast.While | ast.For):
             for line in range(node.lineno, max(node.body[0].lineno, node.lineno + 1)):
-                failures.spans[self._filename, line] = node.end_lineno or line
+                state.spans[self._filename, line] = node.end_lineno or line
         is_steered = isinstance(node, ast.For | ast.While) and not _yields(node.body)
         self._header(node)
         for holder in (node, *getattr(node, "handlers", ()), *getattr(node, "cases", ())):
@@ -145,7 +171,9 @@ class _Rewriter:
 
     def _header(self, node: ast.stmt) -> None:
         if isinstance(node, _SCOPES):
-            failures.defined.add(node.name)
+            origins.defined.add(node.name)
+            if node.decorator_list:
+                origins.decorated.add(node.name)
             node.decorator_list = [_method(HOOKS, "decorator", _at(one), one) for one in node.decorator_list]
         elif isinstance(node, ast.Assert):
             _soften_type_tests(node.test)
@@ -161,19 +189,20 @@ class _Rewriter:
             if any(map(_recovers, node.handlers)):
                 handlers.guarded_lines.update(lines)
             if any(isinstance(one, _IMPORTS) for handler in node.handlers for one in handler.body):
-                modules.lines_with_fallback.update(lines)
+                imports.lines_with_fallback.update(lines)
             for handler in node.handlers:
                 if handler.type is not None:
                     handler.type = _method(HOOKS, "catchable", _at(handler), handler.type)
         elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-            failures.lenient_files.add(self._filename)
+            origins.lenient_files.add(self._filename)
 
     def _forgiving(self, node: Any) -> ast.stmt:
         """`try: x = f()`, `except: x = forgive()`, which raises again unless the fault is ours."""
         if node.value is None or isinstance(node.value, ast.Constant | ast.Name):
             return node
+        names: Any = tuple(skipped.dotted_names(node.value))
         at, node.value = _at(node), _swept(node.value)
-        forgiven = _method(HOOKS, "forgive", at)
+        forgiven = _method(HOOKS, "forgive", at, ast.Constant(names, **at))
         targets = getattr(node, "targets", None) or [getattr(node, "target", None)]
         recovery: ast.stmt = ast.Expr(forgiven, **at)
         if isinstance(node, ast.Return):

@@ -15,7 +15,7 @@ from typing import Any
 
 from ..bridge import core, notes
 from ..bridge.unknowns import gap_at
-from . import failures, rewrite
+from . import origins, rewrite
 
 _MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*)?([!%?](?!=)|(pip|conda|cd|ls) |[\w.]+\?+$)")
 # Cell magics whose body is still Python, to be run in place.
@@ -83,7 +83,7 @@ def read(filename: str) -> str:
     except (UnicodeDecodeError, SyntaxError):
         raise InputError(f"{name} is not text in UTF-8.") from None
     if filename.endswith(".ipynb"):
-        failures.lenient_files.add(filename)
+        origins.lenient_files.add(filename)
         _notebooks[filename] = text
         return _notebook_text(text, name)
     return text

@@ -8,7 +8,6 @@ from _framework import ignore, seed_all
 from _submodules import submodule
 from batchlens import bridge
 
-from .cli import LightningCLI
 from .fabric import Fabric
 from .modules import AttributeDict, LightningDataModule, LightningModule
 from .trainer import Trainer
@@ -40,10 +39,19 @@ def _retired(module: str, release: str, **members: object) -> None:
     vars(submodule(module)).update(__getattr__=bridge.fallback(module, removed=gone))
 
 
+def _command_line() -> type:
+    from .cli import LightningCLI
+
+    return LightningCLI
+
+
 def add_submodules(package: str) -> None:
     printers = dict.fromkeys(("rank_zero_info", "rank_zero_warn", "rank_zero_debug"), ignore)
     rank_zero = {"rank_zero_only": rank_zero_only, **printers}
-    submodule(f"{package}.cli", LightningCLI=LightningCLI)
+    # The command line needs OmegaConf, which takes a while to import.
+    cli = vars(submodule(f"{package}.cli"))
+    missing = cli["__getattr__"]
+    cli["__getattr__"] = lambda name: _command_line() if name == "LightningCLI" else missing(name)
     submodule(f"{package}.trainer", Trainer=Trainer, seed_everything=seed_everything)
     submodule(f"{package}.trainer.trainer", Trainer=Trainer)
     submodule(f"{package}.core", LightningModule=LightningModule, LightningDataModule=LightningDataModule)

@@ -41,7 +41,14 @@ _RELEASES = {name: f"Lightning {release}" for release, names in _REMOVED.items()
 def note_removed(options: dict[str, Any]) -> None:
     for name, value in options.items():
         if name in _RELEASES and value is not None:
-            bridge.removed(f"Trainer({name}=)", _RELEASES[name])
+            error = TypeError(f"Trainer.__init__() got an unexpected keyword argument '{name}'")
+            bridge.removed(f"Trainer({name}=)", _RELEASES[name], raises=error)
+    bridge.names.check_keywords(__name__, "Trainer.__init__", options.keys() - _RELEASES.keys())
+
+
+def _note_removed_method(name: str) -> None:
+    error = AttributeError(f"type object 'Trainer' has no attribute '{name}'")
+    bridge.removed(f"Trainer.{name}", "Lightning 2.0", raises=error)
 
 
 def _value(text: str) -> Any:
@@ -54,7 +61,7 @@ def _value(text: str) -> Any:
 
 
 def add_to(parent_parser: argparse.ArgumentParser, **_options: object) -> argparse.ArgumentParser:
-    bridge.removed("Trainer.add_argparse_args", "Lightning 2.0")
+    _note_removed_method("add_argparse_args")
     for name, default in {**DEFAULTS, **dict.fromkeys(_RELEASES)}.items():
         if name != "callbacks" and f"--{name}" not in parent_parser._option_string_actions:
             parent_parser.add_argument(f"--{name}", type=_value, default=default, nargs="?", const=True)
@@ -62,6 +69,6 @@ def add_to(parent_parser: argparse.ArgumentParser, **_options: object) -> argpar
 
 
 def read_from(args: Any) -> dict[str, Any]:
-    bridge.removed("Trainer.from_argparse_args", "Lightning 2.0")
+    _note_removed_method("from_argparse_args")
     given = vars(args.parse_args() if isinstance(args, argparse.ArgumentParser) else args)
     return {name: value for name, value in given.items() if name in DEFAULTS or name in _RELEASES}

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from omegaconf import OmegaConf
+
 import _framework
 from batchlens import bridge
 from batchlens.runner.sources import InputError
-from hydra.utils import get_object
-from omegaconf import OmegaConf
 
 from .modules import LightningDataModule, LightningModule
 from .passes import overrides
@@ -42,7 +42,8 @@ def _subclasses(cls: type[Any]) -> Iterator[type]:
 
 def _class(path: str) -> Any:
     if "." in path:
-        return get_object(path)
+        module, _, name = path.rpartition(".")
+        return getattr(__import__(module, fromlist=[name]), name)
     known = (*_subclasses(LightningModule), *_subclasses(LightningDataModule))
     return next((cls for cls in known if cls.__name__ == path), None) or bridge.unknown(path)
 

@@ -8,12 +8,13 @@ import sys
 from types import FrameType
 from typing import Any
 
+from munch import Munch
+
 import _framework
 import torch
 import torch.nn
 from _framework import first_argument, ignore
 from batchlens import bridge
-from munch import Munch
 
 _EVENTS = (
     "on_fit_start on_fit_end on_train_start on_train_end on_train_epoch_start on_train_epoch_end "
@@ -28,7 +29,7 @@ _UNMODELLED = (
 )
 
 
-class AttributeDict(Munch):
+class AttributeDict(Munch):  # type: ignore[misc]
     def __getattr__(self, key: str) -> Any:
         if key not in self:
             raise AttributeError(f"'AttributeDict' object has no attribute '{key}'")
@@ -60,7 +61,10 @@ class _Hooks:
 
     @hparams.setter
     def hparams(self, value: Any) -> None:
-        bridge.removed("assigning to self.hparams", "Lightning 1.3", "self.save_hyperparameters")
+        error = AttributeError(f"property 'hparams' of '{type(self).__name__}' object has no setter")
+        bridge.removed(
+            "assigning to self.hparams", "Lightning 1.3", "self.save_hyperparameters", raises=error
+        )
         vars(self)["_hparams"] = value
 
     def save_hyperparameters(self, *args: Any, ignore: Any = (), **_options: object) -> None:
@@ -85,7 +89,8 @@ class LightningDataModule(_Hooks):
 
     @classmethod
     def from_argparse_args(cls, args: argparse.Namespace, **kwargs: Any) -> Any:
-        bridge.removed("LightningDataModule.from_argparse_args", "Lightning 2.0")
+        error = AttributeError(f"type object '{cls.__name__}' has no attribute 'from_argparse_args'")
+        bridge.removed("LightningDataModule.from_argparse_args", "Lightning 2.0", raises=error)
         wanted = inspect.signature(cls).parameters
         return cls(**{**{name: value for name, value in vars(args).items() if name in wanted}, **kwargs})
 

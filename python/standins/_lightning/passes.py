@@ -110,13 +110,13 @@ class Pass:
     def _further_arguments(self, position: int | None) -> list[tuple[int, ...]]:
         step = getattr(self._model, self._step_hook)
         if inspect.ismethod(step) and "optimizer_idx" in inspect.signature(step).parameters:
-            bridge.removed("the optimizer_idx of training_step", "Lightning 2.0", "manual optimization")
             return [(number,) for number in range(len(self._trainer.optimizers) or 1)]
         return [() if position is None else (position,)]
 
     def end(self) -> None:
         retired = self._step_hook.replace("_step", "_epoch_end")
         if overrides(self._model, retired):
-            bridge.removed(f"LightningModule.{retired}", "Lightning 2.0", f"on_{self._stage}_epoch_end")
+            if self._stage == "test":
+                bridge.removed(f"LightningModule.{retired}", "Lightning 2.0", "on_test_epoch_end")
             call(self._model, retired, self.outputs)
         call(self._model, f"on_{self._stage}_epoch_end")

@@ -13,7 +13,7 @@ from batchlens import bridge
 from batchlens.machine import computer
 from batchlens.runner import failures
 
-from . import arguments
+from . import arguments, retired
 from .modules import LightningDataModule, LightningModule
 from .passes import Pass, call, combined, overrides, steered
 
@@ -112,9 +112,13 @@ class Trainer(PartlyModelled):
         **options: Any,
     ) -> None:
         if "train_dataloader" in options:
-            bridge.removed("Trainer.fit(train_dataloader=)", "Lightning 1.6", "train_dataloaders=")
+            error = TypeError("Trainer.fit() got an unexpected keyword argument 'train_dataloader'")
+            bridge.removed(
+                "Trainer.fit(train_dataloader=)", "Lightning 1.6", "train_dataloaders=", raises=error
+            )
         train_dataloaders = options.get("train_dataloader", train_dataloaders)
         self._set_up("fit", model, datamodule, train=train_dataloaders, validation=val_dataloaders)
+        retired.note_hooks(model)
         LightningModule._fitted.append(model)
         self.optimizers = _optimizers(model.configure_optimizers())
         call(model, "on_fit_start")
@@ -247,9 +251,10 @@ class Trainer(PartlyModelled):
         call(model, f"on_{stage}_start")
         call(model, f"on_{stage}_epoch_start")
         evaluation = Pass(self, stage)
-        for position, loader in enumerate(loaders):
-            evaluation.over(loader, limit or self._limit(stage), position if len(loaders) > 1 else None)
-        evaluation.end()
+        with torch.no_grad():
+            for position, loader in enumerate(loaders):
+                evaluation.over(loader, limit or self._limit(stage), position if len(loaders) > 1 else None)
+            evaluation.end()
         call(model, f"on_{stage}_end")
         self.validating = self.testing = self.predicting = False
         for module, was_training in modes:

@@ -46,5 +46,5 @@ def __getattr__(name: str) -> Any:
     if name not in REMOVED:
         return _missing(name)
     cls, (release, successor) = REMOVED[name]
-    bridge.removed(f"albumentations.{name}", release, successor)
+    bridge.removed(f"albumentations.{name}", release, successor, raises=bridge.names.refusal(__name__, name))
     return cls

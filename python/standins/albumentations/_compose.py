@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
 from batchlens import bridge
 from batchlens.bridge import draws
 
-from ._base import SINGULARS, BasicTransform, Data, refuse_positional
+from ._base import SINGULARS, BasicTransform, Data, DualTransform, refuse_positional
 from ._places import BboxParams, KeypointParams, Params
 
 
@@ -147,12 +148,25 @@ class Compose(BaseCompose):
                 pictures[key] = value
         bridge.call("albumentations.check_shapes", pictures)
 
+    def _note_undeclared(self, data: Data) -> None:
+        image = data.get("image")
+        for key in data.keys() - {*SINGULARS, *SINGULARS.values(), *self.additional_targets}:
+            value = data[key]
+            is_picture = all(
+                isinstance(one, np.ndarray) and one._node[1] is not None for one in (image, value)
+            )
+            moves = (step for step in self._descendants() if isinstance(step, DualTransform) and step.p)
+            if is_picture and value.shape[:2] == image.shape[:2] and any(moves):  # type: ignore[union-attr]
+                bridge.hazard("undeclared_target", key)
+
     def __call__(self, *args: Any, force_apply: bool = False, **data: Any) -> Data:
         refuse_positional(args)
         if not self._applies(force_apply):
             return data
         if self.is_check_shapes:
             self._check_shapes(data)
+        if self.main_compose and len(data) > 1:
+            self._note_undeclared(data)
         processors = self.processors.values() if self.main_compose else ()
         endings = [
             ending for params in processors for ending in params.prepare(data, self.additional_targets)

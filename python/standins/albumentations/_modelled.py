@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 from batchlens import bridge
 from batchlens.bridge.pairs import matched
+from batchlens.bridge.pins import is_older
 
+from . import _limits
 from ._base import (
     SINGULARS,
     BasicTransform,
@@ -32,9 +34,23 @@ class Modelled(BasicTransform):
             ({"p": made}, [], []) if isinstance(made, bridge.Unknown) else made
         )
         for name, release, successor in removals:
-            bridge.removed(f"albumentations.{name}", release, successor)
+            bridge.removed(f"albumentations.{name}", release, successor, raises=self._refusal(name, kwargs))
+        if not any(self._refusal(name, kwargs) for name, _, _ in removals) and not is_older(
+            "albumentations", "2.0"
+        ):
+            _limits.check(self._name, args, kwargs)
         self._argument_names = list(attributes)
         vars(self).update(attributes)
+
+    def _refusal(self, removed: str, kwargs: dict[str, Any]) -> Exception | None:
+        """Most old arguments are ignored, with a warning."""
+        if removed == self._name:
+            return AttributeError(f"module 'albumentations' has no attribute '{removed}'")
+        if removed == "ToTensorV2(always_apply=...)":
+            return TypeError("ToTensorV2.__init__() got an unexpected keyword argument 'always_apply'")
+        if removed.endswith("(height=...)") and "size" not in kwargs:
+            return _limits.refusal("size", ("missing", "Field required"), kwargs)
+        return None
 
     def __setattr__(self, name: str, value: Any) -> None:
         vars(self).update({name: value, "_ops": {}})

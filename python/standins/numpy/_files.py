@@ -51,7 +51,8 @@ def frombuffer(buffer: Any, dtype: Any = float, count: int = -1, offset: int = 0
 def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> Any:
     if sep:
         return array([word for word in string.split(sep.strip() or None) if word.strip()], dtype)
-    bridge.removed("numpy.fromstring without sep", "NumPy 2.3", "frombuffer")
+    error = ValueError("The binary mode of fromstring is removed, use frombuffer instead")
+    bridge.removed("numpy.fromstring without sep", "NumPy 2.3", "frombuffer", raises=error)
     return frombuffer(string, dtype, count)
 
 

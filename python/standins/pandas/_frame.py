@@ -59,7 +59,12 @@ class DataFrame(Grid):
             return self[name]
         if name in _REMOVED:
             release, instead, function = _REMOVED[name]
-            bridge.removed(f"DataFrame.{name}", release, instead=instead)
+            bridge.removed(
+                f"DataFrame.{name}",
+                release,
+                instead,
+                raises=AttributeError(f"'DataFrame' object has no attribute '{name}'"),
+            )
             return function(self)
         return lacking("DataFrame", name, FRAME_NAMES, self._header)
 

@@ -29,6 +29,9 @@ class Labelled:
     # The file that the cells came from, which a bad cell blames.
     _source: Any = None
 
+    def _is_data(self) -> bool:
+        return self._source is not None
+
     def _take(self, positions: Iterable[int]) -> Self:
         raise NotImplementedError
 

@@ -161,7 +161,12 @@ class Series(Labelled):
         if isinstance(key, slice):
             return not isinstance(key.start, str) and not isinstance(key.stop, str)
         if type(plain(key)) is int and self._index._column.dtype == "str":
-            bridge.removed("series[position] on text labels", "pandas 3.0", instead="series.iloc[position]")
+            bridge.removed(
+                "series[position] on text labels",
+                "pandas 3.0",
+                "series.iloc[position]",
+                raises=KeyError(plain(key)),
+            )
             return True
         return False
 

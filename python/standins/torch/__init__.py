@@ -6,7 +6,7 @@ from typing import Any as _Any
 from _arraylike import operations as _operations
 from batchlens import bridge as _bridge
 
-from . import _composites, _contexts, _sampling, _tensor, _types
+from . import _composites, _contexts, _eager, _grad, _sampling, _tensor, _types
 from ._tensor import Tensor as Tensor
 from ._types import Size as Size
 from ._types import device as device
@@ -39,7 +39,7 @@ _METHODS_ONLY = (
 )
 _METHODS_TOO = "numel is_floating_point is_complex detach"
 _RANDOM = "rand randn rand_like randn_like randint randint_like poisson randperm normal bernoulli multinomial"
-_CONTEXTS = "no_grad enable_grad inference_mode set_grad_enabled autocast"
+_GRAD_MODES = "no_grad enable_grad inference_mode set_grad_enabled is_grad_enabled"
 _SETTINGS = (
     "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision "
     "set_default_device use_deterministic_algorithms set_flush_denormal set_default_tensor_type"
@@ -82,7 +82,12 @@ _names: dict[str, _Any] = {
     **{name: _method(name) for name in _METHODS_TOO.split()},
     **_composites.COMPOSITES,
     **{name: getattr(_sampling, name) for name in _RANDOM.split()},
-    **dict.fromkeys(_CONTEXTS.split(), _contexts.Inert),
+    **{name: getattr(_grad, name) for name in _GRAD_MODES.split()},
+    "autocast": _contexts.Inert,
+    "_assert": _eager.check,
+    "_check": _eager.check,
+    "_sample_dirichlet": _sampling.dirichlet,
+    "get_default_device": lambda: device("cpu"),
     **dict.fromkeys(_SETTINGS.split(), _contexts.ignore),
     **{name: f"torch.{name}" for name in _FORMATS.split()},
     **{name: getattr(_math, name) for name in ("pi", "e", "inf", "nan")},
@@ -91,13 +96,14 @@ _names: dict[str, _Any] = {
     **_tensor.LEGACY_TYPES,
     "scalar_tensor": lambda s, dtype=None, **_options: tensor(s, dtype=dtype or _types.DTYPES["float32"]),
     "logspace": lambda start, end, steps, base=10.0: base ** _tensor.apply("linspace", start, end, steps),
-    "typename": lambda o: o.type() if isinstance(o, Tensor) else type(o).__name__,
+    "typename": lambda o: o.type() if isinstance(o, Tensor) else _bridge.values.class_name(type(o)),
     "compile": _contexts.unchanged,
     "get_default_dtype": lambda: _types.DTYPES["float32"],
     "get_num_threads": lambda: 1,
-    "is_grad_enabled": lambda: True,
-    "is_autocast_enabled": lambda *_device: False,
+    **dict.fromkeys(["is_autocast_enabled", "are_deterministic_algorithms_enabled"], _eager.never),
 }
 globals().update({name: value for name, value in _names.items() if name not in globals()})
+
+_eager.install()
 
 __getattr__ = _bridge.fallback(__name__)

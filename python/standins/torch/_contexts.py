@@ -1,4 +1,4 @@
-"""Switches that matter to gradients and precision, and so to no shape."""
+"""Switches that matter to precision and speed, and so to no shape."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 
 class Inert(contextlib.ContextDecorator):
-    """A context manager and decorator that does nothing, such as `torch.no_grad`."""
+    """A context manager and decorator that does nothing, such as `torch.autocast`."""
 
     def __new__(cls, *args: Any, **_kwargs: object) -> Any:
         is_bare_decorator = len(args) == 1 and hasattr(args[0], "__code__")

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from batchlens import bridge
-from batchlens.bridge import draws, state
+from batchlens.bridge import draws, notes, state
 
 from . import random
 from ._tensor import Tensor, apply
@@ -19,8 +19,8 @@ _MOST_DRAWS_IN_SAMPLE = 8
 def _decides_something(blank: Tensor) -> bool:
     if draws.in_sample():
         return blank.numel() <= _MOST_DRAWS_IN_SAMPLE
-    is_one_index = blank.numel() == 1 and not blank.is_floating_point()
-    return is_one_index or (state.data_depth > 0 and blank.ndim <= 1)
+    is_one_setting = blank.numel() == 1 and (not blank.is_floating_point() or notes.called_by_library())
+    return is_one_setting or (state.data_depth > 0 and blank.ndim <= 1)
 
 
 def _drawn(blank: Any, generator: Any, draw: Callable[[], Any]) -> Any:
@@ -83,9 +83,26 @@ def bernoulli(input: Any, *, generator: Any = None) -> Any:
     return (rand(input.shape, generator=generator) < input).to(input.dtype)
 
 
+def check_weights(weights: Any, *, replacement: bool) -> None:
+    if not isinstance(weights, list) or any(isinstance(weight, bridge.Unknown) for weight in weights):
+        return
+    stray = next((weight for weight in weights if not 0 <= weight < math.inf), None)
+    if stray is not None and not replacement:
+        refusal = "probability tensor contains either `inf`, `nan` or element < 0"
+    elif stray is not None:
+        entry = "= infinity or NaN" if stray >= 0 else "< 0"
+        refusal = f"invalid multinomial distribution (encountering probability entry {entry})"
+    elif not any(weights):
+        refusal = "invalid multinomial distribution (sum of probabilities <= 0)"
+    else:
+        return
+    raise bridge.blame(RuntimeError(refusal), [], "BadArgument")
+
+
 def multinomial(input: Any, num_samples: int, replacement: bool = False, *, generator: Any = None) -> Any:
     random.spend(generator)
     weights = bridge.contents(input) if isinstance(input, Tensor) and input.ndim == 1 else None
+    check_weights(weights, replacement=replacement)
     if weights is None or (not replacement and num_samples > sum(weight > 0 for weight in weights)):
         return apply("randint", 0, input.shape[-1], (*input.shape[:-1], num_samples))
     picks = []
@@ -94,6 +111,16 @@ def multinomial(input: Any, num_samples: int, replacement: bool = False, *, gene
         if not replacement:
             weights[picks[-1]] = 0
     return apply("tensor", picks, dtype=DTYPES["int64"])
+
+
+def dirichlet(concentration: Any) -> Any:
+    """Outside a sample too it has numbers, as a mixing share decides the size of a patch."""
+    random.spend()
+    shares = apply(
+        "tensor", [_unit() + 1e-6 for _ in range(concentration.numel())], dtype=concentration.dtype
+    )
+    shares = shares.reshape(concentration.shape)
+    return shares / shares.sum(-1, keepdim=True)
 
 
 def refill(tensor: Tensor, method: str, generator: Any, *args: Any, **kwargs: Any) -> Any:

@@ -8,12 +8,14 @@ from typing import Any, Self
 
 from _arraylike import ArrayLike, operations, reshaping, unlisted
 from batchlens import bridge
+from batchlens.bridge import state
+from batchlens.bridge.values import Origin
 
 from ._types import DTYPES, PYTHON_DTYPES, Size, ValuesAndIndices, device, dtype, usual_device
 
 _GIVING_INDICES = ("max", "min", "sort", "topk")
 # Keywords that change nothing here, and whose values may be Unknown.
-_DROPPED = ("device", "requires_grad", "pin_memory", "non_blocking", "layout", "memory_format", "generator")
+_DROPPED = ("device", "pin_memory", "non_blocking", "layout", "memory_format", "generator")
 _CASTS = {
     "float": "float32",
     "double": "float64",
@@ -27,7 +29,7 @@ _CASTS = {
     "bool": "bool",
 }
 _RESHAPING = "view view_as reshape flatten squeeze unsqueeze"
-_UNCHANGED = "cpu cuda pin_memory share_memory_ detach_ retain_grad record_stream coalesce"
+_UNCHANGED = "cpu cuda pin_memory share_memory_ retain_grad record_stream coalesce"
 _RANDOM_FILLS = "normal_ uniform_ bernoulli_ random_ exponential_ log_normal_ erfinv_"
 _FUNCTIONS_ONLY = (
     "tensor as_tensor asarray from_numpy zeros ones empty full rand randn randint arange linspace eye "
@@ -47,6 +49,8 @@ def prepared(value: Any) -> Any:
 
 def apply(name: str, *args: Any, **kwargs: Any) -> Any:
     if kwargs:
+        if kwargs.pop("requires_grad", False) is True:
+            return apply(name, *args, **kwargs).requires_grad_()
         for keyword in _DROPPED:
             kwargs.pop(keyword, None)
         wanted = kwargs.get("dtype")
@@ -83,9 +87,10 @@ class Tensor(ArrayLike):
     __module__ = "torch"
     _library = "torch"
 
-    requires_grad = False
     layout = "torch.strided"
-    is_sparse = is_meta = is_quantized = False
+    is_sparse = is_meta = is_quantized = is_nested = is_mps = is_xpu = retains_grad = False
+    # Counts changes to what requires grad, after which a remembered output may be stale.
+    _grad_revision = 0
 
     def __new__(cls, *args: Any, **_options: Any) -> Any:
         return construct(args, None)
@@ -167,13 +172,13 @@ class Tensor(ArrayLike):
 
     @property
     def data(self) -> Any:
-        return self._lend(_detach(self), ...)
+        return self._lend(Tensor.detach(self), ...)
 
     @data.setter
     def data(self, value: Any) -> None:
         if isinstance(value, Tensor | bridge.Unknown):
-            self._views = ()
-            bridge.update(self, value)
+            self._views, required = (), self.requires_grad
+            bridge.update(self, value).requires_grad_(required)
 
     @property
     def grad(self) -> Any:
@@ -184,7 +189,23 @@ class Tensor(ArrayLike):
         pass
 
     def detach(self) -> Any:
-        return _detach(self)
+        plain = _detach(self)
+        return plain.requires_grad_(False) if isinstance(plain, Tensor) else plain
+
+    def detach_(self) -> Self:
+        return self.requires_grad_(False)
+
+    @property
+    def requires_grad(self) -> bool:
+        return self._node[1] is Origin.TRAINED and "float" in self._info.dtype
+
+    @requires_grad.setter
+    def requires_grad(self, required: Any) -> None:
+        self.requires_grad_(required)
+
+    @property
+    def grad_fn(self) -> Any:
+        return unlisted() if self.requires_grad and "is_leaf" not in vars(type(self)) else None
 
     def narrow(self, dim: int, start: Any, length: Any) -> Any:
         part = apply("narrow", self, dim, start, length)
@@ -193,10 +214,17 @@ class Tensor(ArrayLike):
         return self._lend(part, (*[slice(None)] * (dim % self.ndim), slice(start, start + length)))
 
     def requires_grad_(self, requires_grad: bool = True) -> Self:
-        self.requires_grad = requires_grad
+        required = isinstance(requires_grad, bridge.Unknown) or bool(requires_grad)
+        if required and not (self.is_floating_point() or self.is_complex()):
+            raise RuntimeError("only Tensors of floating point dtype can require gradients")
+        if required != (self._node[1] is Origin.TRAINED):
+            Tensor._grad_revision += type(self) is not Tensor
+            self._node = (self._info, Origin.TRAINED if required else Origin.SEALED, None, ())
         return self
 
     def backward(self, gradient: Any = None, *_args: object, **_kwargs: object) -> None:
+        if not (self.requires_grad or state.grad_is_uncertain or self._lost is not None):
+            raise RuntimeError("element 0 of tensors does not require grad and does not have a grad_fn")
         if gradient is None:
             apply("backward", self)
 
@@ -223,7 +251,7 @@ class Tensor(ArrayLike):
         return self.to(other)
 
     def numpy(self, *, force: bool = False) -> Any:
-        return apply("numpy", self)
+        return apply("numpy", self.detach() if force else self)
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return self.numpy() if dtype is None else self.numpy().astype(dtype)
@@ -233,7 +261,14 @@ class Tensor(ArrayLike):
         return wrapped.byte() if wrapped.dtype is DTYPES["bool"] else wrapped
 
     def as_subclass(self, cls: Any) -> Any:
-        return bridge.update(object.__new__(cls), self)
+        return cls._holding(self)
+
+    @classmethod
+    def _holding(cls, tensor: Tensor) -> Any:
+        plain = (
+            tensor if tensor._info.kind == "tensor" else bridge.call("torchvision.tv_tensors.plain", tensor)
+        )
+        return bridge.update(object.__new__(cls), plain)
 
     def where(self, condition: Any, other: Any) -> Any:
         return apply("where", condition, self, other)

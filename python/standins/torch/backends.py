@@ -19,9 +19,16 @@ def _backend(name: str, *, with_cuda: bool, **settings: object) -> ModuleType:
 
 
 cudnn = _backend(
-    "cudnn", with_cuda=True, enabled=True, benchmark=False, deterministic=False, version=lambda: 91000
+    "cudnn",
+    with_cuda=True,
+    enabled=True,
+    benchmark=False,
+    deterministic=False,
+    version=lambda: 91000,
+    is_acceptable=lambda tensor: False,
 )
 cuda = _backend("cuda", with_cuda=True)
+mha = _backend("mha", with_cuda=False, get_fastpath_enabled=lambda: False)
 mps = _backend("mps", with_cuda=False)
 
 __getattr__ = bridge.fallback(__name__)

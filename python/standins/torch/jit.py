@@ -1,5 +1,8 @@
 """TorchScript. What is scripted or traced runs as it was written."""
 
+import typing
+from typing import Any
+
 from batchlens import bridge
 
 from ._contexts import unchanged
@@ -17,5 +20,12 @@ def is_scripting() -> bool:
 
 
 is_tracing = is_scripting
+
+
+def annotate(the_type: object, the_value: Any) -> Any:
+    return the_value
+
+
+Final = typing.Final
 
 __getattr__ = bridge.fallback(__name__)

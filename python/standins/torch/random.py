@@ -37,9 +37,12 @@ class Generator:
         return self._initial_seed
 
     def get_state(self) -> _State:
+        if (tape := bridge.state.tape) is not None:
+            tape.marks["torch state"] = len(tape.draws)
         return _State(self._initial_seed, self._spent)
 
     def set_state(self, state: object) -> Generator:
+        bridge.draws.reseed("torch state")
         if isinstance(state, _State):
             self._initial_seed, self._spent = state.seed, state.spent
         else:
@@ -90,6 +93,12 @@ def permutation(n: int, generator: Generator | None = None) -> list[int]:
     """`torch.randperm`: exact when the generator's state is known."""
     state = _chosen(generator)._take(max(n - 1, 0))
     return core.request("randperm", [state, n]) if state else bridge.draws.permutation(n)
+
+
+def uniforms(count: int, generator: Generator | None = None) -> list[float] | None:
+    """Doubles from 0 to 1, if the generator's state is known."""
+    state = _chosen(generator)._take(2 * count)
+    return core.request("uniforms", [state, count]) if state else None
 
 
 @contextlib.contextmanager

@@ -13,6 +13,10 @@ def set_image_backend(backend: str) -> None:
     pass
 
 
+def _is_tracing() -> bool:
+    return False
+
+
 def disable_beta_transforms_warning() -> None:
     pass
 

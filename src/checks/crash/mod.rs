@@ -11,7 +11,7 @@ use super::{Change, Context, Finding, Fix, Severity};
 use crate::dataset::{FileRef, Inventory};
 use crate::run::{Fault, Field, LoaderRun, Outlook, Stage};
 use crate::scan::{Signature, Status};
-use crate::value::wording;
+use crate::value::{Cause, wording};
 use indexmap::IndexMap;
 use std::hash::Hash;
 
@@ -40,6 +40,7 @@ fn setup(context: &Context) -> Vec<Finding> {
         }
         let files = wording::list(&paths(context.inventory, &fault.files), 3);
         let message = match fault.files.len() {
+            0 if fault.at.is_some() => "The sampler raises it, before any file is read.".to_owned(),
             0 => "It is raised outside the loop over the batches, so no choice of batch size or order avoids it.".to_owned(),
             _ => format!("It is raised outside the loop over the batches, because of {files}."),
         };
@@ -53,7 +54,9 @@ fn setup(context: &Context) -> Vec<Finding> {
             Fix::new("Mend or remove what is named here", "A removed file's sample is lost.", Change::Manual);
         Finding { title, ..finding }.with_fixes([mend])
     };
-    context.run.faults.iter().filter(|fault| fault.stage == Stage::Setup).map(finding).collect()
+    // A removed name has a check of its own.
+    let is_own = |fault: &&Fault| fault.stage == Stage::Setup && fault.error.cause != Cause::RemovedName;
+    context.run.faults.iter().filter(is_own).map(finding).collect()
 }
 
 fn crash(

@@ -2,6 +2,7 @@
 
 mod calls;
 mod edits;
+mod hazards;
 mod masks;
 mod pairs;
 mod sampling;
@@ -24,6 +25,7 @@ pub fn check(context: &Context) -> Vec<Finding> {
     findings.extend(loaders.iter().flat_map(sampling::check));
     findings.extend(replaced(context, &loaders));
     findings.extend(swallowed(context, script));
+    findings.extend(script.hazards.iter().map(|hazard| hazards::explain(context, hazard)));
     findings.extend(script.removed.iter().map(|removed| removed_name(context, removed)));
     findings
 }
@@ -69,11 +71,20 @@ fn swallowed(context: &Context, script: &ScriptRecord) -> Option<Finding> {
     Some(Finding { error: Some(first.error.clone()), line: first.line.clone(), ..finding })
 }
 
-fn removed_name(context: &Context, Removed { name, release, instead, line }: &Removed) -> Finding {
-    let today = if name.contains('=') { "it fails, or is ignored" } else { "it fails" };
-    let message =
-        format!("It was run as it worked before {release}. With that release or a later one, {today}.");
-    let title = format!("{name} was removed in {release}");
+fn removed_name(context: &Context, removed: &Removed) -> Finding {
+    let Removed { name, release, is_dated, instead, line, error, .. } = removed;
+    let title = format!("{name} {} {release}", if *is_dated { "was removed in" } else { "is not in" });
+    let (severity, message) = match error {
+        Some(_) => (
+            Severity::Crash,
+            "The project pins no older release, so this raises. The dry run went on past it, to check the data."
+                .to_owned(),
+        ),
+        None => (
+            Severity::Advice,
+            format!("It was run as it worked before {release}. From that release on, it fails or is ignored."),
+        ),
+    };
     let fix = instead.as_ref().map(|instead| {
         let fix = Fix::new(format!("Write {instead}"), "Nothing.", Change::Manual);
         match line {
@@ -81,6 +92,10 @@ fn removed_name(context: &Context, Removed { name, release, instead, line }: &Re
             None => fix,
         }
     });
-    Finding { line: line.clone(), ..Finding::new("removed-name", Severity::Advice, title, message) }
-        .with_fixes(fix)
+    Finding {
+        line: line.clone(),
+        error: error.clone(),
+        ..Finding::new("removed-name", severity, title, message)
+    }
+    .with_fixes(fix)
 }

@@ -123,7 +123,7 @@ static CLASSES: &[Class] = &[
     moves("AtLeastOneBBoxRandomCrop", crops::around_a_box, "height, width, erosion_factor, p=1.0"),
     moves("BBoxSafeRandomCrop", crops::around_boxes, "erosion_rate=0.0, p=1.0"),
     moves("CenterCrop", crops::central, "height, width, pad_if_needed, pad_position, border_mode, fill, fill_mask, p=1.0"),
-    moves("CoarseDropout", spatial::drop_out, "num_holes_range, hole_height_range, hole_width_range, fill, fill_mask, p=0.5"),
+    moves("CoarseDropout", spatial::cut_holes, "num_holes_range, hole_height_range, hole_width_range, fill, fill_mask, p=0.5"),
     moves("ConstrainedCoarseDropout", spatial::drop_out, "num_holes_range, hole_height_range, hole_width_range, fill, fill_mask, p=0.5, mask_indices, bbox_labels"),
     moves("Crop", crops::fixed, "x_min=0, y_min=0, x_max=1024, y_max=1024, pad_if_needed, pad_position, border_mode, fill, fill_mask, p=1.0"),
     moves("CropAndPad", crops::crop_and_pad, "px, percent, keep_size=True, sample_independently, interpolation, mask_interpolation, border_mode, fill, fill_mask, p=1.0"),

@@ -1,8 +1,8 @@
 //! What the transforms that resize, pad, turn and warp may draw.
 
 use super::moves::{Move, Plan, Scene, Size};
-use crate::ops::imaging::{Affine, Arguments, FromValue, Invalid, Padding, Rect, Turn, spread};
-use crate::value::{Evaluated, Stop, Value};
+use crate::ops::imaging::{Affine, Arguments, FromValue, Invalid, Padding, Rect, Turn, raise, spread};
+use crate::value::{Cause, Evaluated, Stop, Value};
 
 type Plans = Evaluated<Vec<Plan>>;
 
@@ -199,6 +199,17 @@ pub fn distort(arguments: &Arguments, _: &Scene) -> Plans {
 
 pub fn rearrange(_: &Arguments, _: &Scene) -> Plans {
     Plan::certain(vec![Move::Rearrange, Move::Drawn])
+}
+
+/// Sizes in pixels are drawn up to the picture's own, so the least of them must fit.
+pub fn cut_holes(arguments: &Arguments, scene: &Scene) -> Plans {
+    let range = |name, usual| arguments.get::<Option<[f64; 2]>>(name).map(|range| range.unwrap_or(usual));
+    let (heights, widths) = (range("hole_height_range", [0.1, 0.2])?, range("hole_width_range", [0.1, 0.2])?);
+    let is_empty = |[low, high]: [f64; 2], side: i64| low as i64 >= (high.min(side as f64) + 1.0) as i64;
+    if heights[1] >= 1.0 && (is_empty(heights, scene.height) || is_empty(widths, scene.width)) {
+        return Err(raise("ValueError", Cause::TooSmall, "low >= high"));
+    }
+    drop_out(arguments, scene)
 }
 
 pub fn drop_out(_: &Arguments, _: &Scene) -> Plans {

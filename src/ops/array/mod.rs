@@ -9,7 +9,6 @@ mod binary;
 mod bins;
 mod convert;
 mod create;
-mod einops;
 mod extract;
 pub(super) mod gather;
 mod index;
@@ -54,7 +53,6 @@ static OPERATIONS: LazyLock<FxHashMap<String, Operation>> = LazyLock::new(|| {
         bins::OPERATIONS,
         convert::OPERATIONS,
         create::OPERATIONS,
-        einops::OPERATIONS,
         extract::OPERATIONS,
         gather::OPERATIONS,
         index::OPERATIONS,

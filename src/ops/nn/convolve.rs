@@ -1,38 +1,17 @@
 //! Convolutions, plain and transposed.
 
-use super::{dtypes_agree, each_axis, joined, pad, spatial_axes};
+use super::{dtypes_agree, each_axis, joined, spatial_axes};
 use crate::ops::array::Operations;
 use crate::ops::array::args::Args;
-use crate::ops::array::library::{Because, c_type_name, cpp_type, runtime_error, type_error, value_error};
+use crate::ops::array::library::{Because, c_type_name, cpp_type, runtime_error, type_error};
 use crate::ops::array::reshape::signed;
 use crate::value::{Array, Cause, Evaluated, Stop, Value};
 
 pub const OPERATIONS: Operations = &[
     ("conv1d conv2d conv3d", convolve),
     ("conv_transpose1d conv_transpose2d conv_transpose3d", convolve_transposed),
-    ("kernel_shape", kernel_shape),
     ("unfold", unfold),
 ];
-
-/// A layer passes its `padding_mode` here, after the function's own arguments.
-const PADDING_MODE_AT: usize = 7;
-
-/// The shape of a layer's weight.
-fn kernel_shape(args: &Args) -> Evaluated {
-    let (inputs, outputs) = (args.int(0, "in_channels")?, args.int(1, "out_channels")?);
-    let groups = args.int(3, "groups")?;
-    if groups <= 0 {
-        return value_error("groups must be a positive integer");
-    }
-    for (name, channels) in [("in_channels", inputs), ("out_channels", outputs)] {
-        if channels % groups != 0 {
-            return value_error(format!("{name} must be divisible by groups"));
-        }
-    }
-    let channels =
-        if args.flag(4, "transposed")? { [inputs, outputs / groups] } else { [outputs, inputs / groups] };
-    Ok(Value::Tuple(channels.into_iter().chain(args.ints(2, "kernel_size")?).map(Value::Int).collect()))
-}
 
 struct Operands {
     /// With a batch axis, whether or not it was given one.
@@ -106,7 +85,8 @@ fn input(args: &Args) -> Evaluated<Array> {
     let given = args.value(0, "input")?;
     match args.input() {
         Err(Stop::Raises(_)) if !args.name.contains("transpose") => {
-            if args.text_or(PADDING_MODE_AT, "", "")? != "zeros" {
+            // The message repeats the arguments' types, which are known for a layer's call.
+            if args.positional().len() != 7 {
                 return Err(args.unknown());
             }
             let (name, class) = (args.name, c_type_name(given));
@@ -141,22 +121,15 @@ fn strides(args: &Args, position: usize) -> Evaluated<Vec<i64>> {
 }
 
 fn convolve(args: &Args) -> Evaluated {
-    let mut operands = Operands::read(args)?;
+    let operands = Operands::read(args)?;
     let (strides, groups) = (strides(args, 3)?, args.int_or(6, "groups", 1)?.max(1) as u64);
     let reach = reach(&signed(&operands.weight.shape[2..]), &each_axis(args, 5, "dilation", &[1])?);
-    let mut added: Vec<i64> = match args.get(4, "padding") {
+    let added: Vec<i64> = match args.get(4, "padding") {
         Some(Value::Str(name)) => {
             reach.iter().map(|reach| if name == "same" { reach - 1 } else { 0 }).collect()
         }
         _ => each_axis(args, 4, "padding", &[0])?.iter().map(|side| 2 * side).collect(),
     };
-    let mode = args.text_or(PADDING_MODE_AT, "", "zeros")?;
-    if mode != "zeros" {
-        let widths: Vec<i64> = added.iter().rev().flat_map(|both| [both / 2, both - both / 2]).collect();
-        let blank = Array::tensor(operands.input.dtype, &operands.input.shape);
-        operands.input = pad::pad(&blank, &widths, mode, None)?;
-        added.fill(0);
-    }
     operands.check_channels(&format!("groups={groups}"), operands.weight.shape[1] * groups)?;
     let padded: Vec<i64> =
         operands.input.shape[2..].iter().zip(added).map(|(&side, added)| side as i64 + added).collect();

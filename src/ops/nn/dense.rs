@@ -1,4 +1,4 @@
-//! Layers that work along the last axis: linear maps, embeddings, attention and recurrence.
+//! Layers that work along the last axis: linear maps, embeddings and attention.
 
 use super::dtypes_agree;
 use crate::ops::array::Operations;
@@ -6,7 +6,7 @@ use crate::ops::array::args::{Args, tensor_argument};
 use crate::ops::array::library::{Because, index_error, legacy_type, runtime_error};
 use crate::ops::array::numbers::{self, count};
 use crate::ops::array::product::matmul;
-use crate::value::{Array, Cause, DType, Evaluated, PyError, Stop, Value};
+use crate::value::{Array, Cause, DType, Evaluated, Value};
 
 pub const OPERATIONS: Operations = &[
     ("learnt", |args| Ok(blank_like(&args.input()?))),
@@ -20,8 +20,6 @@ pub const OPERATIONS: Operations = &[
         let (query, value) = (args.array(0, "query")?, args.array(2, "value")?);
         Ok(with_features(&query, *value.shape.last().ok_or_else(|| args.unknown())?).into())
     }),
-    ("attention", attention),
-    ("recurrent", recurrent),
 ];
 
 fn blank_like(array: &Array) -> Value {
@@ -75,45 +73,4 @@ fn embedding(args: &Args) -> Evaluated {
         Ok(Some(_)) => index_error("index out of range in self").because(Cause::TargetOutOfRange),
         _ => Ok(Array::tensor(weight.dtype, &[&indices.shape[..], &[features]].concat()).into()),
     }
-}
-
-/// The batch axis, if there is one, the length of the sequence and the features.
-fn sequence(args: &Args, input: &Array, batch_first: bool) -> Evaluated<(Option<u64>, u64, u64)> {
-    match input.shape[..] {
-        [length, features] => Ok((None, length, features)),
-        [batch, length, features] if batch_first => Ok((Some(batch), length, features)),
-        [length, batch, features] => Ok((Some(batch), length, features)),
-        _ => Err(args.unknown()),
-    }
-}
-
-/// `nn.MultiheadAttention`: its output, and its weights for each of `heads` or else their mean.
-fn attention(args: &Args) -> Evaluated {
-    let (query, key) = (args.array(0, "query")?, args.array(1, "key")?);
-    let (expected, batch_first) = (args.count(2, "embed_dim")?, args.flag(3, "batch_first")?);
-    let (batch, length, features) = sequence(args, &query, batch_first)?;
-    if features != expected {
-        let message = format!("was expecting embedding dimension of {expected}, but got {features}");
-        return Err(Stop::Raises(PyError::new("AssertionError", message)));
-    }
-    let heads = args.optional_int(4, "heads")?.map(|heads| heads as u64);
-    let shares: Vec<u64> =
-        batch.into_iter().chain(heads).chain([length, sequence(args, &key, batch_first)?.1]).collect();
-    Ok(Value::Tuple(vec![with_features(&query, features).into(), Array::tensor(query.dtype, &shares).into()]))
-}
-
-/// `nn.RNN`, `nn.GRU` and `nn.LSTM`: the output and one final state.
-fn recurrent(args: &Args) -> Evaluated {
-    let (input, expected, hidden) =
-        (args.input()?, args.count(1, "input_size")?, args.count(2, "hidden_size")?);
-    let (layers, directions) = (args.count(3, "num_layers")?, 1 + u64::from(args.flag(4, "bidirectional")?));
-    let (batch, _, features) = sequence(args, &input, args.flag(5, "batch_first")?)?;
-    if features != expected {
-        return runtime_error(format!(
-            "input.size(-1) must be equal to input_size. Expected {expected}, got {features}"
-        ));
-    }
-    let state: Vec<u64> = [layers * directions].into_iter().chain(batch).chain([hidden]).collect();
-    let output = with_features(&input, hidden * directions);
-    Ok(Value::Tuple(vec![output.into(), Array::tensor(input.dtype, &state).into()]))
 }

@@ -2,7 +2,7 @@
 
 use super::{dtypes_agree, joined};
 use crate::ops::array::Operations;
-use crate::ops::array::args::{Args, KEYWORD};
+use crate::ops::array::args::Args;
 use crate::ops::array::library::{Because, no_kernel, runtime_error, torch_size, value_error};
 use crate::ops::array::numbers::count;
 use crate::value::{Array, Cause, Evaluated};
@@ -39,21 +39,14 @@ fn single_value<T>(what: &str, size: &str) -> Evaluated<T> {
         .because(Cause::SingleValue)
 }
 
-/// The input, and the numbers of axes that its layer allows.
-fn ranked_input(args: &Args) -> Evaluated<(Array, Vec<i64>)> {
+/// The input, with a batch axis and a channel axis.
+fn batched_input(args: &Args) -> Evaluated<Array> {
     args.ignore("running_var bias momentum eps");
-    let input = args.input().map_err(|_| args.unknown())?;
-    match args.optional_ints(KEYWORD, "ranks")? {
-        Some(ranks) if !ranks.contains(&(input.ndim() as i64)) => {
-            value_error(format!("expected {}D input (got {}D input)", joined(&ranks, "D or "), input.ndim()))
-        }
-        _ if input.ndim() < 2 => Err(args.unknown()),
-        ranks => Ok((input, ranks.unwrap_or_default())),
-    }
+    args.input().ok().filter(|input| input.ndim() >= 2).ok_or_else(|| args.unknown())
 }
 
 fn batch_norm_function(args: &Args) -> Evaluated {
-    let (input, _) = ranked_input(args)?;
+    let input = batched_input(args)?;
     let mean = args.optional_array(1, "running_mean")?.map(|mean| ("running_mean", mean));
     let vector = mean.or(args.optional_array(3, "weight")?.map(|weight| ("weight", weight)));
     let features = vector.as_ref().map(|(name, vector)| (*name, vector.numel()));
@@ -67,18 +60,12 @@ fn batch_norm_function(args: &Args) -> Evaluated {
 
 fn instance_norm(args: &Args) -> Evaluated {
     args.ignore("running_mean");
-    let (input, ranks) = ranked_input(args)?;
-    let channel_axis = usize::from(ranks.first() != Some(&(input.ndim() as i64)));
-    let channels = input.shape[channel_axis];
-    if let Some(weight) = args.optional_array(3, "weight")?.filter(|weight| weight.numel() != channels) {
-        return value_error(format!(
-            "expected input's size at dim={channel_axis} to match num_features ({}), but got: {channels}.",
-            weight.numel()
-        ));
+    let input = batched_input(args)?;
+    if args.optional_array(3, "weight")?.is_some_and(|weight| weight.numel() != input.shape[1]) {
+        return Err(args.unknown());
     }
-    if args.flag_or(5, "use_input_stats", true)? && count(&input.shape[channel_axis + 1..]) == 1 {
-        let batched = [&[1][channel_axis..], &input.shape[..]].concat();
-        return single_value("spatial element", &torch_size(&batched)).because(Cause::TooSmall);
+    if args.flag_or(5, "use_input_stats", true)? && count(&input.shape[2..]) == 1 {
+        return single_value("spatial element", &torch_size(&input.shape)).because(Cause::TooSmall);
     }
     Ok(Array::tensor(input.dtype, &input.shape).into())
 }

@@ -23,6 +23,8 @@ enum Request {
     Replay(Replay),
     NextSeed(GeneratorState),
     Randperm(GeneratorState, u32),
+    /// So many doubles from 0 to 1, as `torch.multinomial` draws them.
+    Uniforms(GeneratorState, u32),
     DistributedIndices {
         length: u32,
         world_size: u32,
@@ -96,6 +98,14 @@ impl Bridge {
             Request::NextSeed(state) => return Ok(json!(state.engine().next_seed())),
             Request::Randperm(state, length) => {
                 return Ok(json!(batch::randperm(length, &mut state.engine())));
+            }
+            Request::Uniforms(state, count) => {
+                let mut engine = state.engine();
+                let mut uniform = || {
+                    let bits = u64::from(engine.next_u32()) << 32 | u64::from(engine.next_u32());
+                    (bits % (1 << 53)) as f64 / (1u64 << 53) as f64
+                };
+                return Ok((0..count).map(|_| uniform()).collect());
             }
             Request::DistributedIndices { length, world_size, rank, seed, drop_last } => {
                 return Ok(json!(batch::distributed_indices(length, world_size, rank, seed, drop_last)));

@@ -3,7 +3,7 @@
 use super::SourceFile;
 use super::lineage::LineageCall;
 use crate::batch::Collate;
-use crate::dataset::FileId;
+use crate::dataset::{FileId, FileRef, Inventory};
 use crate::run::{BatchAt, CodeLine, Order, Stage};
 use crate::value::{Outcomes, PyError};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -18,6 +18,7 @@ pub enum Event {
     Assumption(String),
     Source(SourceFile),
     Removed(Removed),
+    Hazard(Hazard),
     Unmodelled(Gap),
     Loader(LoaderInfo),
     /// Further kinds, each made by `pack`, and further samples.
@@ -63,8 +64,61 @@ pub enum FileName {
 pub struct Removed {
     pub name: String,
     pub release: String,
+    /// Whether `release` is the one that took it away, and not merely one that lacks it.
+    pub is_dated: bool,
     pub instead: Option<String>,
     pub line: Option<CodeLine>,
+    /// What the real run raises. None if the name is only ignored, or the project pins an older release.
+    pub error: Option<PyError>,
+    pub loader: Option<LoaderId>,
+    #[serde(default)]
+    pub rank: u32,
+    pub at: Option<BatchAt>,
+}
+
+impl Removed {
+    /// No choice of files or order avoids it, though it may be met within an epoch.
+    pub fn fault(&self) -> Option<ScriptFault> {
+        Some(ScriptFault {
+            stage: Stage::Setup,
+            error: self.error.clone()?,
+            loader: self.loader,
+            rank: self.rank,
+            at: self.at,
+            samples: Vec::new(),
+            files: Vec::new(),
+            by_chance: false,
+            line: self.line.clone(),
+        })
+    }
+}
+
+/// A slip in the script that raises nothing.
+#[derive(Debug, Deserialize)]
+pub struct Hazard {
+    pub kind: HazardKind,
+    /// The key, transform, loss or attribute that it concerns.
+    pub subject: String,
+    pub line: Option<CodeLine>,
+    files: Vec<FileId>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum HazardKind {
+    /// A second picture goes past Albumentations' spatial transforms.
+    UndeclaredTarget,
+    /// A random spatial transform is called once for each picture of a pair.
+    DrawnApart,
+    NanTarget,
+    /// A transform is set on a Dataset that several Subsets wrap.
+    SharedTransform,
+}
+
+impl Hazard {
+    pub fn files<'a>(&'a self, inventory: &'a Inventory) -> impl Iterator<Item = FileRef> + 'a {
+        self.files.iter().filter(|file| inventory.ids().contains(file)).map(|file| FileRef::Present(*file))
+    }
 }
 
 /// Sent again when it comes to matter, or touches more files.

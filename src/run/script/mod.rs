@@ -15,6 +15,6 @@ mod source;
 mod wire;
 
 pub use bridge::Bridge;
-pub use events::{Removed, SamplerKind, Sampling};
+pub use events::{Hazard, HazardKind, Removed, SamplerKind, Sampling};
 pub use record::{ScriptLoader, ScriptRecord};
 pub use source::SourceFile;

@@ -2,7 +2,7 @@
 
 use super::SourceFile;
 use super::events::{
-    self, Event, FileName, Gap, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
+    self, Event, FileName, Gap, Hazard, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
 };
 use super::lineage::LineageCall;
 use crate::batch;
@@ -17,6 +17,7 @@ use std::rc::Rc;
 #[derive(Debug, Default)]
 pub struct ScriptRecord {
     pub removed: Vec<Removed>,
+    pub hazards: Vec<Hazard>,
     pub sources: Vec<SourceFile>,
     /// Further runs, each with one file edited, by that file's new text.
     pub trials: FxHashMap<String, ScriptRecord>,
@@ -58,7 +59,11 @@ impl ScriptRecord {
         match serde_json::from_str(event).map_err(|error| format!("a malformed event: {error}"))? {
             Event::Assumption(sentence) => self.assumptions.push(sentence),
             Event::Source(source) => self.sources.push(source),
-            Event::Removed(removed) => self.removed.push(removed),
+            Event::Removed(removed) => {
+                self.faults.extend(removed.fault());
+                self.removed.push(removed);
+            }
+            Event::Hazard(hazard) => self.hazards.push(hazard),
             Event::Unmodelled(gap) => self.add_gap(gap),
             Event::Loader(info) => self.loaders.push(ScriptLoader::new(info)),
             Event::Samples { loader, kinds, samples } => {

@@ -1,21 +1,14 @@
-"""torch.nn. A layer keeps its arguments and parameters, and the core works out what it gives."""
+"""torch.nn. The layers are the real ones, over our Module, Parameter and functional."""
 
-from batchlens import bridge as _bridge
+from batchlens.bridge import packages as _packages
 
-from . import _norms, _plain, _sequences, _weighted
-from . import functional as functional
-from . import init as init
-from ._containers import ModuleDict as ModuleDict
-from ._containers import ModuleList as ModuleList
-from ._containers import ParameterDict as ParameterDict
-from ._containers import ParameterList as ParameterList
-from ._containers import Sequential as Sequential
-from ._module import Module as Module
-from .parallel import DataParallel as DataParallel
-from .parameter import Parameter as Parameter
+_packages.gather(__name__, "torch.nn.modules")
 
-globals().update(
-    {cls.__name__: cls for part in (_norms, _plain, _sequences, _weighted) for cls in part.classes()}
-)
-
-__getattr__ = _bridge.fallback(__name__)
+from . import functional as functional  # noqa: E402
+from . import init as init  # noqa: E402
+from .modules.module import Module as Module  # noqa: E402
+from .parallel import DataParallel as DataParallel  # noqa: E402
+from .parameter import Buffer as Buffer  # noqa: E402
+from .parameter import Parameter as Parameter  # noqa: E402
+from .parameter import UninitializedBuffer as UninitializedBuffer  # noqa: E402
+from .parameter import UninitializedParameter as UninitializedParameter  # noqa: E402

@@ -4,7 +4,7 @@ from typing import Any
 
 from _arraylike import unlisted
 
-from ._module import Module
+from .modules.module import Module
 
 
 class Partial(Module):

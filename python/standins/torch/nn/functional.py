@@ -1,9 +1,10 @@
-"""torch.nn.functional. Most functions are forwarded to the core under their own name."""
+"""torch.nn.functional. Kernels are forwarded to the core under their own name; the rest is the real code."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
-from _arraylike import operations
+from _arraylike import cells_of, operations
 from batchlens import bridge
 
 from .. import random
@@ -14,9 +15,10 @@ _ACTIVATIONS = (
     "relu6 leaky_relu elu selu celu gelu silu mish hardswish hardsigmoid hardtanh softplus softsign "
     "logsigmoid prelu rrelu threshold softshrink hardshrink tanhshrink local_response_norm gumbel_softmax"
 )
+_LOSSES = "binary_cross_entropy_with_logits cross_entropy huber_loss kl_div l1_loss mse_loss smooth_l1_loss"
 _DROPOUTS = "dropout dropout1d dropout2d dropout3d alpha_dropout feature_alpha_dropout"
 # Calls that serve the layers and are no functions of the real module.
-_INTERNAL = ("learnt", "activation", "kernel_shape", "attention", "recurrent", "pad_sequence", "detector")
+_INTERNAL = ("learnt", "activation", "pad_sequence", "detector")
 
 
 def _forwarded(name: str) -> Callable[..., Any]:
@@ -27,11 +29,32 @@ def _forwarded(name: str) -> Callable[..., Any]:
     return forward
 
 
+def _loss(name: str) -> Callable[..., Any]:
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        target = args[1] if len(args) > 1 else kwargs.get("target")
+        info = target._info if isinstance(target, bridge.Tracked) else None
+        # Without a reduction, the script may yet mask them out.
+        is_summed = kwargs.get("reduction") != "none"
+        if (
+            info
+            and info.has_data
+            and "float" in info.dtype
+            and is_summed
+            and any(map(math.isnan, cells_of(info)))
+        ):
+            bridge.hazard("nan_target", name, files=bridge.state.tables)
+        return bridge.call(f"nn.{name}", *args, **kwargs)
+
+    return forward
+
+
 def _activation(name: str) -> Callable[..., Any]:
     return lambda input, *_args, **_kwargs: bridge.call("nn.activation", input, name)
 
 
 def _dropout(input: Any, p: Any = 0.5, training: Any = True, inplace: bool = False) -> Any:
+    if isinstance(p, int | float) and not 0 <= p <= 1:
+        raise ValueError(f"dropout probability has to be between 0 and 1, but got {p}")
     if training is False:
         return input
     random.spend()
@@ -55,7 +78,7 @@ def glu(input: Any, dim: int = -1) -> Any:
     return values * gates.sigmoid()
 
 
-def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12) -> Any:
+def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12, out: object = None) -> Any:
     return input / input.norm(p, dim, keepdim=True).clamp_min(eps)
 
 
@@ -80,8 +103,9 @@ sigmoid, tanh, relu_ = function("sigmoid"), function("tanh"), relu
 
 globals().update(
     {name: _forwarded(name) for name in operations("nn") if not name.startswith(_INTERNAL)},
+    **{name: _loss(name) for name in _LOSSES.split()},
     **{name: _activation(name) for name in _ACTIVATIONS.split()},
     **dict.fromkeys(_DROPOUTS.split(), _dropout),
 )
 
-__getattr__ = bridge.fallback(__name__)
+__getattr__ = bridge.fallback(__name__, original=True)

@@ -8,10 +8,8 @@ from batchlens import bridge
 from .. import random
 from .._tensor import Tensor
 
-_RANDOM = (
-    "uniform normal trunc_normal xavier_uniform xavier_normal kaiming_uniform kaiming_normal orthogonal "
-    "sparse"
-)
+_RANDOM = "uniform normal trunc_normal orthogonal sparse"
+_BY_FAN = "xavier_uniform xavier_normal kaiming_uniform kaiming_normal"
 _FIXED = "constant ones zeros eye dirac"
 
 
@@ -26,6 +24,12 @@ def _fill_at_random(tensor: Any, *_args: object, generator: Any = None, **_kwarg
     return _fill(tensor)
 
 
+def _fill_by_fan(tensor: Any, *args: Any, **kwargs: Any) -> Any:
+    if tensor is not None:
+        _calculate_fan_in_and_fan_out(tensor)
+    return _fill_at_random(tensor, *args, **kwargs)
+
+
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     if nonlinearity == "leaky_relu":
         return math.sqrt(2 / (1 + (0.01 if param is None else param) ** 2))
@@ -35,10 +39,13 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
 def _calculate_fan_in_and_fan_out(tensor: Any) -> tuple[Any, Any]:
     if not isinstance(tensor, Tensor):
         return tensor, tensor
-    return tensor[0].numel(), tensor[:, 0].numel()
+    if tensor.ndim < 2:
+        raise ValueError("Fan in and fan out can not be computed for tensor with fewer than 2 dimensions")
+    outputs, inputs, *kernel = tensor.shape
+    return inputs * math.prod(kernel), outputs * math.prod(kernel)
 
 
-for _names, _function in ((_RANDOM, _fill_at_random), (_FIXED, _fill)):
+for _names, _function in ((_RANDOM, _fill_at_random), (_BY_FAN, _fill_by_fan), (_FIXED, _fill)):
     globals().update({name + suffix: _function for name in _names.split() for suffix in ("", "_")})
 
 __getattr__ = bridge.fallback(__name__)

@@ -6,7 +6,7 @@ from typing import Any
 from batchlens import bridge
 
 from .._parts import is_each_part
-from ._module import Module
+from .modules.module import Module
 
 
 class _Wrapper(Module):

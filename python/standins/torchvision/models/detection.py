@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+import torch.nn
 from _arraylike import unlisted
 from batchlens import bridge
-from torch import nn
 from torch._parts import is_each_part
 from torch.nn._partial import Partial
 from torch.nn.parameter import weights
 
-from ._weights import assume_download
+nn: Any = torch.nn
 
 _COCO_CLASSES = 91
 _BOX_FEATURES = 1024
@@ -88,7 +88,7 @@ class FasterRCNN(Partial):
         for image, target in pairs:
             _check("labels", image, target["labels"], self._classes())
         if self.training:
-            return {name: weights().detach() for name in self._loss_names()}
+            return {name: weights().clone() for name in self._loss_names()}
         return [unlisted() for _ in images]
 
 
@@ -101,7 +101,7 @@ class MaskRCNN(FasterRCNN):
 def _builder(name: str) -> Callable[..., Any]:
     def builder(pretrained: Any = None, *, num_classes: Any = None, **options: Any) -> Any:
         if options.pop("weights", pretrained) is not None:
-            assume_download()
+            bridge.assume("Pretrained weights download and load without fault.")
         sizes = dict(zip(("min_size", "max_size"), _SIZES[name], strict=True))
         model = MaskRCNN if name.startswith("mask") else FasterRCNN
         return model(unlisted(), _COCO_CLASSES if num_classes is None else num_classes, **(sizes | options))

@@ -1,27 +1,28 @@
 """`torchvision.transforms`, known as v1."""
 
 import sys
+from typing import Any
 
 from batchlens import bridge
 
-from . import functional
+from . import functional, transforms
 from ._containers import Compose, Lambda, RandomApply, RandomChoice, RandomOrder
-from ._modelled import Modelled, classes
 from ._modes import AutoAugmentPolicy, InterpolationMode
 
-_CLASSES = classes("v1", Modelled, __name__)
-globals().update(_CLASSES)
+globals().update(transforms.CLASSES)
 
 __all__ = ["AutoAugmentPolicy", "Compose", "InterpolationMode", "Lambda", "RandomApply", "RandomChoice"]
 __all__ += ["RandomOrder", "functional", "transforms"]
-__all__.extend(_CLASSES)
+__all__.extend(transforms.CLASSES)
 
-# The real classes live in these two submodules, which scripts import too.
-transforms = autoaugment = sys.modules[__name__]
-sys.modules.update({f"{__name__}.transforms": transforms, f"{__name__}.autoaugment": autoaugment})
+autoaugment = sys.modules[f"{__name__}.autoaugment"] = sys.modules[__name__]
 
-__getattr__ = bridge.fallback(
-    __name__,
-    absent=("RGB", "ToDtype", "ToImage", "ToPureTensor", "ToTensorV2"),
-    removed={old: (_CLASSES[new], release) for old, new, release in bridge.call("torchvision.v1.removals")},
-)
+_REMOVED = {
+    old: (transforms.CLASSES[new], release) for old, new, release in bridge.call("torchvision.v1.removals")
+}
+_missing = bridge.fallback(__name__, _REMOVED)
+
+
+def __getattr__(name: str) -> Any:
+    is_class = name[0].isupper() and name not in _REMOVED and not bridge.names.module_lacks(__name__, name)
+    return getattr(transforms, name) if is_class else _missing(name)

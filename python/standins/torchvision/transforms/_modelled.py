@@ -20,7 +20,9 @@ def current_arguments(owner: str, kwargs: dict[str, Any]) -> dict[str, Any]:
     current = {}
     for name, value in kwargs.items():
         if name in _RENAMED_ARGUMENTS and owner in ("RandomRotation", "RandomAffine", "rotate", "affine"):
-            bridge.removed(f"{owner}({name}=...)", "torchvision 0.14", _RENAMED_ARGUMENTS[name])
+            function = f"{owner}.__init__" if owner[0].isupper() else owner
+            error = TypeError(f"{function}() got an unexpected keyword argument '{name}'")
+            bridge.removed(f"{owner}({name}=...)", "torchvision 0.14", _RENAMED_ARGUMENTS[name], raises=error)
             name, value = _RENAMED_ARGUMENTS[name], value or 0
         current[name] = _by_class_name(value)
     return current

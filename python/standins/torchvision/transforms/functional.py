@@ -21,4 +21,5 @@ __getattr__ = bridge.fallback(
         "_get_image_size": (_FUNCTIONS["get_image_size"], "torchvision 0.11"),
         "_get_image_num_channels": (_FUNCTIONS["get_image_num_channels"], "torchvision 0.11"),
     },
+    original=True,
 )

@@ -14,4 +14,4 @@ def pad_sequence(
     return bridge.call("nn.pad_sequence", list(sequences), batch_first, padding_value, padding_side)
 
 
-__getattr__ = bridge.fallback(__name__)
+__getattr__ = bridge.fallback(__name__, original=True)

@@ -21,6 +21,7 @@ __all__ = ["DataLoader", "Dataset", "Sampler", "default_collate", "default_conve
 
 _STREAM_OPTION = "DataLoader with IterableDataset: expected unspecified {0} option, but got {0}={1}"
 _STAND_IN_BATCH_SIZE = 2
+_FIXED_ONCE_BUILT = ("batch_size", "batch_sampler", "sampler", "drop_last", "dataset", "persistent_workers")
 
 
 def get_worker_info() -> Any:
@@ -35,6 +36,9 @@ def _known(value: Any, instead: Any, *, matters: bool = True) -> Any:
 
 
 def _check_workers(count: int, timeout: float, prefetch_factor: int | None, persistent: bool) -> None:
+    for number in (count, timeout):
+        if not hasattr(type(number), "__float__"):
+            raise TypeError(f"'<' not supported between instances of '{type(number).__name__}' and 'int'")
     if count < 0:
         raise ValueError(
             "num_workers option should be non-negative; use num_workers=0 to disable multiprocessing."
@@ -46,11 +50,14 @@ def _check_workers(count: int, timeout: float, prefetch_factor: int | None, pers
             "prefetch_factor option could only be specified in multiprocessing."
             "let num_workers > 0 to enable multiprocessing, otherwise set prefetch_factor to None."
         )
+    if isinstance(prefetch_factor, int) and prefetch_factor < 0:
+        raise ValueError("prefetch_factor option should be non-negative")
     if persistent and count == 0:
         raise ValueError("persistent_workers option needs num_workers > 0")
 
 
 class DataLoader:
+    _handed_to: Any = None
     __class_getitem__: Any = classmethod(types.GenericAlias)
 
     def __init__(
@@ -75,9 +82,14 @@ class DataLoader:
         in_order: bool = True,
     ) -> None:
         self.dataset = dataset
-        self.num_workers = int(_known(num_workers, 1, matters=False))
+        self.num_workers = _known(num_workers, 1, matters=False)
         self.persistent_workers = _known(persistent_workers, False, matters=False)
         _check_workers(self.num_workers, timeout, prefetch_factor, self.persistent_workers)
+        if multiprocessing_context is not None and self.num_workers == 0:
+            raise ValueError(
+                "multiprocessing_context can only be used with multi-process loading (num_workers > 0), "
+                "but got num_workers=0"
+            )
         self.pin_memory, self.timeout, self.prefetch_factor = pin_memory, timeout, prefetch_factor
         self.worker_init_fn, self.multiprocessing_context = worker_init_fn, multiprocessing_context
         self.generator = generator
@@ -93,6 +105,19 @@ class DataLoader:
         )
         self.collate_fn = collate_fn or (default_convert if self.batch_sampler is None else default_collate)
         self._record = Record(self)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _FIXED_ONCE_BUILT and "_record" in vars(self):
+            raise ValueError(f"{name} attribute should not be set after {type(self).__name__} is initialized")
+        super().__setattr__(name, value)
+
+    def _check_start(self) -> None:
+        if isinstance(self.num_workers, float) and self.num_workers:
+            raise TypeError("'float' object cannot be interpreted as an integer")
+        if self.num_workers and type(self.prefetch_factor) is int and self.prefetch_factor == 0:
+            raise AssertionError("prefetch_factor must be greater than 0 for MultiProcessingDataLoaderIter")
+        if not self.num_workers and type(self.timeout) in (int, float) and self.timeout:
+            raise AssertionError("_SingleProcessDataLoaderIter requires timeout == 0")
 
     def _choose_samplers(self, shuffle: bool | None, sampler: Any, batch_sampler: Any) -> None:
         for name, value in {
@@ -128,6 +153,7 @@ class DataLoader:
     def __iter__(self) -> Iterator[Any]:
         if isinstance(self.dataset, bridge.Unknown):
             return iter([self.dataset])
+        self._check_start()
         self._draw_worker_seed()
         return Walk(self._record)
 

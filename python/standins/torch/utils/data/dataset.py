@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from batchlens import bridge
-from batchlens.bridge import state
+from batchlens.bridge import notes, state
 from batchlens.loaders import record, registry
 
 from ... import random
@@ -54,6 +54,13 @@ class Dataset:
         super().__init_subclass__(**kwargs)
         if "__init__" in vars(cls):
             cls.__init__ = _as_listing(vars(cls)["__init__"])  # type: ignore[method-assign]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Notes a transform that takes another's place. After the first batch, that is a change of phase."""
+        own = vars(self)
+        if "_subsets" in own and callable(value) and callable(old := own.get(name)) and old is not value:
+            own.setdefault("_replaced", {})[name] = None if state.has_batches else notes.user_place()
+        super().__setattr__(name, value)
 
     def __getitem__(self, index: Any) -> Any:
         raise NotImplementedError("Subclasses of Dataset should implement __getitem__.")
@@ -150,6 +157,8 @@ class Subset(Dataset):
         self.dataset = dataset
         self.indices = indices
         self._table = getattr(dataset, "__dict__", {}).get("_table")
+        if isinstance(dataset, Dataset):
+            vars(dataset)["_subsets"] = True
 
     def __getitem__(self, idx: Any) -> Any:
         if isinstance(idx, list):

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import types
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import torch
 from batchlens import bridge
 
 from ... import random
+from ..._sampling import check_weights
 
 
 def _require_bool(name: str, value: object, error: type[Exception]) -> None:
@@ -34,7 +37,8 @@ class Sampler:
 
     def __init__(self, *data_source: object, **named_source: object) -> None:
         if data_source or named_source:
-            bridge.removed("Sampler's data_source argument", "torch 2.9", "super().__init__()")
+            error = TypeError("object.__init__() takes exactly one argument (the instance to initialize)")
+            bridge.removed("Sampler's data_source argument", "torch 2.9", "super().__init__()", raises=error)
 
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError
@@ -124,13 +128,25 @@ class WeightedRandomSampler(Sampler):
     ) -> None:
         _require_count("num_samples", num_samples)
         _require_bool("replacement", replacement, ValueError)
-        self.weights = weights
+        self.weights = torch.as_tensor(weights, dtype=torch.double)
+        if isinstance(self.weights, torch.Tensor) and self.weights.ndim != 1:
+            raise ValueError(
+                f"weights should be a 1d sequence but given weights have shape {tuple(self.weights.shape)}"
+            )
         self.num_samples = num_samples
         self.replacement = replacement
         self.generator = generator
 
     def __iter__(self) -> Iterator[int]:
-        """The weights decide only which samples can come: this is one order among those possible."""
+        """Unless the draws are known, this is one possible order, with every sample that can come."""
+        check_weights(weights := _plain(self.weights), replacement=self.replacement)
+        is_plain = isinstance(weights, list) and all(type(weight) is float for weight in weights)
+        is_exact = is_plain and self.replacement and self.num_samples > 1
+        if is_exact and (draws := random.uniforms(self.num_samples, self.generator)):
+            totals = list(itertools.accumulate(weights))
+            shares = [total / totals[-1] for total in totals]
+            yield from (bisect.bisect_left(shares, draw) for draw in draws)
+            return
         possible = list(self._reachable())
         if not self.replacement and self.num_samples > len(self.weights):
             raise RuntimeError("cannot sample n_sample > prob_dist.size(-1) samples without replacement")

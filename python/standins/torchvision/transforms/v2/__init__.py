@@ -1,38 +1,33 @@
-"""`torchvision.transforms.v2`."""
+"""`torchvision.transforms.v2`. The core transforms pictures. Boxes and points go through the real classes."""
 
 from batchlens import bridge
+from batchlens.bridge import packages
 
 from .._modelled import classes
-from .._modes import AutoAugmentPolicy, InterpolationMode
-from . import functional
-from ._composite import (
-    ClampBoundingBoxes,
-    Compose,
-    ConvertBoundingBoxFormat,
-    CutMix,
-    Lambda,
-    MixUp,
-    RandomApply,
-    RandomChoice,
-    RandomOrder,
-    SanitizeBoundingBoxes,
-)
-from ._transform import ModelledTransform, Transform, query_size
+from .._modes import AutoAugmentPolicy as AutoAugmentPolicy
+from .._modes import InterpolationMode as InterpolationMode
 
-_CLASSES = classes("v2", ModelledTransform, __name__)
-globals().update(_CLASSES)
+packages.gather(__name__, __name__)
 
-__all__ = ["AutoAugmentPolicy", "ClampBoundingBoxes", "Compose", "ConvertBoundingBoxFormat", "CutMix"]
-__all__ += ["InterpolationMode", "Lambda", "MixUp", "RandomApply", "RandomChoice", "RandomOrder"]
-__all__ += ["SanitizeBoundingBoxes", "Transform", "functional", "query_size"]
-__all__.extend(_CLASSES)
+from ._hot import Compose as Compose  # noqa: E402
+from ._hot import ModelledTransform  # noqa: E402
+from ._hot import RandomApply as RandomApply  # noqa: E402
+from ._hot import RandomChoice as RandomChoice  # noqa: E402
+from ._hot import RandomOrder as RandomOrder  # noqa: E402
 
-__getattr__ = bridge.fallback(
-    __name__,
-    removed={
-        "ToImageTensor": (_CLASSES["ToImage"], "torchvision 0.16"),
-        "ToImagePIL": (_CLASSES["ToPILImage"], "torchvision 0.16"),
-        "ConvertDtype": (_CLASSES["ConvertImageDtype"], "torchvision 0.16"),
-        "SanitizeBoundingBox": (SanitizeBoundingBoxes, "torchvision 0.16"),
-    },
-)
+globals().update(classes("v2", ModelledTransform, __name__))
+
+_RENAMED = {
+    "ToImageTensor": "ToImage",
+    "ToImagePIL": "ToPILImage",
+    "ConvertDtype": "ConvertImageDtype",
+    "SanitizeBoundingBox": "SanitizeBoundingBoxes",
+}
+
+
+def __getattr__(name: str) -> object:
+    error = AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    if name not in _RENAMED:
+        raise error
+    bridge.removed(f"{__name__}.{name}", "torchvision 0.16", _RENAMED[name], raises=error)
+    return globals().get(_RENAMED[name]) or packages.exported(__name__, _RENAMED[name])

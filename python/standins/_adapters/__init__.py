@@ -1,0 +1,27 @@
+"""Small changes to shipped modules, made as each is imported: no downloads, hot paths, and blame."""
+
+import importlib
+from types import ModuleType
+
+# The file and the function that adapt each module.
+_ADAPTERS = {
+    "hydra.errors": "configs.without_plugins",
+    "hydra.core.config_store": "configs.plain_logging",
+    "torchmetrics": "torch.metrics_in_order",
+    "timm.models._builder": "timm.no_downloads",
+    "timm.models._registry": "timm.import_on_demand",
+    "torch.nn.modules.batchnorm": "torch.pool_ranks",
+    "torch.optim.lr_scheduler": "torch.count_real_batches",
+    "torchvision.datasets.folder": "torchvision.blame_and_hasten",
+    "torchvision.datasets.vision": "torchvision.doubt_missing_data",
+    "torchvision.models._api": "torchvision.import_on_demand",
+    "torchvision.transforms.v2.functional": "torchvision.core_kernels",
+    "pycocotools.coco": "configs.blame_annotations",
+    "yaml": "configs.optional_loader",
+}
+
+
+def adapt(module: ModuleType) -> None:
+    if adapter := _ADAPTERS.get(module.__name__):
+        file, _, function = adapter.partition(".")
+        getattr(importlib.import_module(f"{__name__}.{file}"), function)(module)

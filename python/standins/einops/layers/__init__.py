@@ -1,1 +1,0 @@
-"""einops as layers."""

@@ -1,0 +1,374 @@
+"""nn.Module: a tree of modules, parameters and buffers."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from _arraylike import unlisted
+from batchlens import bridge
+from batchlens.bridge import names, notes, state
+from batchlens.bridge.unknowns import UnknownBase
+
+from ..._tensor import Tensor
+from ..._types import DTYPES, dtype
+from ..parameter import Buffer, Parameter
+
+_hook_numbers = itertools.count()
+
+
+class IncompatibleKeys(NamedTuple):
+    missing_keys: list[str]
+    unexpected_keys: list[str]
+
+
+class RemovableHandle:
+    def __init__(self, hooks: dict[int, Any], hook: object) -> None:
+        self._hooks, self.id = hooks, next(_hook_numbers)
+        hooks[self.id] = hook
+        Module._revision += 1
+
+    def remove(self) -> None:
+        self._hooks.pop(self.id, None)
+
+
+def may_be_module(value: object) -> bool:
+    """An unknown object takes a place among the children, so that a model rebuilt from them has it too."""
+    if isinstance(value, bridge.Unknown):
+        return value._kind is None
+    return isinstance(value, Module | UnknownBase)
+
+
+def _runs_users_code(module: Module) -> bool:
+    is_own = notes.is_users(names.file_of(type(module).__module__) or "<string>") or "forward" in vars(module)
+    return is_own or bool(module._forward_hooks or module._forward_pre_hooks)
+
+
+def _joined(prefix: str, name: str) -> str:
+    return f"{prefix}.{name}" if prefix else name
+
+
+class Module:
+    # Counts changes to any module, after which a remembered output may be stale.
+    _revision: ClassVar[int] = 0
+
+    _version = 1
+    # The outputs for inputs met before, as of a revision. None where the user's own code runs within.
+    _remembered: tuple[object, dict[bridge.Info, Any] | None] = (None, None)
+    _is_library_model: ClassVar[bool] = False
+
+    training: bool
+    _parameters: dict[str, Any]
+    _buffers: dict[str, Any]
+    _modules: dict[str, Any]
+    _non_persistent_buffers_set: set[str]
+    _forward_hooks: dict[int, Any]
+    _forward_pre_hooks: dict[int, Any]
+
+    def __init__(self) -> None:
+        vars(self).update(
+            training=True,
+            _parameters={},
+            _buffers={},
+            _modules={},
+            _non_persistent_buffers_set=set(),
+            _forward_hooks={},
+            _forward_pre_hooks={},
+        )
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        cls._is_library_model = cls.__module__.startswith(("torchvision.models.", "timm.models."))
+
+    def __getattr__(self, name: str) -> Any:
+        own = self.__dict__
+        for table in ("_parameters", "_modules", "_buffers") if "_modules" in own else ():
+            if name in own[table]:
+                return own[table][name]
+        if self._tables() and name[:2] != "__" and names.class_has(__name__, "Module", name):
+            return bridge.unknown(f"torch.nn.Module.{name}")
+        if isinstance(self, UnknownBase):
+            return UnknownBase.__getattr__(self, name)
+        raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+
+    def _tables(self) -> tuple[dict[str, Any], ...]:
+        own = vars(self)
+        return (own["_modules"], own["_parameters"], own["_buffers"]) if "_modules" in own else ()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Training loops keep losses and batches on their modules, and set the mode again at every step.
+        is_state = type(value) in (Tensor, float) or (name in vars(self) and vars(self)[name] is value)
+        Module._revision += not is_state
+        if isinstance(self, UnknownBase) and not self._tables():
+            # An unknown base class would have passed the call on.
+            Module.__init__(self)
+        tables = self._tables()
+        table = next((members for members in tables if name in members), None)
+        if isinstance(value, Parameter | Module):
+            kind = "module" if isinstance(value, Module) else "parameters"
+            if not tables:
+                raise AttributeError(f"cannot assign {kind} before Module.__init__() call")
+            table = self._modules if kind == "module" else self._parameters
+        elif isinstance(value, Buffer):
+            self.register_buffer(name, value.as_subclass(Tensor), value.persistent)
+            return
+        elif table is None and tables and may_be_module(value) and not hasattr(type(self), name):
+            table = self._modules
+        elif tables and table is self._modules and value is not None and not may_be_module(value):
+            table = None
+        for members in (vars(self), *tables):
+            if members is not table:
+                members.pop(name, None)
+        if table is None:
+            object.__setattr__(self, name, value)
+        else:
+            table[name] = value
+
+    def __delattr__(self, name: str) -> None:
+        Module._revision += 1
+        for members in self._tables():
+            if name in members:
+                del members[name]
+                return
+        object.__delattr__(self, name)
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._forward_hooks or self._forward_pre_hooks:
+            return self._call(args, kwargs)
+        if self._is_library_model and len(args) == 1 and not kwargs and type(args[0]) is Tensor:
+            return self._recall(args[0])
+        return self.forward(*args, **kwargs)
+
+    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        for hook in list(self._forward_pre_hooks.values()):
+            args, kwargs = hook(self, args, kwargs)
+        output = self.forward(*args, **kwargs)
+        for hook in list(self._forward_hooks.values()):
+            if (changed := hook(self, args, kwargs, output)) is not None:
+                output = changed
+        return output
+
+    def _recall(self, x: Tensor) -> Any:
+        """A library's model has hundreds of layers, and gives the same for each batch of one shape."""
+        revision = (Module._revision, Tensor._grad_revision, state.grad_enabled, x.requires_grad)
+        if self._remembered[0] != revision:
+            vars(self)["_remembered"] = (revision, None if any(map(_runs_users_code, self.modules())) else {})
+        outputs = self._remembered[1]
+        if outputs is None or x._lost is not None:
+            return self.forward(x)
+        if x._info not in outputs:
+            output = self.forward(x)
+            if type(output) is not Tensor:
+                return output
+            outputs[x._info] = output
+        return copy.copy(outputs[x._info])
+
+    def _lacks_forward(self, *_args: Any, **_kwargs: Any) -> Any:
+        raise NotImplementedError(
+            f'Module [{type(self).__name__}] is missing the required "forward" function'
+        )
+
+    forward: Callable[..., Any] = _lacks_forward
+
+    def add_module(self, name: str, module: Any) -> None:
+        if module is not None and not may_be_module(module):
+            kind = module.type() if isinstance(module, Tensor) else bridge.values.class_name(type(module))
+            raise TypeError(f"{kind} is not a Module subclass")
+        Module._revision += 1
+        self._modules[name] = module
+
+    register_module = add_module
+
+    def register_parameter(self, name: str, param: Any) -> None:
+        self._parameters[name] = param
+
+    def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        vars(self).pop(name, None)
+        self._buffers[name] = tensor
+        if not persistent:
+            self._non_persistent_buffers_set.add(name)
+
+    def register_forward_hook(
+        self, hook: Any, *, with_kwargs: bool = False, **_order: bool
+    ) -> RemovableHandle:
+        def without_kwargs(module: Module, args: Any, _kwargs: object, output: Any) -> Any:
+            return hook(module, args, output)
+
+        return RemovableHandle(self._forward_hooks, hook if with_kwargs else without_kwargs)
+
+    def register_forward_pre_hook(
+        self, hook: Any, *, with_kwargs: bool = False, **_order: bool
+    ) -> RemovableHandle:
+        def arguments(module: Module, args: Any, kwargs: Any) -> Any:
+            if (changed := hook(module, args, kwargs) if with_kwargs else hook(module, args)) is None:
+                return args, kwargs
+            return changed if with_kwargs else (changed if isinstance(changed, tuple) else (changed,), kwargs)
+
+        return RemovableHandle(self._forward_pre_hooks, arguments)
+
+    def _never_called_hook(self, hook: object, *_args: object, **_kwargs: object) -> RemovableHandle:
+        return RemovableHandle({}, hook)
+
+    register_backward_hook = register_full_backward_hook = _never_called_hook
+    register_full_backward_pre_hook = register_state_dict_pre_hook = _never_called_hook
+    register_state_dict_post_hook = register_load_state_dict_pre_hook = _never_called_hook
+    register_load_state_dict_post_hook = _never_called_hook
+    _register_state_dict_hook = _register_load_state_dict_pre_hook = _never_called_hook
+
+    def named_children(self) -> Iterator[tuple[str, Any]]:
+        seen = set()
+        for name, child in list(self._modules.items()):
+            if child is not None and id(child) not in seen:
+                seen.add(id(child))
+                yield name, child
+
+    def children(self) -> Iterator[Any]:
+        return (child for _, child in self.named_children())
+
+    def _descendants(self, prefix: str, seen: set[int] | None) -> Iterator[tuple[str, Any]]:
+        yield prefix, self
+        for name, child in list(self._modules.items()):
+            if child is None or (seen is not None and id(child) in seen):
+                continue
+            if seen is not None:
+                seen.add(id(child))
+            if isinstance(child, Module):
+                yield from child._descendants(_joined(prefix, name), seen)
+            else:
+                yield _joined(prefix, name), child
+
+    def named_modules(
+        self, memo: object = None, prefix: str = "", remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Any]]:
+        everything = self._descendants(prefix, {id(self)} if remove_duplicate else None)
+        return ((name, module) for name, module in everything if isinstance(module, Module))
+
+    def modules(self) -> Iterator[Any]:
+        return (module for _, module in self.named_modules())
+
+    def _members(self, table: str, prefix: str, recurse: bool) -> Iterator[tuple[str, Any]]:
+        seen = set()
+        for path, module in self._descendants(prefix, {id(self)}) if recurse else [(prefix, self)]:
+            # One unknown parameter stands for all those of an unknown child.
+            members = getattr(module, table) if isinstance(module, Module) else {"weight": unlisted()}
+            for name, member in list(members.items()):
+                if member is not None and id(member) not in seen:
+                    seen.add(id(member))
+                    yield _joined(path, name), member
+
+    def named_parameters(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Any]]:
+        return self._members("_parameters", prefix, recurse)
+
+    def named_buffers(
+        self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
+    ) -> Iterator[tuple[str, Any]]:
+        return self._members("_buffers", prefix, recurse)
+
+    def parameters(self, recurse: bool = True) -> Iterator[Any]:
+        return (parameter for _, parameter in self.named_parameters(recurse=recurse))
+
+    def buffers(self, recurse: bool = True) -> Iterator[Any]:
+        return (buffer for _, buffer in self.named_buffers(recurse=recurse))
+
+    def get_submodule(self, target: str) -> Any:
+        found: Any = self
+        for name in filter(None, target.split(".")):
+            found = getattr(found, name)
+        return found
+
+    get_parameter = get_buffer = get_submodule
+
+    def set_submodule(self, target: str, module: Module, strict: bool = False) -> None:
+        parent, _, name = target.rpartition(".")
+        setattr(self.get_submodule(parent), name, module)
+
+    def apply(self, fn: Callable[[Any], object]) -> Self:
+        for child in self.children():
+            if isinstance(child, Module):
+                child.apply(fn)
+        fn(self)
+        return self
+
+    def state_dict(self, destination: Any = None, prefix: str = "", keep_vars: bool = False) -> Any:
+        tensors = OrderedDict() if destination is None else destination
+        for path, module in self._descendants("", None):
+            if isinstance(module, Module):
+                for name, tensor in (module._parameters | module._buffers).items():
+                    if tensor is not None and name not in module._non_persistent_buffers_set:
+                        tensors[prefix + _joined(path, name)] = tensor if keep_vars else tensor.detach()
+        return tensors
+
+    def load_state_dict(self, state_dict: Any, strict: bool = True, assign: bool = False) -> Any:
+        """Never raises: the checkpoints of the real machine are not those of a dry run."""
+        if not isinstance(state_dict, Mapping) or not all(type(key) is str for key in state_dict):
+            return unlisted()
+        own = self.state_dict()
+        missing = [key for key in own if key not in state_dict and not key.endswith("num_batches_tracked")]
+        return IncompatibleKeys(missing, [key for key in state_dict if key not in own])
+
+    def train(self, mode: bool = True) -> Self:
+        self.training = mode
+        for child in self.children():
+            child.train(mode)
+        return self
+
+    def eval(self) -> Self:
+        return self.train(False)
+
+    def requires_grad_(self, requires_grad: bool = True) -> Self:
+        for parameter in self.parameters():
+            parameter.requires_grad = requires_grad
+        return self
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        pass
+
+    def to(self, *args: Any, **kwargs: Any) -> Self:
+        wanted = (getattr(given, "dtype", given) for given in (*args, kwargs.get("dtype")))
+        for target in (each for each in wanted if isinstance(each, dtype)):
+            Module._revision += 1
+            for tensor in (*self.parameters(), *self.buffers()):
+                if isinstance(tensor, Tensor) and tensor.is_floating_point():
+                    tensor.data = tensor.to(target)
+        return self
+
+    def float(self) -> Self:
+        return self.to(DTYPES["float32"])
+
+    def double(self) -> Self:
+        return self.to(DTYPES["float64"])
+
+    def half(self) -> Self:
+        return self.to(DTYPES["float16"])
+
+    def bfloat16(self) -> Self:
+        return self.to(DTYPES["bfloat16"])
+
+    def _unchanged(self, *_args: object, **_kwargs: object) -> Self:
+        return self
+
+    type = to
+    cuda = cpu = xpu = to_empty = share_memory = compile = _apply = _unchanged
+
+    def _get_name(self) -> str:
+        return self.__class__.__name__
+
+    def extra_repr(self) -> str:
+        return ""
+
+    def __repr__(self) -> str:
+        lines: Iterable[str] = (
+            f"\n({name}): {child!r}".replace("\n", "\n  ") for name, child in self._modules.items()
+        )
+        return f"{self._get_name()}({''.join(lines)}" + ("\n)" if self._modules else ")")
+
+
+__getattr__ = bridge.fallback(__name__)
