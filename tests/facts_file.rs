@@ -49,7 +49,7 @@ fn any_change_to_the_body_is_noticed() {
 fn other_versions_and_other_files_are_named() {
     let with_version = |version: u32| [MAGIC.as_slice(), &version.to_le_bytes()].concat();
     assert!(refusal(&[&with_version(FACTS_VERSION + 1)]).contains("a newer batchlens"));
-    assert!(refusal(&[&with_version(FACTS_VERSION - 1)]).contains("an older batchlens"));
+    assert!(refusal(&[&with_version(0)]).contains("an older batchlens"));
     assert!(refusal(&[b"path,label\n"]).contains("is not a file saved by"));
 }
 

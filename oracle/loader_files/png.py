@@ -76,6 +76,10 @@ def files() -> Iterator[File]:
     ]:
         yield f"{name}-before.png", png(header(), extra, pixels)
         yield f"{name}-after.png", png(header(), pixels, extra)
+    one_frame = (
+        chunk(b"acTL", struct.pack(">II", 1, 0)),
+        chunk(b"fcTL", struct.pack(">5IHHBB", 0, WIDTH, HEIGHT, 0, 0, 1, 1, 0, 0)),
+    )
     yield "no-data.png", png(header())
     yield "no-palette.png", png(header(3), data(rows(3)))
     yield "bad-depth.png", png(header(2, 3), pixels)
@@ -84,6 +88,13 @@ def files() -> Iterator[File]:
     yield "bad-data-checksum.png", png(header(), chunk(b"IDAT", stream, sound=False))
     yield "bad-adler.png", png(header(), chunk(b"IDAT", stream[:-4] + bytes(4)))
     yield "no-adler.png", png(header(), chunk(b"IDAT", stream[:-4]))
+    yield "no-adler-animated.png", png(header(), *one_frame, chunk(b"IDAT", stream[:-4]))
+    yield "no-last-byte.png", png(header(), chunk(b"IDAT", stream[:-5]))
+    yield "cut-in-last-row.png", png(header(), pixels)[:-21]
+    yield "long-side.png", png(header(0, 1, 1_000_001, 1), data(bytes(125_002)))
+    in_parts = png(header(), chunk(b"IDAT", stream[:16]), chunk(b"IDAT", stream[16:]))
+    for at in (57, 61, 65):
+        yield f"zeros-over-chunk-{at}.png", patch(in_parts, at, bytes(16))
     yield "unfinished-stream.png", png(header(), chunk(b"IDAT", stream[:20]))
     yield "bad-deflate.png", png(header(), chunk(b"IDAT", patch(stream, 2, b"\7")))
     primed = zlib.compressobj(wbits=-15, zdict=rows())

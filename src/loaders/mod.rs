@@ -10,7 +10,7 @@ mod torchvision;
 
 pub use contents::{load_data, load_levels};
 
-use crate::scan::{Content, Picture, Signature, Status};
+use crate::scan::{Content, Details, Picture, Signature, Status};
 use crate::value::{Cause, Evaluated, PyError, Stop, Value};
 use serde::{Deserialize, Serialize};
 
@@ -125,6 +125,12 @@ fn raises(kind: &str, message: impl Into<String>) -> Stop {
 
 fn unknown(library: &str, signature: &Signature) -> Stop {
     let format = signature.format().unwrap_or("file");
+    if matches!(signature.picture(), Some(Picture { details: Details::Png(png), .. }) if png.has_unchecked_end())
+    {
+        return Stop::Unknown(format!(
+            "what {library} does with a PNG that an older batchlens scanned; scan again"
+        ));
+    }
     let what = signature.problem().unwrap_or_else(|| format!("an unusual kind of {format}"));
     Stop::Unknown(format!("what {library} does with this file ({what})"))
 }

@@ -23,6 +23,7 @@ pub fn decode_image(signature: &Signature, rgb: bool) -> Evaluated<Array> {
     };
     match &picture.details {
         Details::Jpeg(jpeg) => decode_jpeg(picture, jpeg, rgb),
+        Details::Png(png) if png.has_unchecked_end() => Err(super::unknown("torchvision", signature)),
         Details::Png(png) => decode_png(picture, png, rgb),
         Details::Gif(gif) => decode_gif(picture, gif),
         Details::WebP(webp) => decode_webp(picture, webp, rgb),

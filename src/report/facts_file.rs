@@ -11,7 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub const MAGIC: &[u8; 16] = b"batchlens facts\n";
 /// Raise it whenever `FileFacts` changes in shape or meaning, and migrate the earlier versions: they must still open.
-pub const FACTS_VERSION: u32 = 1;
+pub const FACTS_VERSION: u32 = 2;
+/// It has the shape of version 2, but its scan missed some damage.
+const FIRST_VERSION: u32 = 1;
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4 + 8 + 8;
 
 /// One part of a scan that was split between machines.
@@ -116,15 +118,16 @@ pub fn merge(files: &[(&str, &[u8])]) -> Result<(Inventory, Origin), String> {
 
 struct Part<'a> {
     name: &'a str,
+    version: u32,
     header: Header,
     records: &'a [u8],
 }
 
 impl<'a> Part<'a> {
     fn open(name: &'a str, bytes: &'a [u8]) -> Result<Self, String> {
-        let body = checked_body(bytes).map_err(|problem| format!("{name} {problem}"))?;
+        let (version, body) = checked_body(bytes).map_err(|problem| format!("{name} {problem}"))?;
         let (header, records) = postcard::take_from_bytes(body).map_err(|_| damaged(name))?;
-        Ok(Part { name, header, records })
+        Ok(Part { name, version, header, records })
     }
 
     fn for_each_record(&self, mut visit: impl FnMut(Record<'a>)) -> Result<(), String> {
@@ -142,7 +145,7 @@ fn damaged(name: &str) -> String {
     format!("{name} is damaged. Scan again.")
 }
 
-fn checked_body(bytes: &[u8]) -> Result<&[u8], String> {
+fn checked_body(bytes: &[u8]) -> Result<(u32, &[u8]), String> {
     let cut = || "is cut short. Copy it again, or scan again.".to_owned();
     let Some(rest) = bytes.strip_prefix(MAGIC) else {
         return Err(if MAGIC.starts_with(bytes) {
@@ -153,7 +156,7 @@ fn checked_body(bytes: &[u8]) -> Result<&[u8], String> {
     };
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
     let version = u32::from_le_bytes(*version);
-    if version != FACTS_VERSION {
+    if !(FIRST_VERSION..=FACTS_VERSION).contains(&version) {
         let (age, cure) = if version > FACTS_VERSION {
             ("a newer", "Update batchlens")
         } else {
@@ -171,7 +174,7 @@ fn checked_body(bytes: &[u8]) -> Result<&[u8], String> {
     if xxh3_64(body) != u64::from_le_bytes(*hash) {
         return Err("is damaged: its checksum does not match. Copy it again, or scan again.".into());
     }
-    Ok(body)
+    Ok((version, body))
 }
 
 /// `parts` are in shard order, whole scans first.
@@ -231,7 +234,10 @@ fn combine(parts: &[Part]) -> Result<(Inventory, Origin), String> {
     let mut origin = Origin { location: first.location.clone(), shard: None, modified };
     for part in parts {
         part.for_each_record(|(path, reading)| {
-            if let (Some(file), Some(reading)) = (inventory.find(path), reading) {
+            if let (Some(file), Some(mut reading)) = (inventory.find(path), reading) {
+                if part.version == FIRST_VERSION && reading.facts.to_mut().doubt_version_1() {
+                    reading.modified = f64::NAN;
+                }
                 reading.store(file, &mut inventory, &mut origin);
             }
         })?;

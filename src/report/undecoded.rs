@@ -3,27 +3,33 @@
 use crate::checks::Context;
 use crate::dataset::{FileId, FileRef};
 use crate::run::Unmodelled;
-use crate::scan::Pass;
+use crate::scan::{Decoding, Pass};
 use indexmap::IndexMap;
 
 /// An entry for each format. A quick audit has none, since it assumes of every such file that it decodes.
 pub(super) fn gaps(context: &Context) -> Vec<Unmodelled> {
     let format_of = |file: FileId| {
         let facts = context.inventory.facts(file).filter(|facts| facts.checked == Pass::Pixels)?;
-        Some(facts.signature.picture().filter(|picture| picture.has_unchecked_data())?.format.name())
+        let picture = facts.signature.picture().filter(|picture| picture.has_unchecked_data())?;
+        Some((picture.format.name(), picture.decoding == Decoding::Outdated))
     };
     if !context.inventory.ids().any(|file| format_of(file).is_some()) {
         return Vec::new();
     }
     let is_loaded = loaded_files(context);
-    let mut by_format: IndexMap<&str, Vec<FileRef>> = IndexMap::new();
+    let mut by_format: IndexMap<(&str, bool), Vec<FileRef>> = IndexMap::new();
     for file in context.inventory.ids().filter(|file| is_loaded[*file as usize]) {
         if let Some(format) = format_of(file) {
             by_format.entry(format).or_default().push(FileRef::Present(file));
         }
     }
-    let gap = |(format, files)| Unmodelled {
-        what: format!("the compressed data in {format} files that batchlens cannot decode"),
+    let gap = |((format, is_outdated), files)| Unmodelled {
+        what: match is_outdated {
+            true => {
+                format!("{format} files whose facts an older batchlens saved, which must be scanned again")
+            }
+            false => format!("the compressed data in {format} files that batchlens cannot decode"),
+        },
         line: None,
         matters: true,
         files,

@@ -18,6 +18,7 @@ pub mod jpeg;
 pub mod jpeg2000;
 pub mod limits;
 mod other;
+mod outdated;
 mod picture;
 pub mod png;
 pub mod pnm;

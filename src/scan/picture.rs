@@ -96,6 +96,8 @@ pub enum Decoding {
     /// Our decoder refused them.
     Failed,
     OverLimit,
+    /// An older batchlens looked at them, and may have missed something.
+    Outdated,
 }
 
 impl Picture {
@@ -144,6 +146,7 @@ impl Picture {
     /// Whether its data could be damaged in a way that we did not find.
     pub fn has_unchecked_data(&self) -> bool {
         match (self.decoding, &self.details) {
+            (Decoding::Outdated, _) => true,
             (_, Details::Tiff(tiff)) if tiff.compression == tiff::compression::NONE => false,
             (Decoding::Unsupported, _) => true,
             (decoding, _) => decoding == Decoding::Failed && self.damage.is_none(),

@@ -8,6 +8,7 @@ import { folderOf } from "../support/folders.js";
 import { recordedFiles } from "../support/recordings.js";
 
 const files = recordedFiles(process.env.CODEC_RECORDING ?? new URL("../recordings/codecs.json", import.meta.url));
+const TO_ONE_SIZE = [{ op: "Resize", size: [8, 8] }, { op: "ToTensor" }];
 const holding = (chosen) => folderOf(Object.fromEntries(chosen.map(({ name, bytes }) => [name, bytes])));
 const ofFormat = (ending) => files.filter(({ name }) => ending.test(name));
 const isSound = ({ isDamaged }) => !isDamaged;
@@ -65,9 +66,10 @@ test("a sound folder of AVIF and JPEG 2000 passes, and can be seen", async (t) =
   }
 });
 
-test("HEIC crashes plain Pillow, and passes with the cure that is offered", async (t) => {
+test("HEIC passes by default, and where plain Pillow is named, with the cure that is offered", async (t) => {
   const sound = ofFormat(/heic/).filter(isSound);
-  const result = await audited(t, sound);
+  assert.equal((await audited(t, sound)).report.verdict, "passes");
+  const result = await audited(t, sound, { loader: "pil-rgb", transforms: TO_ONE_SIZE });
   assert.equal(result.report.failure.type, sound[0].outcomes.pil.error.type);
   const [cure] = result.report.findings[0].fixes;
   assert.match(cure.code, /register_heif_opener/);
@@ -80,8 +82,7 @@ test("HEIC crashes plain Pillow, and passes with the cure that is offered", asyn
 
 test("the HEIC files that pillow-heif refuses are found, and no others are blamed", async (t) => {
   const heic = ofFormat(/heic/);
-  const transforms = [{ op: "Resize", size: [8, 8] }, { op: "ToTensor" }];
-  const { report } = await audited(t, heic, { loader: "pil-heif", transforms });
+  const { report } = await audited(t, heic, { loader: "pil-heif", transforms: TO_ONE_SIZE });
   const blamed = report.findings.filter(({ severity }) => severity === "crash").flatMap((finding) => finding.files);
   const doubted = report.unmodelled.flatMap((gap) => gap.files);
   const refused = heic.filter(({ outcomes }) => outcomes["pil-heif"].error).map(({ name }) => name);

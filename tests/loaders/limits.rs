@@ -77,6 +77,29 @@ fn a_sound_picture_past_the_limit_is_never_said_to_load() {
 }
 
 #[test]
+fn a_png_too_long_for_libpng_is_not_damaged() {
+    let sound = file("long-side.png");
+    assert_eq!(scan(&sound, "line.png", Pass::Pixels).signature.status(), Status::Image);
+
+    let mut longer = with(sound, 16, &5_000_000_u32.to_be_bytes());
+    let rows = miniz_oxide::deflate::compress_to_vec_zlib(&vec![0; 625_001], 6);
+    let checksum = crc32fast::hash(&longer[12..29]).to_be_bytes();
+    longer.splice(29.., checksum);
+    for chunk in [[b"IDAT", &rows[..]].concat(), b"IEND".to_vec()] {
+        longer.extend(
+            [&(chunk.len() as u32 - 4).to_be_bytes(), &chunk[..], &crc32fast::hash(&chunk).to_be_bytes()]
+                .concat(),
+        );
+    }
+    let facts = scan(&longer, "line.png", Pass::Pixels);
+    assert_eq!(facts.signature.problem().unwrap(), "over the limit of 4,000,000 pixels a side");
+    assert!(matches!(
+        load(Loader::Pil, &facts.signature, "png", LoadOptions::default()),
+        Err(Stop::Unknown(_))
+    ));
+}
+
+#[test]
 fn a_file_past_the_size_limit_is_known_by_its_start() {
     let of = |head: &[u8]| scan_head(head, MAX_FILE_BYTES + 1, "file").signature;
     assert_eq!(of(&file("raw.tif")).problem().unwrap(), "over the limit of 1 GiB");

@@ -107,15 +107,8 @@ fn assert_at_most(most: usize, trials: &[Trial], grades: &[Grade]) {
 }
 
 /// The misses that docs/loaders.md lists, by the files that show them.
-const KNOWN_MISSES: [&str; 7] = [
-    "fractional-sampling.jpg",
-    "bad-name-after.png",
-    "bomb.png",
-    "no-adler.png",
-    "empty-comment.gif",
-    "1.pbm",
-    "1.pnm",
-];
+const KNOWN_MISSES: [&str; 5] =
+    ["fractional-sampling.jpg", "bomb.png", "empty-comment.gif", "1.pbm", "1.pnm"];
 
 #[test]
 fn each_rule_gives_the_real_outcome_and_message() {
@@ -129,11 +122,11 @@ fn each_rule_gives_the_real_outcome_and_message() {
     }
 }
 
-/// Of 13,200 trials. Most of the false loads are of AVIF, whose pixels are not decoded.
+/// Of 13,200 trials. The false loads are of AVIF and JPEG 2000, whose decoders only codecs.test.js has.
 #[test]
 fn files_that_are_damaged_at_random_are_mostly_predicted() {
     let trials = damaged(&RECORDING);
-    for (grade, most) in [(Grade::FalseLoad, 94), (Grade::Wrong, 60), (Grade::Unknown, 339)] {
+    for (grade, most) in [(Grade::FalseLoad, 92), (Grade::Wrong, 52), (Grade::Unknown, 310)] {
         assert_at_most(most, &trials, &[grade]);
     }
 }

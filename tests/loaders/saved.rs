@@ -4,6 +4,7 @@ use crate::recording::RECORDING;
 use batchlens::loaders::{LoadOptions, Loader, load};
 use batchlens::report::facts_file::{FACTS_VERSION, encode, merge};
 use batchlens::report::probe::outcome_json;
+use batchlens::value::Stop;
 
 /// A scan of the recorded loader files.
 const VERSION_1: &[u8] = include_bytes!("../recordings/version-1.facts");
@@ -25,7 +26,27 @@ fn version_1_still_gives_the_shapes_that_pillow_gave() {
 }
 
 #[test]
-fn the_format_has_not_changed_without_its_version() {
+fn version_1_gives_no_verdict_where_its_scan_was_wrong() {
     let (inventory, origin) = merge(&[("version 1", VERSION_1)]).unwrap();
-    assert_eq!(encode(&inventory, &origin) == VERSION_1, FACTS_VERSION == 1);
+    let file = |name| inventory.find(name).unwrap();
+    let signature = |name| &inventory.facts(file(name)).unwrap().signature;
+    for loader in [Loader::Cv2, Loader::Torchvision] {
+        let outcome = load(loader, signature("no-adler.png"), "png", LoadOptions::default());
+        assert!(matches!(outcome, Err(Stop::Unknown(why)) if why.ends_with("scan again")));
+    }
+    assert!(signature("strips.tif").picture().unwrap().has_unchecked_data());
+    let is_read_again = |name| origin.modified[file(name) as usize].is_nan();
+    assert_eq!(
+        ["no-adler.png", "strips.tif", "RGB.avif", "RGB.jpg"].map(is_read_again),
+        [true, true, true, false]
+    );
+}
+
+/// Version 2 has the shape of version 1, so the same file serves for both.
+#[test]
+fn the_format_has_not_changed_without_its_version() {
+    let mut version_2 = VERSION_1.to_vec();
+    version_2[16] = 2;
+    let (inventory, origin) = merge(&[("version 2", &version_2)]).unwrap();
+    assert_eq!(encode(&inventory, &origin) == version_2, FACTS_VERSION == 2);
 }

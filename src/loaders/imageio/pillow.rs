@@ -4,7 +4,7 @@ use super::Attempt;
 use crate::loaders::pil::{self, Failure, Refusal};
 use crate::loaders::{LoadOptions, raises, unknown};
 use crate::scan::gif::Gif;
-use crate::scan::png::{Flaw, Png};
+use crate::scan::png::{Flaw, Place, Png};
 use crate::scan::{Details, Format, Picture, Signature};
 use crate::value::{Array, Evaluated, Marks, Mode, PilImage, Stop};
 
@@ -78,6 +78,9 @@ fn png_frames(signature: &Signature, picture: &Picture, png: &Png) -> Evaluated<
     }
     match pil::later_png_frames_error(png) {
         Some(stop) => Err(stop),
+        None if picture.frames == 1 && png.flaws.iter().all(|(place, _)| *place == Place::AfterRows) => {
+            Ok(Some(1))
+        }
         // Where Pillow stops in a damaged animation depends on data that we have not inflated.
         None if picture.damage.is_some() => Err(unknown("imageio", signature)),
         None => Ok(Some(picture.frames)),

@@ -99,11 +99,16 @@ fn read_series(signature: &Signature, picture: &Picture, tiff: &Tiff) -> Evaluat
     if let Some(error) = missing_feature(tiff) {
         return Err(error.unwrap_or_else(unmodelled));
     }
+    let is_deflated = matches!(tiff.compression, DEFLATE | OLD_DEFLATE) && !tiff.doubtful_tags;
+    let zlib_error =
+        |code: i8, why| raises("zlib.error", format!("Error {code} while decompressing data: {why}"));
     match tiff.data {
         Data::Sound if !tiff.doubtful_tags => {}
         Data::Cut { needed, present, contiguous: true, .. } => {
             return Err(raises("ValueError", format!("failed to read {needed} bytes, got {present}")));
         }
+        Data::Cut { .. } if is_deflated => return Err(zlib_error(-5, "incomplete or truncated stream")),
+        Data::Corrupt if is_deflated => return Err(zlib_error(-3, "incorrect data check")),
         _ => return Err(unmodelled()),
     }
     let shape = tiff.series.as_deref().ok_or_else(unmodelled)?;

@@ -106,7 +106,8 @@ fn png_data(picture: &Picture, png: &Png) -> Step {
         Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_) | Flaw::BadName(_) => true,
         _ => place <= last && flaw.stops_libpng(place),
     };
-    require(!png.flaws.iter().any(|(place, flaw)| is_fatal(*place, *flaw)))
+    require(!png.flaws.iter().any(|(place, flaw)| is_fatal(*place, *flaw)))?;
+    if png.has_unchecked_end() { Err(Failure::Unmodelled) } else { Ok(()) }
 }
 
 fn gif_data(gif: &Gif) -> Step {
@@ -147,6 +148,7 @@ fn jpeg2000_data(picture: &Picture, details: &Jpeg2000, wanted: Kind) -> Step {
         Some(_) => false,
     };
     let fits = wanted.channels != 2 && (picture.bits <= 16 || wanted.dtype == DType::U8);
-    let decodes = picture.damage.is_none() || picture.decoding == Decoding::Sound;
+    let decodes =
+        picture.damage.is_none() || matches!(picture.decoding, Decoding::Sound | Decoding::Outdated);
     require(decodes && converts && fits && !details.off_grid)
 }

@@ -57,6 +57,9 @@ pub fn read_header(tiff: &Tiff) -> Step<Kind> {
 }
 
 pub fn read_data(picture: &Picture, tiff: &Tiff, wanted: Kind) -> Step {
+    if tiff.data == Data::Irregular {
+        return Err(Failure::Unmodelled);
+    }
     // Turning the picture gives it new memory, which `imread` takes for a fault of its own.
     require(!picture.is_sideways() || picture.width == picture.height)?;
     require(!MISSING_CODECS.contains(&tiff.compression))?;

@@ -53,7 +53,7 @@ pub fn open_heic(picture: &Picture, heif: &Heif) -> Opening {
         }
         Some(Damage::Header) => return Err(Refusal::Unmodelled),
         Some(_) if picture.decoding == Decoding::Sound => Ok(()),
-        Some(_) if picture.decoding == Decoding::Unsupported => Err(Failure::Unmodelled),
+        Some(_) if picture.decoding != Decoding::Failed => Err(Failure::Unmodelled),
         Some(Damage::Cut) => Err(value_error("Invalid input: Unexpected end of file")),
         Some(_) => Err(value_error("Decoder plugin generated an error: Unspecified")),
         None => Ok(()),

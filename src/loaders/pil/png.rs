@@ -41,10 +41,12 @@ fn broken_file(what: &str, name: &[u8]) -> String {
 fn header_refusal(flaw: Flaw, forgiving: bool) -> Option<Refusal> {
     match flaw {
         Flaw::CutBetweenChunks(present @ ..4) => Some(short_read(4, present)),
+        Flaw::CutBetweenChunks(_) if forgiving => Some(truncated_read().into()),
         Flaw::CutBetweenChunks(_) => Some(syntax(broken_file("chunk", b""))),
         Flaw::BadName(_) if forgiving => Some(Refusal::Unmodelled),
         Flaw::BadName(name) => Some(syntax(broken_file("chunk", &name))),
         Flaw::CutInChecksum(name) => Some(syntax(broken_file("incomplete checksum in", &name))),
+        Flaw::BadChecksum(name) if forgiving && &name == b"fcTL" => Some(Refusal::Unmodelled),
         Flaw::BadChecksum(name) if forgiving && name[0].is_ascii_lowercase() => None,
         Flaw::BadChecksum(name) => Some(syntax(broken_file("bad header checksum in", &name))),
         Flaw::BadColourType => None,
@@ -90,19 +92,13 @@ fn load_failure(place: Place, flaw: Flaw, forgiving: bool) -> Option<Failure> {
     let broken = |name: &[u8]| Failure::Forgivable(raises("SyntaxError", broken_file("chunk", name)));
     match (place, flaw) {
         (_, Flaw::NoImageData) => Some(no_image_data()),
-        // It takes the stump of a name for an unknown chunk, and tries to read that.
-        (Place::Rows | Place::AfterRows, Flaw::CutBetweenChunks(4..)) if forgiving => {
+        // It takes a bad name, or the stump of one, for an unknown chunk, and reads on.
+        (Place::Rows | Place::Trailer, Flaw::LeadsPastEnd) if forgiving => {
             Some(Failure::Fatal(truncated_read()))
         }
         (Place::Rows, Flaw::CutBetweenChunks(4..)) => Some(broken(b"")),
         (Place::Rows, Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_)) => {
             Some(cut())
-        }
-        // It reads on, and the length before such a name is hardly ever one that the file holds.
-        (Place::Rows | Place::Trailer, Flaw::BadName(name))
-            if forgiving && name.is_ascii() && name != [0; 4] =>
-        {
-            Some(Failure::Fatal(truncated_read()))
         }
         (Place::Rows, Flaw::BadName(name)) => Some(broken(&name)),
         (Place::Rows, Flaw::BadDeflate) => Some(broken_stream()),

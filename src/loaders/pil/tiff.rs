@@ -142,6 +142,7 @@ fn read_raw(tiff: &Tiff, mode: Mode, has_spare_planes: bool) -> Result<(), Failu
         _ if tiff.pixel.planar && !planes_have_names => {
             Err(value_error("unknown raw mode for given image mode"))
         }
+        Data::Irregular | Data::TooFewParts => Err(Failure::Unmodelled),
         Data::Cut { unread, .. } => Err(truncated(unread)),
         _ => Ok(()),
     }
@@ -150,6 +151,7 @@ fn read_raw(tiff: &Tiff, mode: Mode, has_spare_planes: bool) -> Result<(), Failu
 fn read_with_libtiff(tiff: &Tiff) -> Result<(), Failure> {
     match tiff.data {
         Data::Sound | Data::Understated if tiff.fault.is_none() && tiff.compression != WEBP => Ok(()),
+        Data::Irregular => Err(Failure::Unmodelled),
         _ => Err(Failure::Fatal(raises("OSError", "decoder error -2"))),
     }
 }

@@ -41,15 +41,31 @@ pub fn inspect(bytes: &[u8], depth: Depth) -> Picture {
         next_sequence: 0,
         has_default_image: false,
     };
-    if let Err(flaw) = walker.walk(bytes, depth) {
-        walker.png.flaws.push((walker.place, flaw));
-    }
+    let mut rest = &bytes[SIGNATURE_BYTES..];
+    let stop = walker.walk(&mut rest, depth).err();
+    walker.png.flaws.extend(stop.map(|flaw| (walker.place, flaw)));
     if depth != Depth::Header {
         walker.check_rows(depth);
+        if matches!(stop, Some(Flaw::BadName(_) | Flaw::CutBetweenChunks(_))) && leads_past_end(rest) {
+            walker.png.flaws.push((walker.place, Flaw::LeadsPastEnd));
+        }
     }
     let Walker { picture, png, declared_frames, has_default_image, .. } = walker;
     let frames = if png.animated { declared_frames + u32::from(has_default_image) } else { 1 };
     Picture { frames, damage: png.damage(), details: Details::Png(png), ..picture }
+}
+
+/// Follows the lengths from a chunk's start as Pillow does with LOAD_TRUNCATED_IMAGES, whatever the names.
+fn leads_past_end(mut rest: &[u8]) -> bool {
+    while let Some(length) = be32(rest, 0) {
+        let name = up_to(rest, 4, 4);
+        if name == b"IEND" || !name.is_ascii() {
+            return false;
+        }
+        let Some(after) = rest[4 + name.len()..].get(length as usize..) else { return name != b"IDAT" };
+        rest = after.get(4..).unwrap_or_default();
+    }
+    false
 }
 
 impl<'a> Walker<'a> {
@@ -65,10 +81,10 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// An error is a flaw that nothing can be read after.
-    fn walk(&mut self, bytes: &'a [u8], depth: Depth) -> Result<(), Flaw> {
-        let mut rest = &bytes[SIGNATURE_BYTES..];
+    /// An error is a flaw that nothing can be read after, and leaves `unread` at its chunk.
+    fn walk(&mut self, unread: &mut &'a [u8], depth: Depth) -> Result<(), Flaw> {
         loop {
+            let rest = *unread;
             let (length, name) =
                 be32(rest, 0).zip(array(rest, 4)).ok_or(Flaw::CutBetweenChunks(rest.len() as u8))?;
             if !name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
@@ -88,7 +104,7 @@ impl<'a> Walker<'a> {
             if &name == b"IEND" {
                 return Ok(());
             }
-            rest = &rest[12 + body.len()..];
+            *unread = &rest[12 + body.len()..];
         }
     }
 
@@ -164,9 +180,10 @@ impl<'a> Walker<'a> {
         }
         let Some([bits, colour_type, compression, filter, interlace]) = array(body, 8) else { return };
         let (width, height) = be32(body, 0).zip(be32(body, 4)).unwrap_or_default();
-        let sides_fit = [width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side));
+        let sides_fit = [width, height].iter().all(|side| side.cast_signed() > 0);
         self.note_if(filter != 0, Flaw::BadFilterMethod);
         self.note_if(compression != 0 || interlace > 1 || !sides_fit, Flaw::BadHeaderField);
+        self.note_if(width.max(height) > LONGEST_SIDE, Flaw::LongSide);
         self.picture.colour = match (colour_type, bits) {
             (0, 1 | 2 | 4 | 8 | 16) => Colour::Gray,
             (2, 8 | 16) => Colour::Rgb,

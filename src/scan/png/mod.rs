@@ -48,7 +48,7 @@ pub enum Flaw {
     /// No colour type has this bit depth, or there is no IHDR.
     BadColourType,
     BadFilterMethod,
-    /// An unknown compression or interlace method, or a side of zero or over a million pixels.
+    /// An unknown compression or interlace method, or a side of zero.
     BadHeaderField,
     MissingPalette,
     NoImageData,
@@ -67,12 +67,22 @@ pub enum Flaw {
     TooFewRows {
         ends_with_row: bool,
     },
+    /// Over the million pixels that libpng takes, though the format allows it.
+    LongSide,
+    /// A reader that goes on past a bad or cut name comes to a chunk that is longer than the file.
+    LeadsPastEnd,
+    /// An older scan did not look whether the compressed stream ends.
+    UncheckedEnd,
 }
 
 impl Png {
+    pub fn has_unchecked_end(&self) -> bool {
+        self.flaws.iter().any(|(_, flaw)| *flaw == Flaw::UncheckedEnd)
+    }
+
     fn damage(&self) -> Option<Damage> {
         let kinds = self.flaws.iter().filter_map(|(place, flaw)| match (place, flaw) {
-            (_, Flaw::HugeText) => None,
+            (_, Flaw::HugeText | Flaw::LongSide | Flaw::LeadsPastEnd) => None,
             (
                 Place::Header | Place::Rows,
                 Flaw::CutBetweenChunks(_) | Flaw::CutInChunk(_) | Flaw::CutInChecksum(_),
@@ -96,7 +106,9 @@ impl Flaw {
             | Flaw::HugeText
             | Flaw::FrameOutOfSequence
             | Flaw::FrameOutOfBounds
-            | Flaw::MissingFrames => false,
+            | Flaw::MissingFrames
+            | Flaw::LeadsPastEnd
+            | Flaw::UncheckedEnd => false,
             _ => true,
         }
     }

@@ -42,8 +42,15 @@ pub fn check(chunks: &[&[u8]], layout: &Layout) -> Option<(Place, Flaw)> {
     let (mut written, mut next_row) = (0u64, 0u64);
     // A filter is looked at only once its whole row is there, which is where this one ends.
     let mut bad_row_end = None;
-    for mut input in chunks.iter().copied() {
-        let was_whole = written >= needed;
+    let last_row = needed - layout.0.iter().rfind(|(_, rows)| *rows > 0).map_or(0, |(length, _)| *length);
+    let mut is_whole = false;
+    // Pillow asks for a row only while it has input left, so each chunk's last byte is fed by itself.
+    let pieces = chunks.iter().filter(|chunk| !chunk.is_empty()).flat_map(|chunk| {
+        let (most, last) = chunk.split_at(chunk.len() - 1);
+        [(most, false), (last, true)]
+    });
+    for (mut input, ends_chunk) in pieces {
+        let has_begun_last_row = written > last_row || last_row == 0;
         loop {
             let at = (written % WINDOW_BYTES as u64) as usize;
             // Until the window is full, a reference to before its start is an error.
@@ -71,9 +78,10 @@ pub fn check(chunks: &[&[u8]], layout: &Layout) -> Option<(Place, Flaw)> {
                     let ends_with_row = written > 0 && next_row == written;
                     return Some((Place::Rows, Flaw::TooFewRows { ends_with_row }));
                 }
-                _ => return Some((if was_whole { Place::AfterRows } else { Place::Rows }, Flaw::BadDeflate)),
+                _ => return Some((if is_whole { Place::AfterRows } else { Place::Rows }, Flaw::BadDeflate)),
             }
         }
+        is_whole |= ends_chunk && has_begun_last_row && written >= needed;
     }
-    Some((if written >= needed { Place::AfterRows } else { Place::Rows }, Flaw::UnfinishedStream))
+    Some((if is_whole { Place::AfterRows } else { Place::Rows }, Flaw::UnfinishedStream))
 }

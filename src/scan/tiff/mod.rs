@@ -128,6 +128,8 @@ pub enum Data {
     Corrupt,
     /// A part decompresses to too few bytes.
     Short,
+    /// The tags that lay the parts out are malformed or disagree, which each reader settles in its own way.
+    Irregular,
 }
 
 impl PixelType {
@@ -190,7 +192,7 @@ pub(super) fn inspect(bytes: &[u8], reader: Reader, depth: Depth) -> Picture {
     if depth != Depth::Header && tiff.fault.is_none() {
         (picture.frames, tiff.series) = stack::read(reader, &directory, layout);
         tiff.doubtful_tags = page.has_doubtful_tags(&directory);
-        tiff.data = page.check_extent(bytes.len() as u64);
+        tiff.data = page.check_parts(&directory, bytes.len() as u64);
         if depth == Depth::Data && tiff.data == Data::Sound && !limits::is_over(&picture) {
             tiff.data = decode::check(bytes, &page);
         }
@@ -199,7 +201,7 @@ pub(super) fn inspect(bytes: &[u8], reader: Reader, depth: Depth) -> Picture {
         (Some(Fault::CutInDirectory), _) | (_, Data::Cut { .. }) => Some(Damage::Cut),
         (Some(_), _) | (_, Data::NoOffsets | Data::TooFewParts) => Some(Damage::Header),
         (_, Data::Corrupt | Data::Short) => Some(Damage::Data),
-        (None, Data::Sound | Data::Understated) => {
+        (None, Data::Sound | Data::Understated | Data::Irregular) => {
             let lacks_values = directory.entries.iter().any(|entry| entry.data.is_none());
             (depth != Depth::Header && (lacks_values || tiff.broken_directory.is_some()))
                 .then_some(Damage::Ending)
@@ -226,7 +228,7 @@ fn salvage(whole: &Directory, file_length: usize) -> Option<Salvaged> {
     let fault = page::fault(&directory, &page.layout);
     Some(Salvaged {
         fault,
-        data: if fault.is_none() { page.check_extent(file_length as u64) } else { Data::Sound },
+        data: if fault.is_none() { page.check_parts(&directory, file_length as u64) } else { Data::Sound },
         has_colour_map: !page.colour_map.is_empty(),
         compression: page.layout.compression,
         pixel: page.layout.pixel,

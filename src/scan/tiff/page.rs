@@ -25,6 +25,9 @@ const SAMPLE_FORMAT: u16 = 339;
 const JPEG_TABLES: u16 = 347;
 const SUBSAMPLING: u16 = 530;
 
+/// The most rows in a strip that OpenCV takes.
+const MOST_ROWS: u64 = 1 << 24;
+const LONGEST_TILE_SIDE: u32 = 1 << 16;
 const MOST_EXTRA_SAMPLES: usize = 8;
 
 /// What must agree between pages for them to stack.
@@ -156,10 +159,62 @@ impl<'a> Page<'a> {
         (needs_counts && self.layout.compression != compression::OLD_JPEG && self.parts().any(lacks_count))
             || directory.number(PLANAR_CONFIGURATION).is_some_and(|value| !matches!(value, 1 | 2))
             || (self.layout.pixel.samples > 1 && directory.get(BITS_PER_SAMPLE).is_none())
+            || directory
+                .number(ROWS_PER_STRIP)
+                .is_some_and(|rows| rows > MOST_ROWS && rows != u64::from(u32::MAX))
+            || directory.entries.iter().any(|entry| entry.tag == 0)
+            || (directory.get(STRIP_BYTE_COUNTS).is_some() && self.byte_counts.len() != self.offsets.len())
+    }
+
+    /// What the tags alone show of the strips or tiles, in a file of this length.
+    pub fn check_parts(&self, directory: &Directory, length: u64) -> Data {
+        match self.check_extent(length) {
+            Data::Sound | Data::Understated if self.is_irregular(directory) => Data::Irregular,
+            data => data,
+        }
+    }
+
+    fn is_irregular(&self, directory: &Directory) -> bool {
+        const SINGLE: [u16; 11] = [
+            WIDTH,
+            HEIGHT,
+            COMPRESSION,
+            PHOTOMETRIC,
+            FILL_ORDER,
+            SAMPLES_PER_PIXEL,
+            ROWS_PER_STRIP,
+            PLANAR_CONFIGURATION,
+            PREDICTOR,
+            TILE_WIDTH,
+            TILE_HEIGHT,
+        ];
+        /// SHORT, LONG and LONG8.
+        const UNSIGNED_KINDS: [u16; 3] = [3, 4, 16];
+        let Layout { compression, tiled, part, .. } = self.layout;
+        let is_malformed = |tag: &u16| {
+            let mut entries = directory.entries.iter().filter(|entry| entry.tag == *tag);
+            entries.next().is_some_and(|entry| {
+                !UNSIGNED_KINDS.contains(&entry.kind)
+                    || entry.numbers().count() != 1
+                    || entries.next().is_some()
+            })
+        };
+        let is_compressed = compression != compression::NONE;
+        let has_tile_tag =
+            [TILE_WIDTH, TILE_HEIGHT, TILE_OFFSETS].iter().any(|tag| directory.get(*tag).is_some());
+        let has_odd_planes =
+            directory.number(PLANAR_CONFIGURATION).is_some_and(|value| !matches!(value, 1 | 2));
+        compression != compression::OLD_JPEG
+            && (SINGLE.iter().any(is_malformed)
+                || has_tile_tag != tiled
+                || (tiled && part.0.max(part.1) > LONGEST_TILE_SIDE)
+                || self.offsets.len() as u64 != self.parts_needed()
+                || (is_compressed && has_odd_planes)
+                || (is_compressed && self.offsets.len() > 1 && self.byte_counts.len() != self.offsets.len()))
     }
 
     /// Whether the parts lie within a file of this length.
-    pub fn check_extent(&self, length: u64) -> Data {
+    fn check_extent(&self, length: u64) -> Data {
         let Layout { compression, pixel, tiled, .. } = &self.layout;
         if *compression == compression::OLD_JPEG {
             return Data::Sound;
