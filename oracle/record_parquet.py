@@ -4,6 +4,7 @@ import io
 import json
 import random
 import shutil
+import zlib
 from pathlib import Path
 
 import pyarrow as pa
@@ -54,6 +55,16 @@ def written(table: pa.Table, **options: object) -> bytes:
     return file.getvalue()
 
 
+def zeroed(data: bytes, at: int, length: int) -> bytes:
+    return data[:at] + bytes(length) + data[at + length :]
+
+
+def end_of_first_page(gzipped: bytes) -> int:
+    inflater = zlib.decompressobj(wbits=31)
+    inflater.decompress(gzipped[gzipped.index(b"\x1f\x8b\x08") :])
+    return len(gzipped) - len(inflater.unused_data)
+
+
 def is_readable(data: bytes) -> bool:
     try:
         pq.read_table(io.BytesIO(data))
@@ -65,7 +76,7 @@ def is_readable(data: bytes) -> bool:
 def main() -> None:
     codecs = ("none", "snappy", "gzip", "zstd", "brotli", "lz4")
     files = {f"hub-{codec}": written(hub_table(), compression=codec, row_group_size=5) for codec in codecs}
-    hub = files["hub-snappy"]
+    hub, gzipped = files["hub-snappy"], files["hub-gzip"]
     files |= {
         "hub-pages-v2": written(hub_table(), data_page_version="2.0", use_dictionary=False),
         "mixed": written(mixed_table()),
@@ -75,6 +86,8 @@ def main() -> None:
         "cut": hub[: len(hub) // 2],
         "pointer": b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
         "garbled": hub[:22] + b"\xff" * 64 + hub[86:],
+        "garbled-schema": zeroed(hub, hub.index(b"ARROW:schema") + 40, 16),
+        "wrong-checksum": zeroed(gzipped, end_of_first_page(gzipped) - 8, 4),
     }
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir(parents=True)

@@ -2,52 +2,21 @@
 
 import {
   type AsyncBuffer,
-  type Compressors,
   type FileMetaData,
   parquetMetadataAsync,
   parquetRead,
   parquetSchema,
   type SchemaTree,
 } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
 import type { OpenFile } from "../platform.ts";
-
-/** Why a file is not read. Its message is a clause. */
-export class Refusal extends Error {
-  /** False only when pyarrow would refuse the file too. */
-  readonly ours: boolean;
-
-  constructor(why: string, ours: boolean) {
-    super(why);
-    this.ours = ours;
-  }
-}
+import { checkArrowSchema, CHECKED_COMPRESSORS, checkEnds, Refusal } from "./damage.ts";
 
 export interface RowGroup {
   start: number;
   rows: number;
 }
 
-const MOST_FOOTER_BYTES = 128 << 20;
 const MOST_GROUP_BYTES = 1 << 30;
-
-/** These have one framing each, so a page that they refuse is damaged for every reader. */
-const CERTAIN = ["SNAPPY", "ZSTD"];
-
-const CHECKED: Compressors = Object.fromEntries(
-  Object.entries(compressors).map(([codec, decompress]) => [
-    codec,
-    (input: Uint8Array, length: number): Uint8Array => {
-      try {
-        // The library's LZ4 fails on an empty page, as of a column with no values.
-        return length === 0 ? new Uint8Array() : decompress(input, length);
-      } catch (error) {
-        if (error instanceof RangeError || !CERTAIN.includes(codec)) throw error;
-        throw new Refusal("its compressed data is damaged", false);
-      }
-    },
-  ]),
-);
 
 export class ParquetFile {
   readonly columns: SchemaTree[];
@@ -61,6 +30,7 @@ export class ParquetFile {
   }
 
   private constructor(metadata: FileMetaData) {
+    checkArrowSchema(metadata);
     this.#metadata = metadata;
     this.columns = parquetSchema(metadata).children;
     let start = 0;
@@ -99,26 +69,15 @@ export class ParquetFile {
     const metadata = { ...this.#metadata, row_groups: [only], num_rows: only.num_rows };
     let rows: unknown[][] = [];
     const onComplete = (all: unknown[][]): void => void (rows = all);
-    await parquetRead({ file: asBuffer(file), metadata, columns, compressors: CHECKED, utf8: false, onComplete });
+    await parquetRead({
+      file: asBuffer(file),
+      metadata,
+      columns,
+      compressors: CHECKED_COMPRESSORS,
+      utf8: false,
+      onComplete,
+    });
     return rows;
-  }
-}
-
-function checkEnds(file: OpenFile): void {
-  if (file.size === 0) throw new Refusal("it is empty", false);
-  const text = new TextDecoder();
-  const head = text.decode(file.read(0, 32));
-  const tail = file.read(Math.max(0, file.size - 8), 8);
-  const magic = text.decode(tail.subarray(4));
-  if (magic === "PARE") throw new Refusal("it is encrypted", true);
-  if (magic !== "PAR1") {
-    if (head.startsWith("version https://git-lfs")) throw new Refusal("it is a Git LFS pointer", false);
-    throw new Refusal(head.startsWith("PAR1") ? "it is cut short" : "it is not a Parquet file", false);
-  }
-  const footer = new DataView(tail.buffer, tail.byteOffset).getUint32(0, true);
-  if (footer > file.size - 8) throw new Refusal("its footer is damaged", false);
-  if (footer > MOST_FOOTER_BYTES) {
-    throw new Refusal(`its footer is over the limit of ${MOST_FOOTER_BYTES >> 20} MiB`, true);
   }
 }
 

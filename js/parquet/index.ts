@@ -15,8 +15,10 @@ interface Counts {
 const PARQUET = /\.parquet$/i;
 /** A cache, or what a Mac keeps about the real file. */
 const HIDDEN = /(^|\/)(\.|__MACOSX\/)/;
-/** A Parquet file holds many pictures, so it gets this many times the limit for one. */
-const TIME_LIMITS = 10;
+/** A Parquet file holds many pictures, so it gets the time limit for one again for each of this many bytes. */
+const BYTES_PER_TIME_LIMIT = 128 << 20;
+
+const MOST_SECONDS = 86_400;
 
 export async function openParquet(source: Source, pool: Pool, counts: Counts): Promise<Source> {
   const indices = source.paths.flatMap((path, index) => (PARQUET.test(path) && !HIDDEN.test(path) ? [index] : []));
@@ -50,7 +52,8 @@ async function openOne(source: Source, index: number, pool: Pool, counts: Counts
   if ("error" in file) return undefined;
   let table: Table;
   try {
-    table = await pool.use((worker) => worker.call("readParquet", file, counts), pool.timeLimit * TIME_LIMITS);
+    const seconds = pool.timeLimit * (1 + Math.floor((await pool.call("sizeOf", file)) / BYTES_PER_TIME_LIMIT));
+    table = await pool.use((worker) => worker.call("readParquet", file, counts), Math.min(seconds, MOST_SECONDS));
   } catch (error) {
     pool.signal.throwIfAborted();
     if (errorCode(error) !== undefined && errorCode(error) !== "ERR_WORKER_OUT_OF_MEMORY") return undefined;

@@ -18,6 +18,12 @@ let held: { table: number; parquet: ParquetFile; unpacked?: OpenFile } | undefin
 let heldGroup: { group: number; columns: Map<string, Promise<unknown[][]>> } | undefined;
 
 export const parquetApi = {
+  sizeOf(location: Location): number {
+    const file = open(location);
+    file.close();
+    return file.size;
+  },
+
   async readParquet(location: Location, counts: { files: number; mostRows: number }): Promise<Table> {
     const plugin = await loadPlugin("parquet");
     if (!plugin) return refusedTable("our reader of Parquet could not be fetched", true);

@@ -8,7 +8,8 @@ import { errorMessage } from "../errors.ts";
 import type { OpenFile } from "../platform.ts";
 import { filesIn, replaceFiles, type StoredFile } from "./cells.ts";
 import { type Column, isDeclaredImage, isFileStruct, mayHoldFiles, typeOf } from "./columns.ts";
-import { ParquetFile, Refusal } from "./file.ts";
+import { Refusal } from "./damage.ts";
+import { ParquetFile } from "./file.ts";
 import { type CellPlace, refusedTable, type Table } from "./listing.ts";
 
 export interface TableOptions {

@@ -80,6 +80,8 @@ test("a file is blamed only if pyarrow refuses it", async () => {
     cut: "it is cut short",
     pointer: "it is a Git LFS pointer",
     garbled: "its compressed data is damaged",
+    "garbled-schema": "the Arrow schema in its footer is damaged",
+    "wrong-checksum": "its compressed data is damaged",
   });
 });
 
