@@ -33,3 +33,5 @@ export const PLUGIN_FILES = {
     wasm: new URL("./plugin-unpack.wasm", import.meta.url).href,
   },
 };
+
+export type PluginPlaces = Record<keyof typeof PLUGIN_FILES, PluginFiles>;

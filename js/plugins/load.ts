@@ -7,7 +7,7 @@ import type * as avif from "../codecs/avif.ts";
 import type * as heic from "../codecs/heic.ts";
 import type * as jpeg2000 from "../codecs/jpeg2000.ts";
 import type * as parquet from "../parquet/plugin.ts";
-import type { PluginFiles } from "./files.ts";
+import type { PluginPlaces } from "./files.ts";
 
 export interface Plugins {
   av1: typeof av1;
@@ -19,7 +19,6 @@ export interface Plugins {
 }
 
 export type PluginName = keyof Plugins;
-export type PluginPlaces = Record<PluginName, PluginFiles>;
 
 let places: PluginPlaces;
 const loading = new Map<PluginName, Promise<void>>();
