@@ -1,6 +1,9 @@
+import { asJson, type CleanCopy, planCleanCopy } from "./clean.ts";
 import { Engine, type EngineOptions } from "./engine.ts";
+import { InputError } from "./errors.ts";
 import type {
   ExportKind,
+  FileRow,
   Ignore,
   LayoutOptions,
   Pipeline,
@@ -10,10 +13,12 @@ import type {
   View,
   ViewQuery,
 } from "./generated/core.js";
+import type { CleanOptions } from "./generated/tools.js";
 import { openFiles } from "./opening.ts";
 import { checkAuditOptions, checkSimulation } from "./options.ts";
-import { type Picture, type Preview, preview, thumbnail } from "./pictures.ts";
+import { illustratedReport, type Picture, type Preview, preview, thumbnail } from "./pictures.ts";
 import { type Code, DryRun } from "./python/index.ts";
+import { openServed } from "./served.ts";
 import type { Input } from "./source.ts";
 
 /** What is simulated on the files. With neither a Pipeline nor code, it is the usual ImageNet recipe. */
@@ -62,19 +67,25 @@ export interface Audit {
   trace(traceback: string): Promise<Trace>;
   /** The latest report, or what is made from it, as a file. */
   export(kind: ExportKind): Promise<Blob>;
+  /** One row for each file, with its findings and its quality scores. */
+  files(): Promise<FileRow[]>;
+  /** Plans a copy without the faults of the latest simulation. A script plays no part in it. */
+  clean(options?: CleanOptions): Promise<CleanCopy>;
   /** Ends the workers and frees their memory. */
   close(): void;
 }
 
 /** Scans a folder, an archive or saved facts, and predicts what the pipeline will do with it. */
-export async function audit(source: Input, options: AuditOptions = {}): Promise<Audit> {
+export async function audit(source: Input | URL, options: AuditOptions = {}): Promise<Audit> {
   checkAuditOptions(options);
+  if (source instanceof URL) return LiveAudit.start(options, (engine) => openServed(engine, source), { scans: false });
   return LiveAudit.start(options, (engine) => openFiles(engine, source, options.facts));
 }
 
 export const EXPORT_TYPES: Record<ExportKind, string> = {
   "manifest.csv": "text/csv",
   "manifest.jsonl": "application/jsonl",
+  "files.jsonl": "application/jsonl",
   "pipeline.json": "application/json",
   "dataset.py": "text/x-python",
   "report.json": "application/json",
@@ -98,12 +109,12 @@ export class LiveAudit implements Audit {
 
   /**
    * `open` gives the engine its files. It is called before anything is awaited.
-   * Without `fetchesReport`, making the last report is left to the caller.
+   * Without `fetchesReport`, making the last report is left to the caller. Without `scans`, `open` brings all the facts.
    */
   static async start(
     options: AuditOptions,
     open: (engine: Engine) => Promise<void>,
-    { fetchesReport = true } = {},
+    { fetchesReport = true, scans = true } = {},
   ): Promise<LiveAudit> {
     const { signal } = options;
     signal?.throwIfAborted();
@@ -114,7 +125,8 @@ export class LiveAudit implements Audit {
       live.#dryRun = options.code && new DryRun(options.code);
       await Promise.all([live.#configure(options), open(live.engine)]);
       await live.#tellCircumstances(options.applied);
-      await live.#scan();
+      if (scans) await live.#scan();
+      await live.#endScan();
       if (fetchesReport) await live.#publish();
       signal?.throwIfAborted();
       return live;
@@ -185,8 +197,23 @@ export class LiveAudit implements Audit {
   }
 
   async export(kind: ExportKind): Promise<Blob> {
-    const blob = await this.#inTurn(() => this.engine.session.export(kind));
+    const { engine } = this;
+    const blob = await this.#inTurn(() =>
+      kind === "report.html" ? illustratedReport(engine) : engine.session.export(kind),
+    );
     return blob.slice(0, blob.size, EXPORT_TYPES[kind]);
+  }
+
+  async files(): Promise<FileRow[]> {
+    const lines = (await (await this.export("files.jsonl")).text()).split("\n");
+    return lines.slice(0, -1).map((line) => JSON.parse(line));
+  }
+
+  clean(options: CleanOptions = {}): Promise<CleanCopy> {
+    return this.#inTurn(async () => {
+      if (!this.#scanned) throw new InputError("A clean copy needs every file read. Wait for the scan to end.");
+      return planCleanCopy(this.engine, this.#simulation, options);
+    });
   }
 
   close(reason?: unknown): void {
@@ -204,6 +231,9 @@ export class LiveAudit implements Audit {
       if (onReport) await this.#publish();
       await this.engine.decodeRest(onScanned);
     }
+  }
+
+  async #endScan(): Promise<void> {
     this.engine.pool.rest();
     await this.#inTurn(() => {
       this.#scanned = true;
@@ -237,9 +267,7 @@ export class LiveAudit implements Audit {
   }
 
   async #configure({ pipeline, layout, thresholds, ignore, applied }: Simulation): Promise<void> {
-    const json = (value: unknown): string | undefined =>
-      typeof value === "string" ? value : JSON.stringify(value ?? undefined);
-    await this.engine.session.call("configure", json(pipeline), json(layout), json(thresholds), json(ignore));
+    await this.engine.session.call("configure", asJson(pipeline), asJson(layout), asJson(thresholds), asJson(ignore));
     await this.#dryRun?.applyTo(this.engine.session);
     await this.#tellCircumstances(applied);
   }

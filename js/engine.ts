@@ -67,7 +67,7 @@ export class Engine {
     if (saved && !this.#restored && !shard) return void (await this.restore(saved));
 
     const source = shard ? await this.#openShare(listing, shard) : await this.#withMembers(listing);
-    await this.#adopt(source);
+    await this.adopt(source);
     if (shard) await this.session.call("setShard", shard.index, shard.count, joinPaths(listing.paths));
   }
 
@@ -105,7 +105,7 @@ export class Engine {
     );
     if (archives.length === 0) return;
     for (const index of archives) this.#opened.add(source.paths[index]!);
-    await this.#adopt(await openInPlace(source, pool, archives));
+    await this.adopt(await openInPlace(source, pool, archives));
     this.#restored = true;
     await this.scanAll(pixels, onScanned);
   }
@@ -127,7 +127,7 @@ export class Engine {
     this.session.close(reason);
   }
 
-  async #adopt(source: Source): Promise<void> {
+  async adopt(source: Source): Promise<void> {
     checkFileCount(source.paths.length, platform.maxFiles);
     await this.session.call("list", source.root, joinPaths(source.paths), source.emptyFolders, source.notes);
     const directory = source.directory ?? source.asStored?.directory;

@@ -2,9 +2,11 @@ import { callCore } from "./core-worker.ts";
 import type { Preset } from "./generated/core.js";
 
 export { type Audit, audit, type AuditOptions, type Simulation } from "./audit.ts";
+export type { CleanCopy, CleanFile } from "./clean.ts";
 export { InputError } from "./errors.ts";
 export { withFix } from "./fixes.ts";
 export type * from "./generated/core.js";
+export type { CleanOptions, CleanRecord } from "./generated/tools.js";
 export type { Picture, Preview, PreviewStep } from "./pictures.ts";
 export type { Progress } from "./progress.ts";
 export { listFiles } from "./list-files.ts";

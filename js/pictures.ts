@@ -79,3 +79,14 @@ function toPicture(pixels: RgbaPixels | null): Picture | null {
   const data = new Uint8ClampedArray(pixels.data.buffer, pixels.data.byteOffset, pixels.data.length);
   return typeof ImageData === "undefined" ? { width, height, data } : new ImageData(data, width, height);
 }
+
+/** report.html, with a thumbnail of each file behind its findings that can be drawn. */
+export async function illustratedReport(engine: Engine): Promise<Blob> {
+  const draw = async (path: string): Promise<[string, Uint8Array][]> => {
+    const location = await engine.locate(path);
+    const jpeg = location && (await engine.pool.run(location, "reportThumbnail").catch(() => undefined));
+    return jpeg ? [[path, jpeg]] : [];
+  };
+  const drawn = new Map((await Promise.all((await engine.session.call("pictured")).map(draw))).flat());
+  return new Blob([await engine.session.call("html", [...drawn.keys()], [...drawn.values()])]);
+}

@@ -44,6 +44,7 @@ async function bundle() {
   /** @param {string} platform */
   const workers = (platform) => ({
     [`core-worker.${platform}`]: "js/worker/main.ts",
+    [`plugin-tools-worker.${platform}`]: "js/tools/worker.ts",
     [`python-worker.${platform}`]: "js/python/worker.ts",
   });
   /** @type {import("esbuild").BuildOptions} */
@@ -79,6 +80,8 @@ function emitTypes() {
   runPackage("typescript", ["--project", "js/tsconfig.types.json"], "tsc");
   mkdirSync("dist/types/generated");
   // Its classes name Symbol.dispose, which a user's own `lib` may lack.
-  const types = readFileSync("js/generated/core.d.ts", "utf8");
-  writeFileSync("dist/types/generated/core.d.ts", `/// <reference lib="esnext.disposable" />\n${types}`);
+  for (const name of ["core", "tools"]) {
+    const types = readFileSync(`js/generated/${name}.d.ts`, "utf8");
+    writeFileSync(`dist/types/generated/${name}.d.ts`, `/// <reference lib="esnext.disposable" />\n${types}`);
+  }
 }

@@ -1,14 +1,14 @@
 import { relative, sep } from "node:path";
 import { EXPORT_TYPES, type LiveAudit } from "../audit.ts";
 import { InputError } from "../errors.ts";
-import type { ExportKind, Verdict } from "../generated/core.js";
+import type { ExportKind, Invocation, Verdict } from "../generated/core.js";
 import type { Gate, GateFormat, Rules } from "../generated/tools.js";
 import { systemPath } from "../node/names.ts";
 import { type Command, oneOf, pairs, parse, SCAN_HELP, splitAtDashes, spread, type Values } from "./arguments.ts";
 import { readText } from "./files.ts";
 import { Fixer } from "./fixing.ts";
 import { type Output, Outputs } from "./outputs.ts";
-import { Settings, SIMULATION_HELP, SIMULATION_OPTIONS } from "./simulation.ts";
+import { asWords, Settings, SIMULATION_HELP, SIMULATION_OPTIONS } from "./simulation.ts";
 import { printableJson, printText, tell, wantsColour, write } from "./terminal.ts";
 import { loadTools } from "./tools.ts";
 
@@ -89,7 +89,15 @@ Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 
     const isQuiet = exports.some(({ output }) => output.isStandardOutput);
     if (values.json) await printJson(live, traceback);
     else if (showsNews && !isQuiet) await printText(gate!.text(wantsColour()));
-    else if (!isQuiet) await printReport(live, traceback);
+    else if (!isQuiet) {
+      const invocation = {
+        dataset: positionals[0],
+        options: asWords(values),
+        fixes: values.fix ?? [],
+        script_args: scriptArgs,
+      };
+      await printReport(live, traceback, invocation);
+    }
     await writeExports(exports, { live, gate, fixer });
     if (values["update-baseline"]) return 0;
     if (gate && (isQuiet || !showsNews)) tell(gate.headline());
@@ -174,9 +182,13 @@ async function printJson(live: LiveAudit, traceback: string | undefined): Promis
   await live.engine.session.writeJson(trace, (text) => write(printableJson(text)));
 }
 
-async function printReport({ engine: { session } }: LiveAudit, traceback: string | undefined): Promise<void> {
+async function printReport(
+  { engine: { session } }: LiveAudit,
+  traceback: string | undefined,
+  invocation: Invocation,
+): Promise<void> {
   const colour = wantsColour();
   const parts = [await session.call("text", colour)];
   if (traceback !== undefined) parts.push(await session.call("traceText", traceback, colour));
-  await printText(parts.join("\n"));
+  await printText(parts.join("\n") + (await session.call("nextStep", invocation, colour)));
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { errorCode, InputError } from "../errors.ts";
 import { type Command, splitAtDashes } from "./arguments.ts";
 import { audit } from "./audit.ts";
+import { clean } from "./clean.ts";
 import { diff } from "./diff.ts";
 import { explain } from "./explain.ts";
 import { probe } from "./probe.ts";
@@ -10,7 +11,7 @@ import { scan } from "./scan.ts";
 import { serve } from "./serve.ts";
 import { print, tell } from "./terminal.ts";
 
-const COMMANDS = new Map<string, Command>(Object.entries({ audit, diff, explain, probe, scan, serve }));
+const COMMANDS = new Map<string, Command>(Object.entries({ audit, clean, diff, explain, probe, scan, serve }));
 const BAD_INPUT = 2;
 const OUR_FAULT = 4;
 
@@ -23,6 +24,7 @@ ${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(9)}${summary}`)
 Try:
   batchlens audit data/
   batchlens audit data/ --code train.py -- --batch-size 32
+  batchlens clean data/ --out data-clean/
   batchlens audit --help
 
 Exit status: 0 passes, 1 crashes or may crash, 2 bad usage or input, 3 unknown, 4 a fault in batchlens.`;

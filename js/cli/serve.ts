@@ -6,9 +6,12 @@ import { extname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { platform } from "#platform";
 import { errorCode, InputError } from "../errors.ts";
-import { type Command, parse, wholeNumber } from "./arguments.ts";
+import { type Command, onlyPath, parse, SCAN_HELP, SCAN_OPTIONS, spread, wholeNumber } from "./arguments.ts";
+import { ServedDataset } from "./served-dataset.ts";
+import { Settings } from "./simulation.ts";
 import { print } from "./terminal.ts";
 
+const OPTIONS = { ...SCAN_OPTIONS, port: { type: "string" }, facts: { type: "string", multiple: true } } as const;
 const DEFAULT_PORT = 8417;
 const LOOPBACK = "127.0.0.1";
 const TYPES: Record<string, string> = {
@@ -27,26 +30,35 @@ const TYPES: Record<string, string> = {
 
 export const serve: Command = {
   summary: "Serve the page on this machine",
-  help: `Usage: batchlens serve [--port N]
+  help: `Usage: batchlens serve [DIR] [options]
 
 Serves the page on ${LOOPBACK}. The files that you drop on it are read by the browser, not by this server.
+With DIR, it is scanned here and the page opens on it. From another machine: ssh -L ${DEFAULT_PORT}:${LOOPBACK}:${DEFAULT_PORT} HOST
 
-  --port N                The port (default: ${DEFAULT_PORT}, or a free one if that is taken; 0 for any)`,
+  --port N                The port (default: ${DEFAULT_PORT}, or a free one if that is taken; 0 for any)
+  --facts FILE...         Reuse what "batchlens scan" saved
+${SCAN_HELP}`,
 
   async run(args) {
-    const { values, positionals } = parse(args, { port: { type: "string" } });
-    if (positionals.length > 0) throw new InputError("serve takes no folder: drop one on the page.");
+    const { values, positionals } = parse(spread(args, "--facts"), OPTIONS);
     const port = values.port === undefined ? undefined : wholeNumber("--port", values.port, 0, 65_535);
     const files = await pageFiles(fileURLToPath(new URL("./www", import.meta.url)));
+    const path = positionals.length > 0 ? onlyPath(positionals, "serve") : undefined;
+    const dataset =
+      (path ?? values.facts)
+        ? new ServedDataset(await new Settings({ ...values, "no-config": true }, []).audit(path))
+        : undefined;
     // Loaded late, so that the other commands start sooner.
     const { createServer } = await import("node:http");
-    const server = createServer((request, response) => respond(files, request, response));
+    const server = createServer((request, response) => respond(files, dataset, request, response));
     const listen = (number: number): Promise<unknown> => once(server.listen(number, LOOPBACK), "listening");
     await listen(port ?? DEFAULT_PORT).catch((error) => {
       if (port === undefined) return listen(0);
       throw new InputError(`Port ${port} cannot be used (${errorCode(error)}). Choose another with --port.`);
     });
-    await print(`batchlens is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`);
+    await print(
+      `batchlens is at http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${dataset ? `#dataset=${dataset.key}` : ""} (Ctrl-C stops it)`,
+    );
     await once(server, "close");
     return 0;
   },
@@ -64,15 +76,20 @@ async function pageFiles(folder: string): Promise<Map<string, string>> {
   return files.set("/", join(folder, "index.html"));
 }
 
-async function respond(files: Map<string, string>, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function respond(
+  files: Map<string, string>,
+  dataset: ServedDataset | undefined,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   if (request.method !== "GET" && request.method !== "HEAD") return void response.writeHead(405).end();
   const file = files.get(requestedPath(request));
-  const body = file && (await readFile(file).catch(() => undefined));
-  if (!file || !body) return void response.writeHead(404).end();
+  const body = await (file ? readFile(file) : dataset?.get(requestedPath(request)))?.catch(() => undefined);
+  if (!body) return void response.writeHead(404).end();
   response.writeHead(200, {
-    "content-type": TYPES[extname(file)] ?? "application/octet-stream",
+    "content-type": TYPES[extname(file ?? "")] ?? "application/octet-stream",
     "content-length": body.length,
-    "cache-control": "no-cache",
+    "cache-control": file ? "no-cache" : "no-store",
     "x-content-type-options": "nosniff",
   });
   response.end(body);

@@ -60,7 +60,8 @@ export class Settings {
   readonly inputs: (string | undefined)[];
   readonly #facts: string[] | undefined;
 
-  constructor(flags: Flags, scriptArgs: string[]) {
+  /** Without `runsCode`, a script in the config is passed over. */
+  constructor(flags: Flags, scriptArgs: string[], runsCode = true) {
     const file = configFile(flags);
     const config = (this.config = readConfig(file));
     if (flags.pipeline !== undefined && flags.code !== undefined) {
@@ -75,7 +76,7 @@ export class Settings {
       layout: layoutOf(flags, config),
       thresholds: thresholdsOf(flags, config),
       ignore: { checks: config.ignore, files: config["ignore-files"] },
-      code: codeOf(code, flags, config, scriptArgs),
+      code: runsCode ? codeOf(code, flags, config, scriptArgs) : undefined,
       onProgress: showProgress,
     };
   }
@@ -101,6 +102,14 @@ export class Settings {
       fetchesReport: false,
     });
   }
+}
+
+/** The flags that say what to simulate, as they could be typed again. */
+export function asWords(flags: Flags): string[] {
+  const names = Object.keys(SIMULATION_OPTIONS) as (keyof Flags)[];
+  return names.flatMap((name) =>
+    [flags[name] ?? []].flat().flatMap((value) => (value === true ? `--${name}` : [`--${name}`, `${value}`])),
+  );
 }
 
 function configFile(flags: Values<typeof CONFIG_OPTIONS>): string | undefined {

@@ -80,6 +80,15 @@ const api = {
     });
   },
 
+  async read(location: Location): Promise<Uint8Array> {
+    const file = await openAny(location);
+    try {
+      return file.read(0, file.size);
+    } finally {
+      file.close();
+    }
+  },
+
   callCore(name: string, args: unknown[]): unknown {
     return invoke(core, name, args);
   },

@@ -25,6 +25,7 @@ pub use glob::Glob;
 pub use inventory::{FileId, FileRef, Inventory, Listing};
 pub use layouts::hugging_face::hugging_face;
 pub use layouts::webdataset::decoding_error;
+pub use layouts::yolo::{config_file as yolo_config, label_path as yolo_label_path};
 pub use near_miss::{Difference, NearMiss, NearMisses};
 pub use obstacle::{Gap, Obstacle, Refusal, RefusalKind};
 pub use options::{Layout, LayoutOptions, OwnLoader};

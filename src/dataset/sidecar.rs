@@ -90,6 +90,11 @@ impl Inventory {
         marked.or(bytes.strip_prefix(COCO_MARK).map(Kept::Coco)).or(Some(Kept::Whole(bytes)))
     }
 
+    /// A sidecar's own bytes, if all of them are at hand.
+    pub fn whole(&self, file: FileId) -> Option<&[u8]> {
+        if let Some(Kept::Whole(bytes)) = self.kept(file) { Some(bytes) } else { None }
+    }
+
     /// As much of a sidecar's start as is at hand, which may be all or nothing.
     pub fn head(&self, file: FileId) -> &[u8] {
         match self.kept(file) {

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod audit;
+pub mod clean;
 pub mod diff;
 pub mod explain;
 pub mod export;
@@ -11,6 +12,7 @@ mod fixes;
 pub mod gate;
 mod ignore;
 mod news;
+mod next;
 mod outcome;
 pub mod pictures;
 pub mod probe;
@@ -25,6 +27,7 @@ pub use audit::Audit;
 pub use fields::*;
 pub use fixes::{Trial, trials};
 pub use ignore::Ignore;
+pub use next::Invocation;
 pub use subject::Circumstances;
 pub use text::printable;
 

@@ -12,6 +12,11 @@ pub fn presets() -> Result<JsValue, JsValue> {
     to_js(&batchlens::run::presets())
 }
 
+#[wasm_bindgen(js_name = reportThumbnail)]
+pub fn report_thumbnail(bytes: &[u8]) -> Option<Vec<u8>> {
+    batchlens::report::export::thumbnail(bytes)
+}
+
 #[wasm_bindgen]
 impl Session {
     /// What the report cannot tell from the simulation itself.
@@ -32,6 +37,26 @@ impl Session {
 
     pub fn text(&self, colour: bool) -> Result<String, JsValue> {
         Ok(self.audit.latest_report().map_err(input_error)?.text(colour))
+    }
+
+    #[wasm_bindgen(js_name = nextStep)]
+    pub fn next_step(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Invocation")] invocation: JsValue,
+        colour: bool,
+    ) -> Result<String, JsValue> {
+        Ok(self.audit.next_step(&serde_wasm_bindgen::from_value(invocation)?, colour))
+    }
+
+    /// The files that report.html would show.
+    pub fn pictured(&self) -> Vec<String> {
+        self.audit.pictured()
+    }
+
+    /// report.html, with the `reportThumbnail` of each of these files.
+    pub fn html(&self, paths: Vec<String>, thumbnails: Vec<js_sys::Uint8Array>) -> Result<String, JsValue> {
+        let thumbnails = paths.into_iter().zip(thumbnails.iter().map(js_sys::Uint8Array::to_vec));
+        self.audit.html(&thumbnails.collect()).map_err(input_error)
     }
 
     pub fn export(

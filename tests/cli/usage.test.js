@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { assertRefused, batchlens, CLI, reportOf } from "../support/cli.js";
 import { folderOf, noisePng, pets, petsWithAlpha, UNCONVERTED } from "../support/folders.js";
 
-const COMMANDS = ["audit", "diff", "explain", "probe", "scan", "serve"];
+const COMMANDS = ["audit", "clean", "diff", "explain", "probe", "scan", "serve"];
 const data = folderOf(petsWithAlpha());
 const cwd = folderOf({
   "unconverted.json": JSON.stringify(UNCONVERTED),
@@ -28,8 +28,8 @@ test("the bin runs by itself, and every command has help", () => {
   }
 });
 
-test("docs/cli.md names every option", () => {
-  const docs = readFileSync(new URL("../../docs/cli.md", import.meta.url), "utf8");
+test("the docs name every option", () => {
+  const docs = ["cli", "clean"].map((page) => readFileSync(new URL(`../../docs/${page}.md`, import.meta.url))).join("");
   const help = COMMANDS.map((command) => batchlens([command, "--help"]).stdout).join("");
   assert.deepEqual(
     help.match(/(?<=^ {2})--[a-z-]+/gm).filter((option) => !docs.includes(`\`${option}`)),

@@ -13,7 +13,7 @@ mod per_picture;
 mod table;
 mod voc;
 pub(super) mod webdataset;
-mod yolo;
+pub(super) mod yolo;
 
 use super::{Dataset, FileId, Inventory, Layout, LayoutOptions, paths};
 use rustc_hash::FxHashSet;

@@ -15,7 +15,7 @@ use config::Config;
 const HELP: &str = "See https://docs.ultralytics.com/datasets for dataset formatting guidance.";
 
 /// The last `images` folder becomes `labels`; without one, the label lies beside the picture.
-fn label_path(picture: &str) -> String {
+pub fn label_path(picture: &str) -> String {
     let stem = format!("/{}", paths::without_extension(picture));
     let moved = stem.rsplit_once("/images/").map(|(above, below)| format!("{above}/labels/{below}"));
     format!("{}.txt", &moved.unwrap_or(stem)[1..])
@@ -176,4 +176,9 @@ impl Reader<'_> {
         sample.extras_mut().boxes = boxes?;
         Some(sample)
     }
+}
+
+/// The YAML that names the splits, if there is one.
+pub fn config_file(inventory: &Inventory) -> Option<FileId> {
+    config::find(inventory).map(|(file, _)| file)
 }

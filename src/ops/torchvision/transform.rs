@@ -120,6 +120,10 @@ impl Transform {
         self.name
     }
 
+    pub fn is_modelled(&self) -> bool {
+        self.action != Action::Unmodelled
+    }
+
     /// The first removed name that this step or one inside it was written with.
     pub fn removed(&self) -> Option<Removal> {
         self.removal.or_else(|| self.children.iter().find_map(Transform::removed))

@@ -1,14 +1,68 @@
 //! The report as one HTML file, with no script and no outside request.
 
+use crate::checks::Change;
 use crate::dataset::SharedPath;
 use crate::report::text::printable;
 use crate::report::{Report, ReportedFinding};
 use crate::run::CodeLine;
 use crate::value::wording::{count, number};
-use indexmap::IndexMap;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+use indexmap::{IndexMap, IndexSet};
 
 /// A longer histogram is folded after this many rows.
 const OPEN_ROWS: usize = 12;
+const THUMBNAIL_SIDE: u32 = 128;
+/// Of one finding. Each takes about 5 KB.
+const MOST_PICTURES: usize = 24;
+const MOST_IN_GROUP: usize = 6;
+
+type Thumbnails = IndexMap<String, Vec<u8>>;
+
+/// A small JPEG of the picture as it is stored, on white.
+pub fn thumbnail(bytes: &[u8]) -> Option<Vec<u8>> {
+    let raster = crate::report::pictures::thumbnail(bytes, THUMBNAIL_SIDE)?;
+    let on_white = |pixel: &[u8]| {
+        [0, 1, 2].map(|at| 255 - (u32::from(255 - pixel[at]) * u32::from(pixel[3]) / 255) as u8)
+    };
+    let rgb: Vec<u8> = raster.data.chunks_exact(4).flat_map(on_white).collect();
+    let mut jpeg = Vec::new();
+    JpegEncoder::new_with_quality(&mut jpeg, 75)
+        .encode(&rgb, raster.width, raster.height, ExtendedColorType::Rgb8)
+        .ok()?;
+    Some(jpeg)
+}
+
+/// A finding's pictures, in the rows in which they are shown.
+fn gallery(finding: &ReportedFinding) -> Vec<&[SharedPath]> {
+    match &finding.groups {
+        Some(groups) => groups
+            .iter()
+            .take(MOST_PICTURES / 2)
+            .map(|group| &group[..group.len().min(MOST_IN_GROUP)])
+            .collect(),
+        None => vec![&finding.files[..finding.files.len().min(MOST_PICTURES)]],
+    }
+}
+
+pub(super) fn pictured(report: &Report) -> Vec<String> {
+    let paths: IndexSet<&str> =
+        report.findings.iter().flat_map(gallery).flatten().map(AsRef::as_ref).collect();
+    paths.into_iter().map(str::to_owned).collect()
+}
+
+fn figures(paths: &[SharedPath], thumbnails: &Thumbnails) -> String {
+    let figure = |path: &SharedPath| {
+        let jpeg = BASE64_STANDARD.encode(thumbnails.get(&**path)?);
+        Some(format!(
+            "<figure><img alt=\"\" src=\"data:image/jpeg;base64,{jpeg}\">{}</figure>\n",
+            element("figcaption", path)
+        ))
+    };
+    let figures: String = paths.iter().filter_map(figure).collect();
+    if figures.is_empty() { figures } else { format!("<div class=\"gallery\">\n{figures}</div>\n") }
+}
 
 pub fn escape(text: &str) -> String {
     let lines: Vec<String> = text.split('\n').map(printable).collect();
@@ -33,12 +87,13 @@ fn code_line(line: Option<&CodeLine>) -> String {
         .unwrap_or_default()
 }
 
-fn finding(finding: &ReportedFinding) -> String {
+fn finding(finding: &ReportedFinding, thumbnails: &Thumbnails) -> String {
     let severity = finding.severity.word();
     let mut html = format!("<section class=\"{severity}\"><span class=\"tag\">{severity}</span>\n");
     html += &(element("h3", &finding.title)
         + &element("p", &finding.message)
         + &code_line(finding.line.as_ref()));
+    html.extend(gallery(finding).into_iter().map(|row| figures(row, thumbnails)));
     let noted = |file: &str| match finding.notes.as_ref().and_then(|notes| notes.get(file)) {
         Some(note) => format!("{file} ({note})"),
         None => file.to_owned(),
@@ -60,7 +115,8 @@ fn finding(finding: &ReportedFinding) -> String {
             "p",
             &format!("Fix{}: {}. Cost: {}", if fix.checked { " (checked)" } else { "" }, fix.title, fix.cost),
         );
-        html += &fix.code.as_ref().map(|code| element("pre", code)).unwrap_or_default();
+        let diff = if let Change::Script { diff, .. } = &fix.change { Some(diff) } else { None };
+        html.extend(diff.or(fix.code.as_ref()).map(|code| element("pre", code)));
     }
     html + "</section>\n"
 }
@@ -89,12 +145,12 @@ fn histogram(title: &str, bins: &IndexMap<String, u32>) -> String {
     )
 }
 
-pub(super) fn page(report: &Report, root: &str) -> String {
+pub(super) fn page(report: &Report, root: &str, thumbnails: &Thumbnails) -> String {
     let name = root.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
     let verdict = report.verdict.word();
     let mut html = String::from(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n",
     );
     html += &element("title", &format!("batchlens: {name} {verdict}"));
     html += &format!(
@@ -109,7 +165,7 @@ pub(super) fn page(report: &Report, root: &str) -> String {
             + &code_line(failure.line.as_ref()));
     }
     html += &element("p", &report.files.sentence());
-    html.extend(report.findings.iter().map(finding));
+    html.extend(report.findings.iter().map(|one| finding(one, thumbnails)));
     html += &titled_list(
         "Other pipelines",
         report

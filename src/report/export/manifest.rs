@@ -1,80 +1,193 @@
 //! A row for each sample and each skipped file: what it is, and whether to train on it.
 
-use crate::checks::{Context, Finding, Severity};
-use crate::dataset::{FileRef, Sample, Split};
+use super::files::{FileTable, Scores};
+use crate::checks::quality::Measure;
+use crate::checks::{Context, Cure, Finding, Severity};
+use crate::dataset::{Dataset, FileRef, Layout, Sample, Split};
+use crate::report::name_of;
+use crate::scan::Status;
 use crate::value::Value;
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value as Json;
 
 const MANIFEST_VERSION: u32 = 1;
 
-#[derive(Serialize)]
-struct Row<'a> {
+#[derive(Default, Serialize)]
+pub(super) struct Row<'a> {
     version: u32,
-    path: &'a str,
+    pub path: &'a str,
     split: Option<&'a str>,
     label: Option<&'a str>,
     width: Option<u32>,
     height: Option<u32>,
     mode: Option<&'a str>,
-    keep: bool,
-    reason: Option<&'a str>,
+    pub keep: bool,
+    pub reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    mask: Option<&'a str>,
+    pub mask: Option<&'a str>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     fields: IndexMap<&'a str, Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label_number: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    boxes: Option<Vec<LabelledBox<'a>>>,
+    findings: Vec<&'a str>,
+    scores: Scores,
 }
 
-fn for_each_row<'a>(context: &Context<'a>, findings: &'a [Finding], mut write: impl FnMut(Row<'a>)) {
-    let inventory = context.inventory;
-    let excluded: FxHashSet<&str> =
-        context.pipeline.iter().flat_map(|pipeline| &pipeline.exclude).map(String::as_str).collect();
-    let mut blamed = FxHashMap::<&FileRef, &str>::default();
-    for finding in findings.iter().rev().filter(|finding| finding.severity == Severity::Crash) {
-        // A fault in a table's cell is noted on the row's picture.
-        let rows = finding.notes.iter().map(|(file, _)| file).filter(|_| finding.check != "ragged-field");
-        blamed.extend(finding.files.iter().chain(rows).map(|file| (file, finding.check)));
+#[derive(Serialize)]
+struct LabelledBox<'a> {
+    label: &'a str,
+    label_number: i64,
+    /// Left, top, width and height.
+    bbox: [f32; 4],
+    /// Whether those are fractions of the picture, and not pixels.
+    relative: bool,
+}
+
+impl Row<'_> {
+    /// What it takes to load the sample.
+    pub fn essentials(&self) -> Json {
+        let Ok(Json::Object(mut row)) = serde_json::to_value(self) else {
+            unreachable!("a row is an object")
+        };
+        row.retain(|key, _| {
+            ["path", "split", "label_number", "mask", "boxes", "fields"].contains(&key.as_str())
+        });
+        row.into()
     }
-    let row = |path: &'a str, file: &FileRef, reason: Option<&'a str>| {
-        let signature = file.id().and_then(|id| inventory.facts(id)).map(|facts| &facts.signature);
-        let (width, height) = signature.and_then(|signature| signature.size()).unzip();
-        let mode = signature.and_then(|signature| signature.mode());
-        Row {
-            version: MANIFEST_VERSION,
-            path,
-            split: None,
-            label: None,
-            width,
-            height,
-            mode,
-            keep: reason.is_none(),
-            reason,
-            mask: None,
-            fields: IndexMap::new(),
-        }
+}
+
+/// The number that the layout's real loader gives a class.
+pub(super) fn number_of(split: &Split, class: u32) -> i64 {
+    split.class_numbers.get(class as usize).copied().unwrap_or(class.into())
+}
+
+pub(super) fn has_boxes(dataset: &Dataset) -> bool {
+    matches!(dataset.layout, Layout::Yolo) || dataset.samples().any(|sample| !sample.boxes().is_empty())
+}
+
+/// The files that a crash is put down to, each with its check. A sound picture is not lost over its size, or when
+/// most are like it: then the pipeline is what needs changing.
+fn blamed<'a>(context: &Context, findings: &'a [Finding]) -> FxHashMap<&'a FileRef, &'a str> {
+    let is_sound = |file: &FileRef| {
+        file.id()
+            .and_then(|file| context.inventory.facts(file))
+            .is_some_and(|facts| facts.signature.status() == Status::Image)
     };
+    let mut blamed = FxHashMap::default();
+    for finding in findings.iter().rev().filter(|finding| finding.severity == Severity::Crash) {
+        let offers = |cures: &[Cure]| {
+            finding.fixes.iter().any(|fix| fix.name.is_some_and(|name| cures.contains(&name)))
+        };
+        let is_about_size = ["mixed-sizes", "too-small", "random-shape"].contains(&finding.check);
+        // A fault in a table's cell is noted on the row's picture.
+        let rows = finding.notes.iter().map(|(file, _)| file).filter(|_| offers(&[Cure::LeaveOut]));
+        let files: IndexSet<&FileRef> = finding.files.iter().chain(rows).collect();
+        let is_common =
+            files.iter().filter(|file| is_sound(file)).count() * 2 > context.dataset.samples().count();
+        let at_fault = files.into_iter().filter(|file| !(is_sound(file) && (is_about_size || is_common)));
+        blamed.extend(at_fault.map(|file| (file, finding.check)));
+    }
+    blamed
+}
+
+fn row_of<'a>(
+    context: &Context<'a>,
+    table: &FileTable<'a>,
+    file: &'a FileRef,
+    reason: Option<&'a str>,
+) -> Row<'a> {
+    Row { path: context.inventory.path_of(file), ..without_path(context, table, file, reason) }
+}
+
+fn without_path<'a>(
+    context: &Context<'a>,
+    table: &FileTable<'a>,
+    file: &FileRef,
+    reason: Option<&'a str>,
+) -> Row<'a> {
+    let signature = file.id().and_then(|id| context.inventory.facts(id)).map(|facts| &facts.signature);
+    let (width, height) = signature.and_then(|signature| signature.size()).unzip();
+    Row {
+        version: MANIFEST_VERSION,
+        width,
+        height,
+        mode: signature.and_then(|signature| signature.mode()),
+        keep: reason.is_none(),
+        reason,
+        findings: table.checks(file).to_vec(),
+        scores: table.scores(file),
+        ..Row::default()
+    }
+}
+
+pub(super) fn for_each_sample<'a>(
+    context: &Context<'a>,
+    findings: &'a [Finding],
+    write: impl FnMut(Row<'a>),
+) {
+    samples(context, findings, &FileTable::new(context, findings), write);
+}
+
+fn samples<'a>(
+    context: &Context<'a>,
+    findings: &'a [Finding],
+    table: &FileTable<'a>,
+    mut write: impl FnMut(Row<'a>),
+) {
+    let (inventory, excluded, blamed) = (context.inventory, context.excluded(), blamed(context, findings));
+    let has_boxes = has_boxes(context.dataset);
     for split in &context.dataset.splits {
+        let has_labels = split.has_labels();
+        let labelled = |found: &crate::dataset::BoundingBox| LabelledBox {
+            label: split.classes.get(found.class as usize).map_or("", String::as_str),
+            label_number: number_of(split, found.class),
+            bbox: found.bounds,
+            relative: found.relative,
+        };
         for sample in &split.samples {
-            let at_fault = std::iter::once(&sample.image)
-                .chain(sample.mask())
-                .find_map(|file| blamed.get(file).copied());
-            let reason = sample.is_excluded(inventory, &excluded).then_some("left out").or(at_fault);
+            let annotation =
+                sample.extras.as_ref().and_then(|extras| extras.annotation).map(FileRef::Present);
+            let files = || sample.pictures().chain(&annotation);
+            let at_fault = files().find_map(|file| blamed.get(file).copied());
+            let is_blank = has_labels && sample.label.is_none();
+            let reason = sample
+                .is_excluded(inventory, &excluded)
+                .then_some("left out")
+                .or(at_fault)
+                .or(is_blank.then_some("blank-label"));
             write(Row {
                 split: Some(&split.name),
                 label: sample.label.map(|label| split.classes[label as usize].as_str()),
+                label_number: sample.label.map(|label| number_of(split, label)),
                 mask: sample.mask().map(|mask| inventory.path_of(mask)),
+                boxes: has_boxes.then(|| sample.boxes().iter().map(labelled).collect()),
                 fields: fields(split, sample),
-                ..row(inventory.path_of(&sample.image), &sample.image, reason)
+                findings: files()
+                    .flat_map(|file| table.checks(file))
+                    .copied()
+                    .collect::<IndexSet<_>>()
+                    .into_iter()
+                    .collect(),
+                ..row_of(context, table, &sample.image, reason)
             });
         }
     }
-    for group in &context.dataset.skipped {
-        group
-            .files
-            .iter()
-            .for_each(|file| write(row(inventory.path(*file), &FileRef::Present(*file), Some(&group.why))));
+}
+
+fn for_each_row<'a>(context: &Context<'a>, findings: &'a [Finding], mut write: impl FnMut(Row<'a>)) {
+    let table = FileTable::new(context, findings);
+    samples(context, findings, &table, &mut write);
+    for (file, why) in
+        context.dataset.skipped.iter().flat_map(|group| group.files.iter().map(|file| (*file, &group.why)))
+    {
+        write(Row {
+            path: context.inventory.path(file),
+            ..without_path(context, &table, &FileRef::Present(file), Some(why))
+        });
     }
 }
 
@@ -117,17 +230,25 @@ pub(super) fn csv(context: &Context, findings: &[Finding]) -> String {
     let columns: IndexSet<&str> =
         context.dataset.splits.iter().flat_map(|split| &split.columns).map(String::as_str).collect();
     let has_masks = context.dataset.samples().any(|sample| sample.mask().is_some());
+    let has_boxes = has_boxes(context.dataset);
     let mut writer = csv::Writer::from_writer(Vec::new());
     let mut write = |cells: Vec<String>| writer.write_record(cells).expect("writing to memory cannot fail");
     let own = ["path", "split", "label", "width", "height", "mode", "keep", "reason", "version", "mask"];
-    let further = columns
-        .iter()
-        .map(|name| if own.contains(name) { format!("fields.{name}") } else { inert(name, "'") });
+    let further = columns.iter().map(|name| {
+        if own.contains(name) || ["label_number", "findings", "boxes"].contains(name) {
+            format!("fields.{name}")
+        } else {
+            inert(name, "'")
+        }
+    });
     write(
         own[..own.len() - usize::from(!has_masks)]
             .iter()
             .map(|name| (*name).to_owned())
             .chain(further)
+            .chain(["label_number", "findings"].map(str::to_owned))
+            .chain(Measure::ALL.map(|measure| format!("scores.{}", name_of(&measure))))
+            .chain(has_boxes.then(|| "boxes".to_owned()))
             .collect(),
     );
     for_each_row(context, findings, |row| {
@@ -148,6 +269,16 @@ pub(super) fn csv(context: &Context, findings: &[Finding]) -> String {
             None | Some(Json::Null) => String::new(),
             Some(Json::String(cell)) => text(Some(cell)),
             Some(cell) => cell.to_string(),
+        }));
+        cells.extend([
+            row.label_number.map(|number| number.to_string()).unwrap_or_default(),
+            row.findings.join(" "),
+        ]);
+        cells.extend(
+            Measure::ALL.map(|measure| row.scores.get(&measure).map(f32::to_string).unwrap_or_default()),
+        );
+        cells.extend(has_boxes.then(|| {
+            row.boxes.map(|boxes| serde_json::to_string(&boxes).expect("boxes serialise")).unwrap_or_default()
         }));
         write(cells);
     });

@@ -1,15 +1,18 @@
 //! Files to take away: the manifest, the Pipeline, a dataset.py and the report.
 
 mod dataset_py;
+mod files;
 mod html;
 mod manifest;
 mod patch;
+mod steps;
 
 pub(super) use html::escape;
+pub use html::thumbnail;
 pub use patch::patch;
 
 use super::Audit;
-use crate::run::Pipeline;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 /// Each is named as the file that it is usually saved in.
@@ -19,6 +22,8 @@ pub enum ExportKind {
     ManifestCsv,
     #[serde(rename = "manifest.jsonl")]
     ManifestJsonl,
+    #[serde(rename = "files.jsonl")]
+    Files,
     #[serde(rename = "pipeline.json")]
     Pipeline,
     #[serde(rename = "dataset.py")]
@@ -30,19 +35,35 @@ pub enum ExportKind {
 }
 
 impl Audit {
-    /// Beside a script, the Pipeline and dataset.py are those of the usual recipe.
+    /// An error says why this export would not be true. report.html has no pictures here: see `html`.
     pub fn export(&self, kind: ExportKind) -> Result<String, String> {
         let report = self.latest_report()?;
         let (context, findings) = self.latest().expect("there is a report");
-        let pipeline = context.pipeline.cloned().unwrap_or_else(Pipeline::usual);
-        Ok(match kind {
-            ExportKind::ManifestCsv => manifest::csv(&context, findings),
-            ExportKind::ManifestJsonl => manifest::json_lines(&context, findings),
-            ExportKind::Pipeline => pretty(&pipeline),
-            ExportKind::DatasetPy => dataset_py::generate(&pipeline, context.dataset)?,
-            ExportKind::ReportJson => pretty(report),
-            ExportKind::ReportHtml => html::page(report, &context.inventory.root),
-        })
+        let made = match kind {
+            ExportKind::ManifestCsv => Ok(manifest::csv(&context, findings)),
+            ExportKind::ManifestJsonl => Ok(manifest::json_lines(&context, findings)),
+            ExportKind::Files => Ok(files::json_lines(&context, findings)),
+            ExportKind::Pipeline => context
+                .pipeline
+                .map(pretty)
+                .ok_or_else(|| "your script was run, and no Pipeline describes it".into()),
+            ExportKind::DatasetPy => {
+                dataset_py::generate(&context, findings, report, self.pipeline.is_none())
+            }
+            ExportKind::ReportJson => Ok(pretty(report)),
+            ExportKind::ReportHtml => self.html(&IndexMap::new()),
+        };
+        made.map_err(|why| format!("There can be no true {}: {why}.", super::name_of(&kind)))
+    }
+
+    /// The files that report.html would show.
+    pub fn pictured(&self) -> Vec<String> {
+        self.latest_report().map(html::pictured).unwrap_or_default()
+    }
+
+    /// report.html, with what `thumbnail` has made of those files.
+    pub fn html(&self, thumbnails: &IndexMap<String, Vec<u8>>) -> Result<String, String> {
+        Ok(html::page(self.latest_report()?, &self.inventory().root, thumbnails))
     }
 }
 

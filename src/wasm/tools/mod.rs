@@ -1,6 +1,7 @@
 //! The root of `batchlens-tools`: what is done with a finished audit. It is fetched only when it is needed.
 #![cfg(target_arch = "wasm32")]
 
+mod clean;
 #[path = "../convert.rs"]
 mod convert;
 mod gate;

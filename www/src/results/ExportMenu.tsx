@@ -5,19 +5,22 @@ import { download } from "../common/files.ts";
 import { Icon } from "../common/Icon.tsx";
 import { messageOf } from "../common/text.ts";
 import { audit } from "../state/audit.ts";
+import { CleanCopy } from "./CleanCopy.tsx";
 
 const EXPORTS: Record<ExportKind, string> = {
-  "manifest.csv": "Every file, with keep or the reason not to",
+  "manifest.csv": "Every sample, with keep or the reason not to",
   "manifest.jsonl": "The same, as JSON Lines",
-  "dataset.py": "A PyTorch Dataset that reads the manifest",
+  "files.jsonl": "Every file, with its findings and scores",
+  "dataset.py": "A PyTorch Dataset of the kept samples",
   "pipeline.json": "The pipeline, for the command line",
-  "report.html": "The report as one page, to share",
+  "report.html": "The report with its pictures, to share",
   "report.json": "The report, for programs",
 };
 
 export function ExportMenu(): JSX.Element {
   const menu = useRef<HTMLDivElement>(null);
   const [problem, setProblem] = useState<string | undefined>(undefined);
+  const [cleaning, setCleaning] = useState(false);
 
   async function save(kind: ExportKind): Promise<void> {
     setProblem(undefined);
@@ -36,6 +39,9 @@ export function ExportMenu(): JSX.Element {
         Export
       </button>
       <div ref={menu} id="exports" class="menu" popover="auto">
+        <button type="button" onClick={() => setCleaning(true)}>
+          <strong>A clean copy</strong> <span class="hint">The dataset without its faults, as a zip</span>
+        </button>
         {Object.entries(EXPORTS).map(([kind, purpose]) => (
           <button key={kind} type="button" onClick={() => void save(kind as ExportKind)}>
             <strong>{kind}</strong> <span class="hint">{purpose}</span>
@@ -47,6 +53,7 @@ export function ExportMenu(): JSX.Element {
           </p>
         )}
       </div>
+      {cleaning && <CleanCopy onClose={() => setCleaning(false)} />}
     </>
   );
 }

@@ -32,7 +32,7 @@ export function closeDataset(): void {
 }
 
 /** A drop's entries are gone after the event, so this starts the audit before its first `await`. */
-export async function openDataset(source: File[] | DataTransfer, start: Simulation): Promise<void> {
+export async function openDataset(source: File[] | DataTransfer | URL, start: Simulation): Promise<void> {
   closeDataset();
   scanning = new AbortController();
   const { signal: cancelled } = scanning;

@@ -23,6 +23,12 @@ export function openOwn(source: File[] | DataTransfer): void {
   void openDataset(source, start);
 }
 
+/** `batchlens serve DIR` prints an address that names its dataset. */
+export function openServed(): void {
+  const key = /^#dataset=([\w-]+)$/.exec(location.hash)?.[1];
+  if (key) void openDataset(new URL(`dataset/${key}/`, location.href), {});
+}
+
 /** Scripts and notebooks are code. Anything else is a dataset. */
 export function openDrop(drop: DataTransfer): void {
   const files = [...drop.files];

@@ -1,0 +1,203 @@
+//! From the files that a finding blames to whole samples, and from those to changes that take them out.
+
+use super::draft::{Changes, essence};
+use super::listings::{self, PictureNames, Rows};
+use super::record::Entry;
+use super::remedies::Remedy;
+use crate::checks::{Context, Cure, Finding};
+use crate::dataset::{FileId, FileRef, Layout, Sample, paths, yolo_label_path};
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A reason, and what is particular to the file.
+pub type Why = (String, String);
+
+pub struct Dropping<'a> {
+    context: &'a Context<'a>,
+    /// By their places in `Dataset::samples`.
+    samples: IndexMap<usize, Why>,
+    /// Files that are in no sample, or go whatever else uses them.
+    files: IndexMap<FileRef, Why>,
+}
+
+fn files_of(sample: &Sample) -> impl Iterator<Item = FileRef> {
+    sample
+        .pictures()
+        .cloned()
+        .chain(sample.extras.as_ref().and_then(|extras| extras.annotation).map(FileRef::Present))
+}
+
+impl<'a> Dropping<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Dropping { context, samples: IndexMap::new(), files: IndexMap::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.samples.is_empty() && self.files.is_empty()
+    }
+
+    pub fn sample_count(&self) -> usize {
+        self.samples.len()
+    }
+
+    pub fn absorb(&mut self, other: Dropping) {
+        for (sample, why) in other.samples {
+            self.samples.entry(sample).or_insert(why);
+        }
+        for (file, why) in other.files {
+            self.files.entry(file).or_insert(why);
+        }
+    }
+
+    pub fn add_finding(&mut self, finding: &Finding, remedy: Remedy) {
+        let (inventory, dataset) = (self.context.inventory, self.context.dataset);
+        if remedy == Remedy::DropUnlabelled {
+            let has_labels = dataset
+                .splits
+                .iter()
+                .flat_map(|split| std::iter::repeat_n(split.has_labels(), split.samples.len()));
+            let blank = dataset
+                .samples()
+                .zip(has_labels)
+                .enumerate()
+                .filter(|(_, (sample, has))| *has && sample.label.is_none());
+            return self.samples.extend(
+                blank.map(|(place, _)| (place, (finding.check.into(), "its label is blank".into()))),
+            );
+        }
+        let leave_out = finding.fixes.iter().find(|fix| fix.name == Some(Cure::LeaveOut));
+        let blamed: Vec<FileRef> = match leave_out.and_then(|fix| fix.files.as_ref()) {
+            Some(paths) => paths.iter().map(|path| inventory.reference(path)).collect(),
+            None if remedy == Remedy::DropCopies && leave_out.is_none() => Vec::new(),
+            None => finding.files.clone(),
+        };
+        let mut details: FxHashMap<&FileRef, String> =
+            finding.notes.iter().map(|(file, note)| (file, note.clone())).collect();
+        let is_blamed: FxHashSet<&FileRef> = blamed.iter().collect();
+        for group in &finding.groups {
+            let Some(kept) = group.iter().find(|file| !is_blamed.contains(file)) else { continue };
+            details.extend(group.iter().map(|file| (file, format!("a copy of {}", inventory.path_of(kept)))));
+        }
+        let why = |file: &FileRef| (finding.check.to_owned(), details.get(file).cloned().unwrap_or_default());
+        self.add_files(
+            blamed.iter().map(|file| (file.clone(), why(file))).collect(),
+            remedy == Remedy::DropFiles,
+        );
+    }
+
+    /// Without `even_sidecars`, a table or an annotation file goes only with a sample of its own.
+    pub fn add_files(&mut self, mut blamed: IndexMap<FileRef, Why>, even_sidecars: bool) {
+        let (inventory, dataset) = (self.context.inventory, self.context.dataset);
+        // Ultralytics has dropped some pictures already, so those are in no sample. Each still goes with its labels.
+        let mut pairs = Vec::new();
+        for picture in inventory.pictures("").filter(|_| dataset.layout == Layout::Yolo) {
+            let Some(label) = inventory.find(&yolo_label_path(inventory.path(picture))) else { continue };
+            let pair = [picture, label].map(FileRef::Present);
+            pairs
+                .extend(pair.iter().find_map(|file| blamed.get(file)).map(|why| (pair.clone(), why.clone())));
+        }
+        for ([picture, label], why) in pairs {
+            blamed.insert(picture, why.clone());
+            self.files.insert(label, why);
+        }
+        let tables: FxHashSet<FileId> = dataset.splits.iter().filter_map(|split| split.table).collect();
+        blamed.retain(|file, _| file.id().is_none_or(|file| !tables.contains(&file)));
+        let mut claimed = FxHashSet::default();
+        for (place, sample) in dataset.samples().enumerate() {
+            let refused_for = sample.refusal().into_iter().flat_map(|refusal| refusal.files.iter().cloned());
+            for file in files_of(sample).chain(refused_for) {
+                let Some(why) = blamed.get(&file) else { continue };
+                self.samples.entry(place).or_insert(why.clone());
+                claimed.insert(file);
+            }
+        }
+        let is_sidecar = |file: &FileRef| file.id().is_some_and(|file| inventory.sidecar(file).is_some());
+        self.files.extend(
+            blamed
+                .into_iter()
+                .filter(|(file, _)| even_sidecars || claimed.contains(file) || !is_sidecar(file)),
+        );
+    }
+
+    /// The changes, the essence of each sample that should be left, and an entry for each file or row that goes.
+    pub fn changes(mut self) -> Result<(Changes, Vec<String>, Vec<Entry>), String> {
+        let (inventory, dataset) = (self.context.inventory, self.context.dataset);
+        let samples = || {
+            dataset
+                .splits
+                .iter()
+                .flat_map(|split| split.samples.iter().map(move |sample| (split, sample)))
+                .enumerate()
+        };
+        let survivors =
+            || samples().filter(|(place, _)| !self.samples.contains_key(place)).map(|(_, sample)| sample);
+        let still_used: FxHashSet<FileRef> = survivors().flat_map(|(_, sample)| files_of(sample)).collect();
+        let expected =
+            survivors().map(|(split, sample)| essence(inventory, &split.name, split, sample)).collect();
+        self.files.retain(|file, _| !still_used.contains(file));
+
+        let mut entries = Vec::new();
+        let mut tables = IndexMap::<FileId, (Option<&str>, Rows)>::new();
+        for (place, (split, sample)) in samples() {
+            let why = self.samples.get(&place);
+            if let Some(table) = split.table {
+                let (_, rows) =
+                    tables.entry(table).or_insert((split.image_column.as_deref(), Rows::default()));
+                if why.is_some() { &mut rows.gone } else { &mut rows.kept }.insert(sample.row);
+            }
+            let Some(why) = why else { continue };
+            for file in files_of(sample).filter(|file| !still_used.contains(file)) {
+                self.files.entry(file).or_insert(why.clone());
+            }
+            if let Some(table) = split.table.filter(|_| still_used.contains(&sample.image)) {
+                let detail = format!("only row {}, of {}", sample.row + 1, inventory.path_of(&sample.image));
+                entries.push(Entry { path: inventory.path(table).to_owned(), reason: why.0.clone(), detail });
+            }
+        }
+        self.files.retain(|file, _| file.id().is_none_or(|file| !tables.contains_key(&file)));
+        let mut changes = Changes::default();
+        changes.moves.extend(self.files.keys().filter_map(FileRef::id).map(|file| (file, None)));
+        for (table, (image_column, rows)) in tables.iter().filter(|(_, (_, rows))| !rows.gone.is_empty()) {
+            let path = inventory.path(*table);
+            let text = listings::without_rows(inventory, dataset.layout, *table, *image_column, rows);
+            changes
+                .written
+                .insert(path.to_owned(), text.map_err(|why| format!("{path} cannot be rewritten: {why}."))?);
+        }
+        for (file, text) in self.lists(&still_used).into_iter().filter(|(file, _)| !tables.contains_key(file))
+        {
+            changes.written.insert(inventory.path(file).to_owned(), text);
+        }
+        let entry = |(file, (reason, detail)): (FileRef, Why)| Entry {
+            path: inventory.path_of(&file).to_owned(),
+            reason,
+            detail,
+        };
+        entries.extend(self.files.into_iter().map(entry));
+        Ok((changes, expected, entries))
+    }
+
+    /// The text files that list pictures, where some of those go.
+    fn lists(&self, in_samples: &FxHashSet<FileRef>) -> Vec<(FileId, Vec<u8>)> {
+        let inventory = self.context.inventory;
+        let gone = self
+            .files
+            .keys()
+            .map(|file| inventory.path_of(file))
+            .filter(|path| paths::has_image_extension(path));
+        let staying = in_samples
+            .iter()
+            .map(|file| inventory.path_of(file))
+            .filter(|path| paths::has_image_extension(path));
+        let names = PictureNames::new(gone.map(|path| (path, true)).chain(staying.map(|path| (path, false))));
+        let is_free = |file: FileRef| !in_samples.contains(&file) && !self.files.contains_key(&file);
+        let texts = inventory
+            .ids()
+            .filter(|file| inventory.extension(*file) == "txt" && is_free(FileRef::Present(*file)));
+        let shortened = |file| {
+            let text = inventory.whole(file).filter(|text| names.is_list(text))?;
+            Some((file, names.without_gone(text))).filter(|(_, shorter)| shorter.len() < text.len())
+        };
+        texts.filter_map(shortened).collect()
+    }
+}
