@@ -14,6 +14,15 @@ from collections.abc import Iterator
 
 ROOT = "/batchlens/packages"
 
+_TRANSFORMERS = """
+    activations backbone_utils configuration_utils data/data_collator feature_extraction_utils hf_argparser
+    image_processing_* image_transforms image_utils loss/loss_utils modeling_layers modeling_outputs optimization
+    processing_utils pytorch_utils trainer_utils training_args utils/__init__ utils/constants utils/deprecation
+    utils/doc utils/generic utils/import_utils utils/logging utils/output_capturing utils/type_validators
+"""
+_VISION_MODELS = "beit bit convnext convnextv2 deit dinov2 mobilenet_v2 resnet segformer swin swinv2 vit"
+_TRANSFORMERS += "".join(f" models/{model}/[cim]*" for model in _VISION_MODELS.split())
+_TRANSFORMERS += " models/clip/image_* models/siglip/image_*"
 # Of these libraries only parts are shipped. The rest is compiled, or has a stand-in, or is unknown.
 PARTS = {
     "torch": "torch/nn/modules/* torch/nn/functional.py torch/nn/_reduction.py torch/nn/common_types.py "
@@ -21,6 +30,7 @@ PARTS = {
     "torch/nn/utils/convert_parameters.py torch/nn/utils/fusion.py",
     "torchvision": "torchvision/datasets/* torchvision/models/* torchvision/ops/* torchvision/tv_tensors/* "
     "torchvision/transforms/* torchvision/utils.py torchvision/_utils.py",
+    "transformers": " ".join(f"transformers/{part}.py" for part in _TRANSFORMERS.split()),
     "lightning": "lightning/pytorch/utilities/* lightning/fabric/utilities/*",
     "pytorch_lightning": "pytorch_lightning/utilities/* lightning_fabric/utilities/*",
 }
@@ -94,6 +104,19 @@ def _gathered_again(module: str, source: bytes, members: dict[str, bytes]) -> li
     ]
 
 
+def _indexes(members: dict[str, bytes]) -> Iterator[tuple[str, dict[str, tuple[str, str]]]]:
+    """For a package whose own `__init__` is left out: the public names of all that is shipped beneath it."""
+    modules = {path: path.removesuffix(".py").replace("/", ".") for path in members if path.endswith(".py")}
+    folders = {path.rsplit("/", depth)[0] for path in modules for depth in range(1, path.count("/") + 1)}
+    for folder in sorted(folder for folder in folders if f"{folder}/__init__.py" not in members):
+        beneath = ((path, module) for path, module in modules.items() if path.startswith(f"{folder}/"))
+        yield folder, {name: (module, name) for path, module in beneath for name in _public_names(members[path])}
+
+
+def _index(path: str, exports: dict[str, tuple[str, str]]) -> tuple[str, bytes]:
+    return f"{path}c", _compiled(path, f"__exports__ = {json.dumps(exports)}".encode())
+
+
 def _compiled(path: str, source: bytes) -> bytes:
     tree = ast.parse(source)
     # Docstrings are a third of the size. Libraries add to them, so each is left as an empty text.
@@ -110,6 +133,8 @@ def _compiled(path: str, source: bytes) -> bytes:
 def _files(archive: str) -> Iterator[tuple[str, bytes]]:
     library = posixpath.basename(archive).partition("-")[0]
     members = _members(archive, PARTS.get(library, "*"))
+    if library == "transformers":
+        yield from (_index(f"{folder}/__init__.py", exports) for folder, exports in _indexes(members))
     for path, content in members.items():
         package = posixpath.dirname(path).replace("/", ".")
         if LICENCE.fullmatch(path):
@@ -117,8 +142,7 @@ def _files(archive: str) -> Iterator[tuple[str, bytes]]:
         elif _matches(path, f"{LEFT_OUT} *-info/*"):
             continue
         elif path.endswith("/__init__.py") and package in GATHERING.split():
-            exports = json.dumps(dict(_exports(package, members)), separators=(",", ":"))
-            yield f"{path}c", _compiled(path, f"__exports__ = {exports}".encode())
+            yield _index(path, dict(_exports(package, members)))
         elif path.endswith(".py"):
             yield f"{path}c", _compiled(path, content)
         elif path.endswith(DATA):

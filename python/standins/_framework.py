@@ -2,11 +2,13 @@
 
 import importlib
 import random
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
 from batchlens import bridge
 from batchlens.machine import computer
+from batchlens.runner import loops
 
 
 class PartlyModelled:
@@ -25,6 +27,18 @@ def ignore(*_args: object, **_kwargs: object) -> None:
 def first_argument(_self: object, value: Any, *_args: object, **_kwargs: object) -> Any:
     """A method that hands back what it is given, as gathering does in a single process."""
     return value
+
+
+def steered(items: Iterable[Any], body: Callable[[Any], bool]) -> None:
+    """A `for` loop as the script's own are run. `body` says whether to go on."""
+    with loops.loop() as loop:
+        for item in loop.over(items):
+            try:
+                if not body(item):
+                    break
+            except BaseException:
+                if not loop.carries_on():
+                    raise
 
 
 def seed_all(seed: Any) -> None:

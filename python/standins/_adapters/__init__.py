@@ -17,6 +17,8 @@ _ADAPTERS = {
     "torchvision.models._api": "torchvision.import_on_demand",
     "torchvision.transforms.v2.functional": "torchvision.core_kernels",
     "pycocotools.coco": "configs.blame_annotations",
+    "transformers.training_args": "transformers.one_process",
+    "transformers.utils.import_utils": "transformers.import_plainly",
     "yaml": "configs.optional_loader",
 }
 

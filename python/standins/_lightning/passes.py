@@ -7,25 +7,13 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from _framework import steered
 from batchlens import bridge
-from batchlens.runner import loops
 
 if TYPE_CHECKING:
     from .trainer import Trainer
 
 _BATCH_HOOKS = ("on_before_batch_transfer", "on_after_batch_transfer")
-
-
-def steered(items: Iterable[Any], body: Callable[[Any], bool]) -> None:
-    """A `for` loop as the script's own are run. `body` says whether to go on."""
-    with loops.loop() as loop:
-        for item in loop.over(items):
-            try:
-                if not body(item):
-                    break
-            except BaseException:
-                if not loop.carries_on():
-                    raise
 
 
 def call(owner: Any, hook: str, *args: Any) -> Any:

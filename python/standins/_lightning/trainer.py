@@ -8,14 +8,14 @@ from typing import Any
 
 import _framework
 import torch
-from _framework import PartlyModelled, ignore
+from _framework import PartlyModelled, ignore, steered
 from batchlens import bridge
 from batchlens.machine import computer
 from batchlens.runner import failures
 
 from . import arguments, retired
 from .modules import LightningDataModule, LightningModule
-from .passes import Pass, call, combined, overrides, steered
+from .passes import Pass, call, combined, overrides
 
 _MOST_EPOCHS = 2
 # The word for each stage in the names of its loader hook and its limit.

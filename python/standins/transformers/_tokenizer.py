@@ -1,4 +1,4 @@
-"""Of transformers, only the shape of what a tokenizer gives. Its vocabulary is not modelled."""
+"""The shape of what a tokenizer gives. Its vocabulary is not modelled."""
 
 from __future__ import annotations
 
@@ -12,8 +12,6 @@ import torch
 from _framework import PartlyModelled
 from batchlens import bridge
 from batchlens.modelled import NotModelled, modelled
-
-__version__ = bridge.Version("5.27.1")
 
 _USUAL_LENGTH = 77
 _NOT_TEXT = (
@@ -50,7 +48,7 @@ class Tokenizer(PartlyModelled):
     @classmethod
     def from_pretrained(cls, name: Any, *_args: object, subfolder: str = "", **options: Any) -> Tokenizer:
         settings = (
-            "" if isinstance(name, bridge.Unknown) else os.path.join(name, subfolder, "tokenizer_config.json")
+            os.path.join(name, subfolder or "", "tokenizer_config.json") if isinstance(name, str | os.PathLike) else ""
         )
         if os.path.isfile(settings):
             with open(settings, encoding="utf-8") as file:
@@ -102,10 +100,3 @@ class Tokenizer(PartlyModelled):
 
     def encode(self, text: Any, **options: Any) -> Any:
         return self(text, **options).input_ids
-
-
-_missing = bridge.fallback(__name__)
-
-
-def __getattr__(name: str) -> Any:
-    return Tokenizer if name.endswith(("Tokenizer", "TokenizerFast")) else _missing(name)
