@@ -15,10 +15,11 @@ from collections.abc import Iterator
 ROOT = "/batchlens/packages"
 
 _TRANSFORMERS = """
-    activations backbone_utils configuration_utils data/data_collator feature_extraction_utils hf_argparser
-    image_processing_* image_transforms image_utils loss/loss_utils modeling_layers modeling_outputs optimization
-    processing_utils pytorch_utils trainer_utils training_args utils/__init__ utils/constants utils/deprecation
-    utils/doc utils/generic utils/import_utils utils/logging utils/output_capturing utils/type_validators
+    activations backbone_utils configuration_utils data/data_collator feature_extraction_utils
+    hf_argparser image_processing_* image_transforms image_utils loss/loss_utils modeling_layers
+    modeling_outputs optimization processing_utils pytorch_utils trainer_utils training_args
+    utils/__init__ utils/constants utils/deprecation utils/doc utils/generic utils/import_utils
+    utils/logging utils/output_capturing utils/type_validators
 """
 _VISION_MODELS = "beit bit convnext convnextv2 deit dinov2 mobilenet_v2 resnet segformer swin swinv2 vit"
 _TRANSFORMERS += "".join(f" models/{model}/[cim]*" for model in _VISION_MODELS.split())
@@ -36,7 +37,8 @@ PARTS = {
 }
 LEFT_OUT = """
     */tests/* */testing/* */test_utils/* *_test.py _yaml/* pydevd_plugins/* */py.typed *.pyi
-    timm/data/_info/* torch/nn/modules/module.py torch/optim/optimizer.py torchvision/models/detection/*
+    timm/data/_info/* torch/nn/modules/module.py torch/optim/optimizer.py
+    torchvision/models/feature_extraction.py torchvision/models/detection/*
     torchvision/models/quantization/* torchmetrics/audio/* torchmetrics/text/*
     torchmetrics/functional/audio/* torchmetrics/functional/text/*
 """
@@ -110,7 +112,10 @@ def _indexes(members: dict[str, bytes]) -> Iterator[tuple[str, dict[str, tuple[s
     folders = {path.rsplit("/", depth)[0] for path in modules for depth in range(1, path.count("/") + 1)}
     for folder in sorted(folder for folder in folders if f"{folder}/__init__.py" not in members):
         beneath = ((path, module) for path, module in modules.items() if path.startswith(f"{folder}/"))
-        yield folder, {name: (module, name) for path, module in beneath for name in _public_names(members[path])}
+        yield (
+            folder,
+            {name: (module, name) for path, module in beneath for name in _public_names(members[path])},
+        )
 
 
 def _index(path: str, exports: dict[str, tuple[str, str]]) -> tuple[str, bytes]:

@@ -1,4 +1,4 @@
-"""Lightning. Its callbacks and loggers are not run."""
+"""Lightning. Its own callbacks and loggers are not run."""
 
 import _lightning
 from _submodules import submodule

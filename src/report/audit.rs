@@ -67,12 +67,16 @@ impl Audit {
         self.latest.as_ref().map(|latest| &*latest.report).ok_or_else(|| "There is no report yet.".into())
     }
 
+    fn follows_pipeline(&self, dataset: &Dataset) -> bool {
+        self.script.as_ref().is_none_or(|script| script.hands_over(&self.inventory, dataset))
+    }
+
     fn context<'a>(&'a self, pipeline: &'a Pipeline, dataset: &'a Dataset, run: &'a Run) -> Context<'a> {
         Context {
             inventory: &self.inventory,
             dataset,
             run,
-            pipeline: self.script.is_none().then_some(pipeline),
+            pipeline: self.follows_pipeline(dataset).then_some(pipeline),
             script: self.script.as_ref(),
             thresholds: &self.thresholds,
             quality: &self.quality,
@@ -97,9 +101,12 @@ impl Audit {
         if self.script.is_none() && scanned.is_some() {
             require_pictures(&self.inventory, dataset)?;
         }
+        let simulate = || run::simulate(&self.inventory, dataset, &pipeline);
         let run = match &self.script {
-            Some(script) => script.to_run(&self.inventory),
-            None => run::simulate(&self.inventory, dataset, &pipeline)?,
+            Some(script) => {
+                script.to_run(&self.inventory, self.follows_pipeline(dataset).then(simulate).transpose()?)
+            }
+            None => simulate()?,
         };
 
         let context = self.context(&pipeline, dataset, &run);

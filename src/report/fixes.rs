@@ -139,7 +139,7 @@ fn settle_loss(context: &Context, finding: &Finding, fix: &mut Fix) {
 fn effect_of(before: &Context, finding: &Finding, fix: &Fix, crashes: &[&str]) -> Option<Effect> {
     let Some(pipeline) = before.pipeline else {
         let trial = before.script?.trials.get(&trial(before, finding, fix)?.key)?;
-        let run = trial.to_run(before.inventory);
+        let run = trial.to_run(before.inventory, None);
         let after = Context { run: &run, script: Some(trial), ..*before };
         // An edit that stops the script before its loaders has only hidden the finding.
         let has_samples = |run: &run::Run| run.loaders.iter().any(|loader| !loader.samples.is_empty());

@@ -78,10 +78,16 @@ def describe(value):
     return {"object": type(value).__name__}
 
 
-def outcome(snippet):
+def outcome(snippet, judged=False):
+    """If `judged`, an exception that a dry run would take for its own gap counts as unknown."""
     try:
         return describe(snippet())
     except Exception as error:
+        if judged and "batchlens.bridge" in sys.modules:
+            from batchlens.runner.failures import our_gap
+
+            if gap := our_gap(error):
+                return {"unknown": gap}
         kind = type(error).__name__
         message = INCIDENTAL.sub("", str(error)).replace(os.getcwd() + os.sep, "").strip()
         # WebAssembly numbers its errors in its own way.
@@ -89,14 +95,18 @@ def outcome(snippet):
         return {"raises": "cv2.error" if kind == "error" else kind, "message": message}
 
 
-def run_area(area):
-    """Each snippet's outcome by its name, as JSON with a line a snippet."""
+def load(area):
     os.chdir(os.path.dirname(HERE))
     warnings.simplefilter("ignore")
     if replay := sys.modules.get("batchlens.bridge.replay"):
         # Every snippet's numbers are wanted, however many there are.
         replay._MOST_FOR_SHOW = math.inf
-    names = runpy.run_path(os.path.join(HERE, f"{area}.py"), run_name=area)
+    return runpy.run_path(os.path.join(HERE, f"{area}.py"), run_name=area)
+
+
+def run_area(area):
+    """Each snippet's outcome by its name, as JSON with a line a snippet."""
+    names = load(area)
     snippets = {
         name: value
         for name, value in names.items()
@@ -108,3 +118,10 @@ def run_area(area):
         for name, snippet in snippets.items()
     )
     return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def run_programs(area, pairs):
+    """The outcomes of programs, each given in JSON after the snippet whose names it uses."""
+    snippets = load(area)["SNIPPETS"]
+    programs = (snippets[original].variant(program) for original, program in json.loads(pairs))
+    return json.dumps([outcome(program, judged=True) for program in programs])

@@ -3,16 +3,16 @@ import dataclasses
 import io
 from pathlib import Path
 
-import omegaconf.listconfig
-from yacs.config import CfgNode
-
 import hydra
-import joblib
-from easydict import EasyDict
+import omegaconf.listconfig
 from munch import munchify
 from natsort import natsorted
 from omegaconf import MISSING, DictConfig, OmegaConf, open_dict
 from packaging import version
+from yacs.config import CfgNode
+
+import joblib
+from easydict import EasyDict
 
 _TEXT = """
 root: /data

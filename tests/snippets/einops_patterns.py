@@ -3,10 +3,11 @@
 import os
 import runpy
 
-import numpy as np
-import torch
 from einops import einsum, rearrange, reduce, repeat
 from einops.layers.torch import Rearrange, Reduce
+
+import numpy as np
+import torch
 from PIL import Image
 
 _snippets = runpy.run_path(os.path.join(os.path.dirname(__file__), "_expressions.py"))["snippets"]

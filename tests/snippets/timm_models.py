@@ -4,9 +4,10 @@ import os
 import runpy
 
 import timm
+from timm import data
+
 import torch
 from PIL import Image
-from timm import data
 from torch import nn
 
 _snippets = runpy.run_path(os.path.join(os.path.dirname(__file__), "_expressions.py"))["snippets"]

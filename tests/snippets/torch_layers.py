@@ -204,6 +204,16 @@ nn.MSELoss()(z(2), D(2)).dtype == torch.double  |  nn.L1Loss()(z(1, 3, 8, 8), z(
 nn.L1Loss()(z(1, 3, 8, 8), z(1, 4, 8, 8))  |  nn.SmoothL1Loss(beta=.5)(z(2), z(2)).shape
 nn.HuberLoss()(z(2), z(3))  |  nn.KLDivLoss(reduction='batchmean')(z(2, 3), z(2, 3)).shape
 F.kl_div(z(2, 3), z(2, 4))  |  F.mse_loss(z(2), 1)  |  F.l1_loss(z(2), [1, 2])  |  F.mse_loss(L(2), L(2))
+nn.TripletMarginLoss()(z(4, 3), z(4, 3), z(4, 3)).shape  |  nn.TripletMarginLoss()(z(4, 3), z(4, 3), z(4, 5))
+nn.CosineEmbeddingLoss(reduction='none')(z(70, 3), z(70, 3), z(70))  |  nn.MarginRankingLoss()(z(3), z(3), z(4))
+torch.unique_consecutive(T([4, 4, 2, 4]), return_counts=True)  |  torch.trapz(z(70, 3), z(3))  |  z(70, 3).mode(1)[1]
+torch.cartesian_prod(r(2), r(3))  |  z(3).index_put((T([0, 2]),), T(1.))  |  z(70).cummax(0)[1]  |  T([]).median()
+nn.Fold((9, 8), 2)(z(1, 12, 56))  |  nn.LSTMCell(4, 70)(z(2, 4))  |  nn.LazyConv2d(70, 3)(z(1, 2, 5, 5))
+nn.Linear(2, 70)(z(2)).numpy()  |  nn.Linear(2, 70)(z(2)).detach().numpy()  |  z(1).sum().backward()
+torch.no_grad()(nn.Linear(2, 70))(z(2)).requires_grad  |  nn.Linear(2, 70)(z(2)).argmax().float().requires_grad
+torch.optim.Adam([])  |  torch.optim.SGD(nn.Linear(1, 1).parameters(), lr=-1)  |  nn.Dropout(2)  |  nn.GroupNorm(3, 8)
+list(torch.utils.data.WeightedRandomSampler([1, 2, 3], 9, generator=torch.Generator().manual_seed(3)))
+list(torch.utils.data.WeightedRandomSampler([1, -2], 2))  |  torch.utils.data.DataLoader([1], num_workers='2')
 """  # noqa: E501
 
 SNIPPETS = _snippets(_PROGRAMS, _NAMES)

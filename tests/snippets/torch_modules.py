@@ -6,12 +6,12 @@ from collections import OrderedDict
 from torch.nn.modules.batchnorm import _BatchNorm
 from torch.nn.modules.loss import _Loss
 from torch.nn.modules.utils import _pair
+from torch.optim.lr_scheduler import LambdaLR, _LRScheduler
 
 import torch
 from torch import nn, optim
 from torch.autograd import Function, Variable
 from torch.nn.utils import spectral_norm
-from torch.optim.lr_scheduler import LambdaLR, _LRScheduler
 
 
 class _Net(nn.Module):

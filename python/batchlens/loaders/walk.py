@@ -14,9 +14,10 @@ from .record import Record
 
 
 def length(sized: Any) -> int | None:
+    """None too for an endless sampler that gives 2**31, which is beyond a 32-bit Python."""
     try:
         return None if isinstance(sized, Unknown) else len(sized)
-    except (TypeError, NotImplementedError):
+    except (TypeError, NotImplementedError, OverflowError):
         return None
 
 

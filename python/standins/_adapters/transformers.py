@@ -14,7 +14,9 @@ def import_plainly(import_utils: Any) -> None:
     # Configs inherit from parts that serve language models. An unknown base would have every attribute.
     submodule("transformers.modeling_rope_utils", RotaryEmbeddingConfigMixin=type("Rotary", (), {}))
     submodule("transformers.integrations", is_kubeflow_available=never)
-    submodule("transformers.integrations.heterogeneity", HeterogeneousConfigMixin=type("Heterogeneous", (), {}))
+    submodule(
+        "transformers.integrations.heterogeneity", HeterogeneousConfigMixin=type("Heterogeneous", (), {})
+    )
     submodule("transformers.generation")
     generation = SimpleNamespace(_get_default_generation_params=dict)
     submodule("transformers.generation.configuration_utils", GenerationConfig=generation)

@@ -9,7 +9,7 @@ from _submodules import submodule
 from batchlens import bridge
 
 from .fabric import Fabric
-from .modules import AttributeDict, LightningDataModule, LightningModule
+from .modules import AttributeDict, Callback, LightningDataModule, LightningModule
 from .trainer import Trainer
 
 VERSION = bridge.Version("2.6.6")
@@ -29,7 +29,9 @@ def rank_zero_only(fn: Callable[..., Any], default: object = None) -> Callable[.
 
 rank_zero_only.rank = 0  # type: ignore[attr-defined]
 
-NAMES = {one.__name__: one for one in (LightningDataModule, LightningModule, Trainer, seed_everything)}
+NAMES = {
+    one.__name__: one for one in (Callback, LightningDataModule, LightningModule, Trainer, seed_everything)
+}
 FABRIC_NAMES = {"Fabric": Fabric, "seed_everything": seed_everything}
 
 
@@ -52,6 +54,7 @@ def add_submodules(package: str) -> None:
     cli = vars(submodule(f"{package}.cli"))
     missing = cli["__getattr__"]
     cli["__getattr__"] = lambda name: _command_line() if name == "LightningCLI" else missing(name)
+    submodule(f"{package}.callbacks", Callback=Callback)
     submodule(f"{package}.trainer", Trainer=Trainer, seed_everything=seed_everything)
     submodule(f"{package}.trainer.trainer", Trainer=Trainer)
     submodule(f"{package}.core", LightningModule=LightningModule, LightningDataModule=LightningDataModule)

@@ -1,4 +1,4 @@
-"""The two classes that a Lightning project derives from."""
+"""The classes that a Lightning project derives from."""
 
 from __future__ import annotations
 
@@ -81,6 +81,12 @@ class _Hooks:
             vars(self)["_hparams"] = saved
 
 
+class Callback:
+    """The base of a project's own callbacks. Lightning's own only log and save, and are not run."""
+
+    setup = teardown = ignore
+
+
 class LightningDataModule(_Hooks):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         if args or kwargs:
@@ -142,7 +148,12 @@ class LightningModule(_Hooks, torch.nn.Module):
         return self.trainer.loggers if self.trainer else []
 
     def optimizers(self, use_pl_optimizer: bool = True) -> Any:
-        return bridge.unknown("LightningModule.optimizers")
+        found = self.trainer.optimizers if self.trainer else []
+        return (
+            (found[0] if len(found) == 1 else found)
+            if found
+            else bridge.unknown("LightningModule.optimizers")
+        )
 
     def lr_schedulers(self) -> Any:
         return bridge.unknown("LightningModule.lr_schedulers")
@@ -166,3 +177,4 @@ for _stage in ("validation", "test", "predict"):
     )
 for _event in _EVENTS.split():
     setattr(LightningModule, _event, ignore)
+    setattr(Callback, _event, ignore)

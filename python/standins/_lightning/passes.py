@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from _framework import steered
@@ -86,13 +86,13 @@ class Pass:
         for hook in _BATCH_HOOKS:
             has_own = trainer.datamodule is not None and overrides(trainer.datamodule, hook)
             batch = call(trainer.datamodule if has_own else model, hook, batch, position or 0)
-        call(model, f"on_{self._stage}_batch_start", batch, index, position or 0)
+        trainer._announce(f"on_{self._stage}_batch_start", batch, index, position or 0)
         for extra in self._further_arguments(position):
             output = call(model, self._step_hook, batch, index, *extra)
         self.outputs.append(
             {"loss": output} if self._stage == "train" and not isinstance(output, Mapping) else output
         )
-        call(model, f"on_{self._stage}_batch_end", self.outputs[-1], batch, index, position or 0)
+        trainer._announce(f"on_{self._stage}_batch_end", self.outputs[-1], batch, index, position or 0)
         trainer.global_step += self._stage == "train"
 
     def _further_arguments(self, position: int | None) -> list[tuple[int, ...]]:
@@ -107,4 +107,4 @@ class Pass:
             if self._stage == "test":
                 bridge.removed(f"LightningModule.{retired}", "Lightning 2.0", "on_test_epoch_end")
             call(self._model, retired, self.outputs)
-        call(self._model, f"on_{self._stage}_epoch_end")
+        self._trainer._announce(f"on_{self._stage}_epoch_end")

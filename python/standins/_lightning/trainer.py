@@ -8,13 +8,14 @@ from typing import Any
 
 import _framework
 import torch
+from _arraylike import unlisted
 from _framework import PartlyModelled, ignore, steered
 from batchlens import bridge
 from batchlens.machine import computer
 from batchlens.runner import failures
 
 from . import arguments, retired
-from .modules import LightningDataModule, LightningModule
+from .modules import Callback, LightningDataModule, LightningModule
 from .passes import Pass, call, combined, overrides
 
 _MOST_EPOCHS = 2
@@ -65,11 +66,18 @@ class Trainer(PartlyModelled):
                 if name not in ("strategy", "profiler", "accelerator", "callbacks")
             }
         )
-        self.logger = None if options["logger"] is False else bridge.unknown("Lightning's logger")
+        self.logger = (
+            None if options["logger"] is False else bridge.unknown("Lightning's logger", is_sink=True)
+        )
         self.loggers = [] if self.logger is None else [self.logger]
         self.default_root_dir = self.log_dir = options["default_root_dir"] or "."
-        if options["callbacks"] is not None:
-            bridge.assume("Lightning's callbacks are not run, and are taken to leave the data alone.")
+        given = options["callbacks"]
+        self.callbacks = list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+        if not all(isinstance(callback, Callback) for callback in self.callbacks):
+            bridge.assume(
+                "Callbacks that come with Lightning are not run, and are taken to leave the data alone."
+            )
+        self.callback_metrics = self.logged_metrics = self.progress_bar_metrics = unlisted()
         if not any(
             isinstance(options.get(name), bridge.Unknown) for name in ("gpus", "devices", "accelerator")
         ):
@@ -121,17 +129,17 @@ class Trainer(PartlyModelled):
         retired.note_hooks(model)
         LightningModule._fitted.append(model)
         self.optimizers = _optimizers(model.configure_optimizers())
-        call(model, "on_fit_start")
+        self._announce("on_fit_start")
         if steps := self._options["num_sanity_val_steps"]:
             self.sanity_checking = True
             self._evaluate("validation", steps)
             self.sanity_checking = False
         self._loader("train")
         self._loaders_to_evaluate("validation")
-        call(model, "on_train_start")
+        self._announce("on_train_start")
         self._train()
-        call(model, "on_train_end")
-        call(model, "on_fit_end")
+        self._announce("on_train_end")
+        self._announce("on_fit_end")
         self._tell_both("teardown", "fit")
 
     def _score(
@@ -164,6 +172,12 @@ class Trainer(PartlyModelled):
         self._tell_both("teardown", name)
         return outputs
 
+    def _announce(self, hook: str, *args: Any) -> None:
+        for callback in self.callbacks:
+            if isinstance(callback, Callback):
+                call(callback, hook, self, self.lightning_module, *args)
+        call(self.lightning_module, hook, *args)
+
     def _tell_both(self, hook: str, *args: Any) -> None:
         for owner in (self.datamodule, self.lightning_module):
             if owner is not None:
@@ -179,6 +193,9 @@ class Trainer(PartlyModelled):
             self.datamodule, datamodule.trainer = datamodule, self
         self._tell_both("prepare_data")
         self._tell_both("setup", name)
+        for callback in self.callbacks:
+            if isinstance(callback, Callback):
+                call(callback, "setup", self, model, name)
         call(model, "configure_model")
 
     def _loader(self, stage: str) -> Any:
@@ -216,7 +233,7 @@ class Trainer(PartlyModelled):
         if (loaders := self._loader("train")) is None:
             bridge.unknown("Trainer.fit without a training loader")
             return False
-        call(model, "on_train_epoch_start")
+        self._announce("on_train_epoch_start")
         training = Pass(self, "train")
         training.over(combined(loaders), self._limit("train"))
         self.training = False
@@ -248,14 +265,14 @@ class Trainer(PartlyModelled):
         self.validating, self.testing, self.predicting = (
             stage == one for one in ("validation", "test", "predict")
         )
-        call(model, f"on_{stage}_start")
-        call(model, f"on_{stage}_epoch_start")
+        self._announce(f"on_{stage}_start")
+        self._announce(f"on_{stage}_epoch_start")
         evaluation = Pass(self, stage)
         with torch.no_grad():
             for position, loader in enumerate(loaders):
                 evaluation.over(loader, limit or self._limit(stage), position if len(loaders) > 1 else None)
             evaluation.end()
-        call(model, f"on_{stage}_end")
+        self._announce(f"on_{stage}_end")
         self.validating = self.testing = self.predicting = False
         for module, was_training in modes:
             module.training = was_training

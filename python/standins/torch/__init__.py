@@ -6,7 +6,7 @@ from typing import Any as _Any
 from _arraylike import operations as _operations
 from batchlens import bridge as _bridge
 
-from . import _composites, _contexts, _eager, _grad, _sampling, _tensor, _types
+from . import _composites, _contexts, _eager, _grad, _rare, _sampling, _tensor, _types
 from ._tensor import Tensor as Tensor
 from ._types import Size as Size
 from ._types import device as device
@@ -81,11 +81,13 @@ _names: dict[str, _Any] = {
     **{name: _tensor.function(name) for name in set(_operations("torch")) - set(_METHODS_ONLY.split())},
     **{name: _method(name) for name in _METHODS_TOO.split()},
     **_composites.COMPOSITES,
+    **_rare.FUNCTIONS,
     **{name: getattr(_sampling, name) for name in _RANDOM.split()},
     **{name: getattr(_grad, name) for name in _GRAD_MODES.split()},
     "autocast": _contexts.Inert,
     "_assert": _eager.check,
     "_check": _eager.check,
+    "_check_value": lambda condition, message=None: _eager.check(condition, message, ValueError),
     "_sample_dirichlet": _sampling.dirichlet,
     "get_default_device": lambda: device("cpu"),
     **dict.fromkeys(_SETTINGS.split(), _contexts.ignore),
@@ -105,5 +107,6 @@ _names: dict[str, _Any] = {
 globals().update({name: value for name, value in _names.items() if name not in globals()})
 
 _eager.install()
+_rare.install()
 
 __getattr__ = _bridge.fallback(__name__)

@@ -91,9 +91,9 @@ def kthvalue(input: Any, k: int, dim: int = -1, keepdim: bool = False) -> Any:
 
 
 def median(input: Any, dim: int | None = None, keepdim: bool = False) -> Any:
-    return (
-        apply("median", input) if dim is None else kthvalue(input, (input.size(dim) + 1) // 2, dim, keepdim)
-    )
+    if dim is not None:
+        return kthvalue(input, (input.size(dim) + 1) // 2, dim, keepdim)
+    return apply("median", input) if input.numel() else input.sum() * float("nan")
 
 
 def cdist(x1: Any, x2: Any, p: float = 2.0) -> Any:

@@ -22,10 +22,10 @@ def never(*_args: object, **_kwargs: object) -> bool:
     return False
 
 
-def check(condition: Any, message: Any = "") -> None:
+def check(condition: Any, message: Any = "", kind: type[Exception] = AssertionError) -> None:
     """`torch._assert`. A condition on numbers that we do not have is taken to hold."""
     if condition is False:
-        raise AssertionError(message)
+        raise kind(message() if callable(message) else message)
 
 
 def _boolean_dispatch(

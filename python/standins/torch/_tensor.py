@@ -204,8 +204,15 @@ class Tensor(ArrayLike):
         self.requires_grad_(required)
 
     @property
+    def is_leaf(self) -> Any:
+        return not self.requires_grad or bridge.number("bool")
+
+    def data_ptr(self) -> int:
+        return id(self)
+
+    @property
     def grad_fn(self) -> Any:
-        return unlisted() if self.requires_grad and "is_leaf" not in vars(type(self)) else None
+        return unlisted() if self.requires_grad and self.is_leaf is not True else None
 
     def narrow(self, dim: int, start: Any, length: Any) -> Any:
         part = apply("narrow", self, dim, start, length)

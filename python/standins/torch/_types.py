@@ -119,10 +119,11 @@ class finfo:
     def __init__(self, type: dtype = DTYPES["float32"]) -> None:
         layouts = {"float16": (10, 15), "bfloat16": (7, 127), "float64": (52, 1023)}
         fraction_bits, most_exponent = layouts.get(type._name, (23, 127))
+        self.bits, self.dtype = 8 * type.itemsize, type._name
         self.eps = 2.0**-fraction_bits
         self.max = (2 - self.eps) * 2.0**most_exponent
         self.min = -self.max
-        self.tiny = 2.0 ** (1 - most_exponent)
+        self.tiny = self.smallest_normal = 2.0 ** (1 - most_exponent)
 
 
 class iinfo:

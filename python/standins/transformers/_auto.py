@@ -29,7 +29,11 @@ class _Auto:
         self._ending = ending
 
     def from_config(self, config: Any, **_options: object) -> Any:
-        return config if isinstance(config, bridge.Unknown) else _class_of(config.model_type, self._ending)(config)
+        return (
+            config
+            if isinstance(config, bridge.Unknown)
+            else _class_of(config.model_type, self._ending)(config)
+        )
 
     def from_pretrained(self, folder: Any, *args: Any, **options: Any) -> Any:
         if self._ending == "ImageProcessor":

@@ -48,7 +48,9 @@ class Tokenizer(PartlyModelled):
     @classmethod
     def from_pretrained(cls, name: Any, *_args: object, subfolder: str = "", **options: Any) -> Tokenizer:
         settings = (
-            os.path.join(name, subfolder or "", "tokenizer_config.json") if isinstance(name, str | os.PathLike) else ""
+            os.path.join(name, subfolder or "", "tokenizer_config.json")
+            if isinstance(name, str | os.PathLike)
+            else ""
         )
         if os.path.isfile(settings):
             with open(settings, encoding="utf-8") as file:

@@ -32,9 +32,9 @@ class PreTrainedModel(nn.Module):
         _CAN_RECORD_REGISTRY[self] = self._can_record_outputs or {}
 
     def __getattr__(self, name: str) -> Any:
-        if name[0] != "_" and bridge.names.class_has(__name__, "PreTrainedModel", name):
-            if not any(name in members for members in self._tables()):
-                return bridge.unknown(f"transformers.PreTrainedModel.{name}")
+        is_own = name[0] == "_" or any(name in members for members in self._tables())
+        if not is_own and bridge.names.class_has(__name__, "PreTrainedModel", name):
+            return bridge.unknown(f"transformers.PreTrainedModel.{name}")
         return super().__getattr__(name)
 
     def post_init(self) -> None:

@@ -1,4 +1,4 @@
-"""The Trainer in one process: its loaders, the columns that it drops, and its steps. Callbacks are not run."""
+"""The Trainer in one process: its loaders, the columns that it drops, and its steps."""
 
 from __future__ import annotations
 
@@ -44,11 +44,14 @@ class Trainer(PartlyModelled):
         self.model = options["model_init"]() if model is None else model
         self.data_collator = default_data_collator if data_collator is None else data_collator
         self.train_dataset, self.eval_dataset, self._options = train_dataset, eval_dataset, options
+        if options.get("callbacks"):
+            bridge.assume("The Trainer's callbacks, which see no batch, are not run.")
         self.compute_metrics = options.get("compute_metrics")
         if self.args.eval_strategy != "no" and eval_dataset is None:
             raise ValueError(
                 f"You have set `args.eval_strategy` to {self.args.eval_strategy} but you didn't pass an "
-                "`eval_dataset` to `Trainer`. Either set `args.eval_strategy` to 'no' or pass an `eval_dataset`. "
+                "`eval_dataset` to `Trainer`. Either set `args.eval_strategy` to 'no' or "
+                "pass an `eval_dataset`. "
             )
 
     def is_world_process_zero(self) -> bool:
@@ -96,7 +99,9 @@ class Trainer(PartlyModelled):
 
     get_test_dataloader = get_eval_dataloader
 
-    def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None) -> Any:
+    def compute_loss(
+        self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
+    ) -> Any:
         own_loss = self._options.get("compute_loss_func")
         labels = inputs.pop("labels", None) if own_loss else None
         outputs = model(**inputs)
@@ -104,8 +109,8 @@ class Trainer(PartlyModelled):
             loss = own_loss(outputs, labels, num_items_in_batch=num_items_in_batch)
         elif isinstance(outputs, dict) and "loss" not in outputs:
             raise ValueError(
-                f"The model did not return a loss from the inputs, only the following keys: {','.join(outputs)}. "
-                f"For reference, the inputs it received are {','.join(inputs)}."
+                "The model did not return a loss from the inputs, only the following keys: "
+                f"{','.join(outputs)}. For reference, the inputs it received are {','.join(inputs)}."
             )
         else:
             loss = outputs["loss" if isinstance(outputs, dict) else 0]
@@ -117,11 +122,17 @@ class Trainer(PartlyModelled):
         loss.backward()
         return loss.detach()
 
-    def prediction_step(self, model: Any, inputs: Any, prediction_loss_only: bool, ignore_keys: Any = None) -> Any:
+    def prediction_step(
+        self, model: Any, inputs: Any, prediction_loss_only: bool, ignore_keys: Any = None
+    ) -> Any:
         labels = [inputs.get(name) for name in self.label_names]
         has_labels = bool(labels) and all(label is not None for label in labels)
         with torch.no_grad():
-            loss, outputs = self.compute_loss(model, inputs, return_outputs=True) if has_labels else (None, model(**inputs))
+            loss, outputs = (
+                self.compute_loss(model, inputs, return_outputs=True)
+                if has_labels
+                else (None, model(**inputs))
+            )
         if isinstance(outputs, dict):
             logits = [value for key, value in outputs.items() if key != "loss"]
         else:
@@ -142,7 +153,10 @@ class Trainer(PartlyModelled):
                 self.evaluate()
             return len(taken) != steps
 
-        steered(range(_MOST_EPOCHS if steps > 0 else min(math.ceil(self.args.num_train_epochs), _MOST_EPOCHS)), epoch)
+        steered(
+            range(_MOST_EPOCHS if steps > 0 else min(math.ceil(self.args.num_train_epochs), _MOST_EPOCHS)),
+            epoch,
+        )
         return TrainOutput(len(taken), bridge.number(), unlisted())
 
     def _score(self, loader: Any) -> Any:
@@ -186,9 +200,9 @@ def _with_only(dataset: Any, taken: list[str]) -> Any:
     unused = [name for name in dataset.column_names if name not in taken]
     if len(unused) == len(dataset.column_names):
         raise ValueError(
-            f"No columns in the dataset match the model's forward method signature: ({', '.join(taken)}). The "
-            f"following columns have been ignored: [{', '.join(unused)}]. Please check the dataset and model. You "
-            "may need to set `remove_unused_columns=False` in `TrainingArguments`."
+            f"No columns in the dataset match the model's forward method signature: ({', '.join(taken)}). "
+            f"The following columns have been ignored: [{', '.join(unused)}]. Please check the dataset and "
+            "model. You may need to set `remove_unused_columns=False` in `TrainingArguments`."
         )
     return dataset.remove_columns(unused)
 

@@ -19,6 +19,7 @@ pub enum Event {
     Source(SourceFile),
     Removed(Removed),
     Hazard(Hazard),
+    Handover(Handover),
     Unmodelled(Gap),
     Loader(LoaderInfo),
     /// Further kinds, each made by `pack`, and further samples.
@@ -91,6 +92,13 @@ impl Removed {
             line: self.line.clone(),
         })
     }
+}
+
+/// The script gives a YOLO dataset to Ultralytics, which reads it by a loader of its own.
+#[derive(Debug, Deserialize)]
+pub struct Handover {
+    pub config: FileId,
+    pub line: Option<CodeLine>,
 }
 
 /// A slip in the script that raises nothing.

@@ -2,11 +2,12 @@
 
 use super::SourceFile;
 use super::events::{
-    self, Event, FileName, Gap, Hazard, LoaderId, LoaderInfo, Removed, Sample, Sampling, ScriptFault,
+    self, Event, FileName, Gap, Handover, Hazard, LoaderId, LoaderInfo, Removed, Sample, Sampling,
+    ScriptFault,
 };
 use super::lineage::LineageCall;
 use crate::batch;
-use crate::dataset::{FileRef, Inventory};
+use crate::dataset::{self, Dataset, FileRef, Inventory, Layout};
 use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleRun, Unmodelled};
 use crate::value::Outcomes;
 use indexmap::IndexMap;
@@ -25,6 +26,7 @@ pub struct ScriptRecord {
     faults: Vec<ScriptFault>,
     gaps: IndexMap<(String, Option<CodeLine>), Gap>,
     assumptions: Vec<String>,
+    handovers: Vec<Handover>,
     finished: bool,
 }
 
@@ -64,6 +66,7 @@ impl ScriptRecord {
                 self.removed.push(removed);
             }
             Event::Hazard(hazard) => self.hazards.push(hazard),
+            Event::Handover(handover) => self.handovers.push(handover),
             Event::Unmodelled(gap) => self.add_gap(gap),
             Event::Loader(info) => self.loaders.push(ScriptLoader::new(info)),
             Event::Samples { loader, kinds, samples } => {
@@ -116,7 +119,17 @@ impl ScriptRecord {
         })
     }
 
-    pub fn to_run(&self, inventory: &Inventory) -> Run {
+    /// Whether the script leaves the reading of this very dataset to the layout's own loader.
+    pub fn hands_over(&self, inventory: &Inventory, dataset: &Dataset) -> bool {
+        let is_audited = |handover: &Handover| dataset::yolo_config(inventory) == Some(handover.config);
+        !self.handovers.is_empty()
+            && dataset.layout == Layout::Yolo
+            && self.loaders().next().is_none()
+            && self.handovers.iter().all(is_audited)
+    }
+
+    /// `of_layout` is the run of the layout's own loader, if the script hands over to that.
+    pub fn to_run(&self, inventory: &Inventory, of_layout: Option<Run>) -> Run {
         let mut run = Run {
             loaders: self.loaders().flat_map(|(_, loader, _)| loader.ranks(inventory)).collect(),
             faults: self.faults(inventory, false),
@@ -129,6 +142,19 @@ impl ScriptRecord {
             matters: gap.matters,
             files: resolve_all(&gap.files, inventory),
         }));
+        if let Some(of_layout) = of_layout {
+            run.loaders = of_layout.loaders;
+            run.faults.extend(of_layout.faults);
+            run.unmodelled.extend(of_layout.unmodelled);
+            run.assumptions.extend(of_layout.assumptions);
+        } else {
+            run.unmodelled.extend(self.handovers.iter().map(|handover| Unmodelled {
+                what: "Ultralytics' training on another dataset than the audited YOLO one".into(),
+                line: handover.line.clone(),
+                matters: true,
+                files: Vec::new(),
+            }));
+        }
         let reads_dataset = run
             .loaders
             .iter()

@@ -8,6 +8,7 @@ from _arraylike import cells_of, operations
 from batchlens import bridge
 
 from .. import random
+from .._rare import cosine_similarity as cosine_similarity
 from .._tensor import apply, function
 
 _ACTIVATIONS = (
@@ -80,10 +81,6 @@ def glu(input: Any, dim: int = -1) -> Any:
 
 def normalize(input: Any, p: Any = 2.0, dim: Any = 1, eps: float = 1e-12, out: object = None) -> Any:
     return input / input.norm(p, dim, keepdim=True).clamp_min(eps)
-
-
-def cosine_similarity(x1: Any, x2: Any, dim: int = 1, eps: float = 1e-8) -> Any:
-    return bridge.call("nn.learnt", (x1 * x2).sum(dim))
 
 
 def pairwise_distance(x1: Any, x2: Any, p: float = 2.0, eps: float = 1e-6, keepdim: bool = False) -> Any:

@@ -18,7 +18,9 @@ def cached_file(folder: Any, filename: str, *, subfolder: str | None = "", **opt
     if isinstance(folder, bridge.Unknown) or not os.path.isdir(folder):
         raise NotModelledError(f"{folder}, which comes from the Hugging Face Hub")
     path = os.path.join(folder, subfolder or "", filename)
-    return path if os.path.isfile(path) or options.get("_raise_exceptions_for_missing_entries", True) else None
+    return (
+        path if os.path.isfile(path) or options.get("_raise_exceptions_for_missing_entries", True) else None
+    )
 
 
 def resolve_revision(_folder: object, revision: Any = None, *_args: object, **_options: object) -> Any:
