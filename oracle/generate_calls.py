@@ -47,9 +47,12 @@ def mutated(program: str, texts: list[str], draw: random.Random) -> str:
     return text_of(tree)
 
 
-def programs_of(area: str) -> list[str]:
-    snippets = runpy.run_path(str(SNIPPETS / f"{area}.py"), run_name=area).get("SNIPPETS", {})
-    return [name for name, snippet in snippets.items() if getattr(snippet, "program", None) == name]
+def programs_of(area: str) -> list[tuple[str, str]]:
+    """The name and the text of each one-line snippet."""
+    snippets = HARNESS["load"](area).get("SNIPPETS", {})
+    return [
+        (name, snippet.program.strip()) for name, snippet in snippets.items() if hasattr(snippet, "program")
+    ]
 
 
 def recorded(area: str, pairs: list[tuple[str, str]]) -> list[Any]:
@@ -74,18 +77,18 @@ def run(area: str, pairs: str) -> str:
 def main() -> None:
     draw, count = random.Random(sys.argv[1]), int(sys.argv[2])
     areas = sorted(path.stem for path in SNIPPETS.glob("[!_]*.py") if path.stem not in LEFT_OUT)
-    originals = [(area, program) for area in areas for program in programs_of(area)]
-    known = {text_of(ast.parse(program)) for _, program in originals}
+    originals = [(area, *snippet) for area in areas for snippet in programs_of(area)]
+    known = {(name, text_of(ast.parse(program))) for _, name, program in originals}
     texts: dict[str, list[str]] = {area: ["", "other"] for area in areas}
-    for area, program in originals:
+    for area, _, program in originals:
         words = (getattr(node, "value", None) for node in ast.walk(ast.parse(program)))
         texts[area] += [word for word in words if isinstance(word, str)]
     calls: dict[str, list[tuple[str, str]]] = {}
     while sum(map(len, calls.values())) < count:
-        area, program = draw.choice(originals)
-        if (new := mutated(program, texts[area], draw)) not in known:
+        area, name, program = draw.choice(originals)
+        if (new := (name, mutated(program, texts[area], draw))) not in known:
             known.add(new)
-            calls.setdefault(area, []).append((program, new))
+            calls.setdefault(area, []).append(new)
     print(
         json.dumps(
             {area: {"programs": pairs, "real": recorded(area, pairs)} for area, pairs in calls.items()}

@@ -22,7 +22,8 @@ _TRANSFORMERS = """
     utils/logging utils/output_capturing utils/type_validators
 """
 _VISION_MODELS = "beit bit convnext convnextv2 deit dinov2 mobilenet_v2 resnet segformer swin swinv2 vit"
-_TRANSFORMERS += "".join(f" models/{model}/[cim]*" for model in _VISION_MODELS.split())
+_FILES = ("configuration", "image_processing", "modeling")
+_TRANSFORMERS += "".join(f" models/{model}/{file}_*" for model in _VISION_MODELS.split() for file in _FILES)
 _TRANSFORMERS += " models/clip/image_* models/siglip/image_*"
 # Of these libraries only parts are shipped. The rest is compiled, or has a stand-in, or is unknown.
 PARTS = {

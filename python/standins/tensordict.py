@@ -134,8 +134,8 @@ class TensorDict(MutableMapping[Any, Any]):
             key: value.to_dict() if isinstance(value, TensorDict) else value for key, value in self.items()
         }
 
-    def select(self, *keys: str, **_options: object) -> TensorDict:
-        return self._from_value(self.batch_size, {key: self[key] for key in keys if key in self})
+    def select(self, *keys: str, strict: bool = True, **_options: object) -> TensorDict:
+        return self._from_value(self.batch_size, {key: self[key] for key in keys if strict or key in self})
 
     def exclude(self, *keys: str, **_options: object) -> TensorDict:
         return self.select(*(key for key in self.keys() if key not in keys))

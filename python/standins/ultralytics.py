@@ -36,22 +36,16 @@ class YOLO(PartlyModelled):
     def train(self, data: Any = None, **settings: Any) -> Any:
         others = sorted(settings.keys() - set(_HARMLESS.split()))
         if others or not isinstance(data, str | os.PathLike) or not os.path.isfile(data):
-            return _not_modelled(f"with {others[0] if others else 'this data'}=")
+            return bridge.unchecked(f"Ultralytics' training with {others[0] if others else 'this data'}=")
         source = bridge.source(data)
         try:
             config = yaml.safe_load(source.read())
         except yaml.YAMLError:
             config = None
         if self.task != ("pose" if isinstance(config, dict) and "kpt_shape" in config else "detect"):
-            return _not_modelled("for this model's task")
+            return bridge.unchecked("Ultralytics' training for this model's task")
         core.emit("handover", {"config": source.file, "line": notes.code_line(notes.user_place())})
         return unlisted()
-
-
-def _not_modelled(how: str) -> Any:
-    result = bridge.unknown(f"Ultralytics' training {how}")
-    result._gap.report(matters=True)
-    return result
 
 
 __getattr__ = bridge.fallback(__name__)

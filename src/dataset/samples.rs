@@ -37,6 +37,8 @@ pub struct Split {
     pub columns: Vec<String>,
     /// The headers under which the real reader gives the picture and the label.
     pub image_column: Option<String>,
+    /// The names of a sample's further pictures, where each has a column to itself.
+    pub further_image_columns: Vec<String>,
     pub label_column: Option<String>,
     /// The distinct forms of the annotations in `SampleExtras::target`.
     pub outlines: Vec<Outline>,

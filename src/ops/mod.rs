@@ -28,7 +28,30 @@ impl Call {
 
 /// A pure function of the call, so its result may be memoised.
 pub fn evaluate(call: &Call) -> Outcomes {
-    match call.name.split('.').next() {
+    let library = call.name.split('.').next();
+    let outcomes = of_library(library, call);
+    let is_of_pictures = matches!(library, Some("PIL" | "torchvision" | "cv2" | "skimage"));
+    if is_of_pictures
+        && call.name != "cv2.putText"
+        && outcomes.values().next().is_some()
+        && has_number_as_text(call)
+    {
+        return Err(Stop::Unknown(format!("{} with a number given as text", call.name))).into();
+    }
+    outcomes
+}
+
+/// A setting from a config or a command line may still be text. An operation that needs only shapes would not notice.
+fn has_number_as_text(call: &Call) -> bool {
+    let given = call.args.iter().chain(call.kwargs.iter().map(|(_, value)| value));
+    // "1" is one of Pillow's modes.
+    given
+        .flat_map(Value::leaves)
+        .any(|leaf| matches!(leaf, Value::Str(text) if text != "1" && text.parse::<f64>().is_ok()))
+}
+
+fn of_library(library: Option<&str>, call: &Call) -> Outcomes {
+    match library {
         Some("PIL") => pil::evaluate(call),
         Some("torchvision") => torchvision::evaluate(call),
         Some("cv2") => opencv::evaluate(call),

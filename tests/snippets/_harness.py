@@ -78,16 +78,10 @@ def describe(value):
     return {"object": type(value).__name__}
 
 
-def outcome(snippet, judged=False):
-    """If `judged`, an exception that a dry run would take for its own gap counts as unknown."""
+def outcome(snippet):
     try:
         return describe(snippet())
     except Exception as error:
-        if judged and "batchlens.bridge" in sys.modules:
-            from batchlens.runner.failures import our_gap
-
-            if gap := our_gap(error):
-                return {"unknown": gap}
         kind = type(error).__name__
         message = INCIDENTAL.sub("", str(error)).replace(os.getcwd() + os.sep, "").strip()
         # WebAssembly numbers its errors in its own way.
@@ -120,8 +114,29 @@ def run_area(area):
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
+def judged(snippet):
+    """Its outcome, which is unknown wherever a dry run of it would be."""
+    if "batchlens.bridge" not in sys.modules:
+        return outcome(snippet)
+    from batchlens.bridge import state, unknowns
+    from batchlens.runner.failures import our_gap
+
+    def watched():
+        try:
+            return snippet()
+        except Exception as error:
+            if what := our_gap(error):
+                unknowns.gap_here(what).matters = True
+            raise
+
+    unknowns._gaps.clear()
+    state.grad_is_uncertain = False
+    result = outcome(watched)
+    return next(({"unknown": gap.what} for gap in unknowns._gaps.values() if gap.matters), result)
+
+
 def run_programs(area, pairs):
     """The outcomes of programs, each given in JSON after the snippet whose names it uses."""
     snippets = load(area)["SNIPPETS"]
     programs = (snippets[original].variant(program) for original, program in json.loads(pairs))
-    return json.dumps([outcome(program, judged=True) for program in programs])
+    return json.dumps([judged(program) for program in programs])

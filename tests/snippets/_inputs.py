@@ -8,6 +8,10 @@ def on_each(inputs, expressions, names):
     texts = [text.strip() for line in expressions.splitlines() for text in line.split(" ; ") if text]
 
     def snippet(text, make):
-        return lambda: eval(text, {**names, "PICTURES": PICTURES, "x": make()})
+        def run():
+            return eval(text, {**names, "PICTURES": PICTURES, "x": make()})
+
+        run.program, run.variant = text, lambda other: snippet(other, make)
+        return run
 
     return {f"{label}: {text}": snippet(text, make) for label, make in inputs.items() for text in texts}

@@ -8,7 +8,7 @@ from .hazards import hazard
 from .modules import Version, fallback
 from .notes import assume
 from .removals import removed
-from .unknowns import Unknown, number, unknown
+from .unknowns import Unknown, number, unchecked, unknown
 from .values import DType, Fields, Info, Tracked, stands_for, update
 
 __all__ = [
@@ -37,6 +37,7 @@ __all__ = [
     "source",
     "stands_for",
     "state",
+    "unchecked",
     "unknown",
     "update",
     "write_placeholder",

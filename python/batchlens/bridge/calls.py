@@ -7,7 +7,7 @@ from typing import Any
 
 from . import core, draws, errors, notes, replay, results, state
 from .results import Made, Outcome
-from .unknowns import Unknown, gap_here, number, unknown
+from .unknowns import Unknown, gap_here, number, unchecked
 from .values import FROM_MODEL, Info, Node, Origin, Tracked, UnknownArgumentError, freeze, sources_of
 
 _MOST_REMEMBERED = 200_000
@@ -126,7 +126,7 @@ def _settle(outcomes: list[Outcome], request: Any, inputs: tuple[Node, ...], arg
         why = errors.Blame(payload["cause"], files, exact=replayed, by_chance=unlucky is not None)
         raise errors.build(payload["kind"], payload["message"], why)
     if kind == "unknown":
-        return unknown(payload, *args)
+        return unchecked(payload, *args)
     if not replayed and not state.data_depth:
         return Unknown(number()._gap)
     gap = gap_here(f"the numbers that reach {request[0]}")

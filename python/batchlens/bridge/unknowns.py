@@ -265,6 +265,14 @@ def unknown(what: str, *inputs: object, is_sink: bool = False) -> Any:
     return Unknown(gap)
 
 
+def unchecked(what: str, *inputs: object) -> Any:
+    """An Unknown that matters whatever it was made from, as the real call may refuse its arguments."""
+    result = unknown(what, *inputs)
+    if not state.importing:
+        result._gap.report(matters=True)
+    return result
+
+
 _NUMBER = Gap("a number that only the real run can compute", None, is_number=True)
 
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 from batchlens import bridge
 
 from . import UnidentifiedImageError
-from ._constants import FORMATS_BY_EXTENSION, NUMBERS, ORIENTATION_TAG, Resampling
+from ._constants import FORMATS_BY_EXTENSION, NUMBERS, ORIENTATION_TAG, SAVED_FORMATS, Resampling
 from ._constants import Dither as Dither
 from ._constants import Palette as Palette
 from ._constants import Transform as Transform
@@ -161,7 +161,13 @@ class Image(bridge.Tracked):
         )
 
     def filter(self, filter: Any) -> Any:
-        return bridge.call("PIL.filter", self, filter.family)
+        result = bridge.call("PIL.filter", self, filter.family)
+        if filter.family == "rank" and isinstance(size := filter.size, int | float):
+            if type(size) is float:
+                raise TypeError("'float' object cannot be interpreted as an integer")
+            if size % 2 == 0:
+                raise ValueError("bad filter size")
+        return result
 
     def save(self, fp: Any, format: str | None = None, **_: Any) -> None:
         if format is None and not isinstance(fp, bridge.Unknown):
@@ -171,6 +177,8 @@ class Image(bridge.Tracked):
                 raise ValueError(f"unknown file extension: {extension}")
             format = EXTENSION[extension]
         format = (format or "").upper()
+        if format and format not in SAVED_FORMATS:
+            raise bridge.blame(KeyError(format), [], "BadArgument")
         reopened = bridge.call("PIL.save", self, format)
         bridge.write_placeholder(fp)
         if isinstance(fp, io.BytesIO) and format in ("JPEG", "PNG"):

@@ -6,8 +6,8 @@ from batchlens import bridge
 class Filter:
     family = "kernel"
 
-    def __init__(self, *_: object, **__: object) -> None:
-        pass
+    def __init__(self, size: object = 3, *_: object, **__: object) -> None:
+        self.size = size
 
 
 _FAMILIES = {

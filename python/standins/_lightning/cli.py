@@ -95,7 +95,7 @@ class LightningCLI(_framework.PartlyModelled):
         if type(seed := config.get("seed_everything", seed_everything_default)) is int:
             _framework.seed_all(seed)
         if overrides(self, "add_arguments_to_parser"):
-            bridge.unknown("LightningCLI's added and linked arguments")._gap.report(matters=True)
+            bridge.unchecked("LightningCLI's added and linked arguments")
         self.model = _instance(model_class, config.get("model") or {})
         self.datamodule = _instance(datamodule_class, config.get("data") or {})
         self.trainer = Trainer(**{**(trainer_defaults or {}), **(config.get("trainer") or {})})

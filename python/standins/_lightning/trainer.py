@@ -226,7 +226,7 @@ class Trainer(PartlyModelled):
             )
 
     def _train_epoch(self, epoch: int) -> bool:
-        model, every = self.lightning_module, self._options["reload_dataloaders_every_n_epochs"]
+        every = self._options["reload_dataloaders_every_n_epochs"]
         self.current_epoch, self.training = epoch, True
         if every and epoch and epoch % every == 0 and self.datamodule is not None:
             self._loaders.clear()

@@ -52,12 +52,13 @@ def _dataset(split: dict[str, Any], *, drop_labels: bool) -> Dataset:
     if split["unmodelled"]:
         raise NotModelled(split["unmodelled"])
     columns: dict[str, list[Any]] = {
-        split["image_column"]: [{"bytes": None, "path": f"{root}/{path}"} for path, _, _ in rows]
+        name: [{"bytes": None, "path": f"{root}/{paths[position]}"} for paths, _, _ in rows]
+        for position, name in enumerate(split["image_columns"])
     }
     columns.update(
         {name: [fields[position] for *_, fields in rows] for position, name in enumerate(split["columns"])}
     )
-    features: dict[str, Any] = {split["image_column"]: Image()}
+    features: dict[str, Any] = {name: Image() for name in split["image_columns"]}
     if split["classes"] and not drop_labels:
         columns.setdefault("label", [label for _, label, _ in rows])
         features["label"] = ClassLabel(names=split["classes"])

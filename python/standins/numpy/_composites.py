@@ -117,6 +117,8 @@ def unravel_index(indices: Any, shape: tuple[int, ...]) -> tuple[Any, ...]:
     for length in reversed(shape):
         coordinates.append(rest % length)
         rest = rest // length
+    if min(shape) < 1 or any(bridge.contents(asarray(rest)) or ()):
+        return bridge.unchecked("numpy.unravel_index beyond its shape")
     return tuple(reversed(coordinates))
 
 

@@ -247,6 +247,8 @@ class RandomState(_Distributions):
             if not 0 <= int(seed) <= _WORD:
                 raise ValueError("Seed must be between 0 and 2**32 - 1")
             self._exact = _Twister(int(seed))
+        elif isinstance(seed, float | str):
+            bridge.unchecked(f"a NumPy seed that is a {type(seed).__name__}")
 
     def randint(self, low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
         return self._integers(0, low, size, dtype) if high is None else self._integers(low, high, size, dtype)

@@ -64,7 +64,9 @@ def fill_diagonal(input: Any, fill_value: Any) -> Any:
 
 
 def take_along_dim(input: Any, indices: Any, dim: int) -> Any:
-    return input.gather(dim, indices.expand_as(input.narrow(dim, 0, 1) + indices))
+    shape = list((input.narrow(dim, 0, 1) + indices).shape)
+    indices, shape[dim] = indices.expand(shape), input.shape[dim]
+    return input.expand(shape).gather(dim, indices % shape[dim])
 
 
 def index_fill(input: Any, dim: int, index: Any, value: Any) -> Any:

@@ -51,6 +51,8 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
     if kwargs:
         if kwargs.pop("requires_grad", False) is True:
             return apply(name, *args, **kwargs).requires_grad_()
+        if type(kwargs.get("device")) is str:
+            device(kwargs["device"])
         for keyword in _DROPPED:
             kwargs.pop(keyword, None)
         wanted = kwargs.get("dtype")
@@ -239,6 +241,8 @@ class Tensor(ArrayLike):
         return unlisted()
 
     def to(self, *args: Any, **kwargs: Any) -> Any:
+        if args and type(args[0]) is str:
+            device(args[0])
         for wanted in (kwargs.get("dtype"), *args):
             if isinstance(wanted, Tensor | dtype) or (isinstance(wanted, type) and wanted in PYTHON_DTYPES):
                 target = wanted.dtype if isinstance(wanted, Tensor) else wanted

@@ -22,6 +22,7 @@ pub const OPERATIONS: Operations = &[
     ("divide true_divide torch.div", |args| match args.text_or(KEYWORD, "rounding_mode", "")? {
         "floor" => binary(args, "//", Rule::Common, floor_divide),
         "trunc" => binary(args, "//", Rule::Common, |a, b| (a / b).trunc()),
+        _ if args.get(KEYWORD, "rounding_mode").is_some() => Err(args.unknown()),
         _ => binary(args, "/", Rule::Quotient, |a, b| a / b),
     }),
     ("floor_divide", |args| binary(args, "//", Rule::Common, floor_divide)),

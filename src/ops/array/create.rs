@@ -89,6 +89,9 @@ fn fill(array: &Array, value: &Value) -> Evaluated {
 
 fn full(args: &Args) -> Evaluated {
     let value = args.value(1, "fill_value")?;
+    if args.is_torch() && matches!(value, Value::None | Value::Tuple(_) | Value::List(_) | Value::Str(_)) {
+        return Err(args.unknown());
+    }
     let own = scalar_dtype(args.library, value)
         .map_or_else(|| as_numpy(value, None).map(|array| array.dtype), Ok)?;
     let shape = checked_shape(args, &args.ints(0, "size shape")?)?;
@@ -205,8 +208,11 @@ fn meshgrid(args: &Args) -> Evaluated {
     };
     let vectors: Vec<Array> =
         vectors.iter().map(|vector| as_numpy(vector, None)).collect::<Evaluated<_>>()?;
-    let swaps =
-        args.text_or(KEYWORD, "indexing", args.library.pick("xy", "ij"))? == "xy" && vectors.len() > 1;
+    let swaps = match args.text_or(KEYWORD, "indexing", args.library.pick("xy", "ij"))? {
+        "xy" => vectors.len() > 1,
+        "ij" => false,
+        _ => return Err(args.unknown()),
+    };
     let axis_of = |at: usize| if swaps && at < 2 { 1 - at } else { at };
     let shape: Vec<u64> = (0..vectors.len()).map(|axis| vectors[axis_of(axis)].numel()).collect();
     let grids = vectors.iter().enumerate().map(|(at, vector)| {

@@ -289,7 +289,8 @@ pub fn padded(array: &Array, widths: &[[u64; 2]], mode: &str, fill: &Array) -> E
         "wrap" => i64::rem_euclid,
         "reflect" => |at, len| (len - 1) - (at.rem_euclid((2 * len - 2).max(1)) - (len - 1)).abs(),
         "symmetric" => |at, len| at.rem_euclid(2 * len).min(2 * len - 1 - at.rem_euclid(2 * len)),
-        _ => return Ok(blank),
+        "constant" | "empty" | "linear_ramp" | "maximum" | "mean" | "median" | "minimum" => return Ok(blank),
+        _ => return value_error(format!("mode '{mode}' is not supported")),
     };
     Ok(resampled(array, &shape, true, |axis, at| {
         fold(at as i64 - widths[axis][0] as i64, array.shape[axis] as i64) as u64

@@ -24,7 +24,9 @@ impl Operands {
     fn read(args: &Args) -> Evaluated<Self> {
         let (mut input, weight) = (input(args)?, args.array(1, "weight")?);
         let axes = spatial_axes(args);
-        if weight.ndim() != axes + 2 {
+        let groups = u64::try_from(args.int_or(6, "groups", 1)?).ok().filter(|groups| *groups > 0);
+        let is_sound = weight.ndim() == axes + 2 && weight.numel() > 0;
+        if !is_sound || groups.is_none_or(|groups| weight.shape[0] % groups != 0) {
             return Err(args.unknown());
         }
         let is_batched = input.ndim() == axes + 2;
@@ -151,6 +153,10 @@ fn convolve_transposed(args: &Args) -> Evaluated {
     let (strides, padding) = (strides(args, 3)?, each_axis(args, 4, "padding", &[0])?);
     let (extra, groups) = (each_axis(args, 5, "output_padding", &[0])?, args.int_or(6, "groups", 1)?);
     let reach = reach(&signed(&operands.weight.shape[2..]), &each_axis(args, 7, "dilation", &[1])?);
+    let dilation = each_axis(args, 7, "dilation", &[1])?;
+    if (0..extra.len()).any(|axis| extra[axis] >= strides[axis].max(dilation[axis])) {
+        return Err(args.unknown());
+    }
     operands.check_channels("transposed=1", operands.weight.shape[0])?;
     let side = |(axis, &len): (usize, &u64)| {
         (len as i64 - 1) * strides[axis] - 2 * padding[axis] + reach[axis] + extra[axis]

@@ -18,6 +18,12 @@ pub const OPERATIONS: Operations = &[
     ("scaled_dot_product_attention", |args| {
         args.ignore("attn_mask dropout_p is_causal scale");
         let (query, value) = (args.array(0, "query")?, args.array(2, "value")?);
+        // Keys must fit the queries, and values the keys.
+        let key = args.array(1, "key")?;
+        let side = |array: &Array, from_end: usize| array.shape.iter().rev().nth(from_end).copied();
+        if side(&key, 0) != side(&query, 0) || side(&key, 1) != side(&value, 1) {
+            return Err(args.unknown());
+        }
         Ok(with_features(&query, *value.shape.last().ok_or_else(|| args.unknown())?).into())
     }),
 ];

@@ -25,7 +25,9 @@ fn normalise_batch(input: &Array, features: Option<(&str, u64)>, training: bool)
     if training && input.numel() == channels {
         return single_value("value per channel", &torch_size(&input.shape));
     }
-    if let Some((name, features)) = features.filter(|(_, features)| *features != channels) {
+    if let Some((name, features)) =
+        features.filter(|(_, features)| *features != channels && input.numel() > 0)
+    {
         return runtime_error(format!("{name} should contain {channels} elements not {features}"));
     }
     if !input.dtype.is_float() {
@@ -86,7 +88,10 @@ fn layer_norm(args: &Args) -> Evaluated {
 
 fn group_norm(args: &Args) -> Evaluated {
     args.ignore("bias eps");
-    let (input, groups) = (args.input()?, args.count(1, "num_groups")?.max(1));
+    let (input, groups) = (args.input()?, args.count(1, "num_groups")?);
+    if groups == 0 {
+        return Err(args.unknown());
+    }
     let shape = &input.shape;
     let [batch, channels, ref spatial @ ..] = shape[..] else {
         return runtime_error(format!(

@@ -24,7 +24,9 @@ pub const OPERATIONS: Operations = &[
     ("affine_grid", |args| {
         args.ignore("align_corners");
         match args.ints(1, "size")?[..] {
-            [batch @ (1..), _, height @ (1..), width @ (1..)] => {
+            [batch @ (1..), _, height @ (1..), width @ (1..)]
+                if args.array(0, "theta")?.shape[..] == [batch as u64, 2, 3] =>
+            {
                 let shape = [batch, height, width, 2].map(|side| side as u64);
                 Ok(Array::tensor(args.array(0, "theta")?.dtype, &shape).into())
             }
@@ -167,7 +169,10 @@ fn blended(input: Array, axes: &[Stretch], aligns_corners: bool) -> Evaluated<Ar
 }
 
 fn shuffle(args: &Args) -> Evaluated {
-    let (input, factor) = (args.input()?, args.count(1, "upscale_factor downscale_factor")?.max(1));
+    let (input, factor) = (args.input()?, args.count(1, "upscale_factor downscale_factor")?);
+    if factor == 0 {
+        return Err(args.unknown());
+    }
     let [ref batch @ .., channels, height, width] = input.shape[..] else { return Err(args.unknown()) };
     let square = factor.saturating_mul(factor);
     let image = if args.name == "pixel_shuffle" {

@@ -30,12 +30,18 @@ impl ImageFolder {
         });
         let is_plain =
             |split: &Split| split.table.is_none() || split.obstacle.is_some() || split.image_column.is_some();
-        let is_unusual = dataset.samples().any(|sample| sample.pictures().nth(1).is_some())
+        let is_ragged = |split: &Split| {
+            split
+                .samples
+                .iter()
+                .any(|sample| sample.pictures().count() != 1 + split.further_image_columns.len())
+        };
+        let is_unusual = dataset.splits.iter().any(is_ragged)
             || dataset.problems.iter().any(|problem| problem.kind == ProblemKind::BlankPicture)
             || !dataset.splits.iter().all(is_plain);
         let unmodelled = stopping.chain(&dataset.gaps).next().map(|gap| gap.what.as_str());
         let unmodelled =
-            unmodelled.or(is_unusual.then_some("metadata with no picture, or several, in a row"));
+            unmodelled.or(is_unusual.then_some("metadata whose rows differ in their number of pictures"));
         Ok(dataset.splits.iter().map(|split| describe(inventory, split, unmodelled)).collect())
     }
 }
@@ -44,7 +50,7 @@ fn describe(inventory: &Inventory, split: &Split, unmodelled: Option<&str>) -> J
     let paths = |files: &[FileRef]| files.iter().map(|file| inventory.path_of(file)).collect::<Json>();
     let row = |sample: &Sample| {
         let fields: Json = sample.extras.iter().flat_map(|extras| &extras.fields).map(plain).collect();
-        json!([inventory.path_of(&sample.image), sample.label, fields])
+        json!([sample.pictures().map(|file| inventory.path_of(file)).collect::<Json>(), sample.label, fields])
     };
     json!({
         "name": split.name,
@@ -54,7 +60,9 @@ fn describe(inventory: &Inventory, split: &Split, unmodelled: Option<&str>) -> J
         "order_known": split.order_known,
         "error": split.refusal().map(|refusal| json!([refusal.error, paths(&refusal.files)])),
         "unmodelled": unmodelled,
-        "image_column": split.image_column.as_deref().unwrap_or("image"),
+        "image_columns": std::iter::once(split.image_column.as_deref().unwrap_or("image"))
+            .chain(split.further_image_columns.iter().map(String::as_str))
+            .collect::<Json>(),
         "rows": split.samples.iter().map(row).collect::<Json>(),
     })
 }

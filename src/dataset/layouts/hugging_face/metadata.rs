@@ -168,6 +168,11 @@ fn add_rows(
     split.columns = features.iter().filter(is_field).map(|(name, _)| name.clone()).collect();
     split.image_column =
         features.iter().find_map(|(name, kind)| picture_key(name, kind).filter(|_| *kind == Arrow::Text));
+    let with_pictures = || features.iter().filter(|(name, kind)| holds_pictures(name, kind));
+    if with_pictures().all(|(_, kind)| *kind == Arrow::Text) {
+        split.further_image_columns =
+            with_pictures().skip(1).filter_map(|(name, kind)| picture_key(name, kind)).collect();
+    }
     let home = paths::parent(inventory.path(file));
     for (row, &line) in records.lines.iter().enumerate() {
         let refused = |why: &str| {
