@@ -100,6 +100,8 @@ def shipped() -> str:
             if is_partial
             else []
         )
+        if library == "transformers":
+            parts = sorted(os.listdir(f"{PACKAGES}/{library}/models"))
         rows.append(f"`{library}`" + (f" (of {', '.join(filter(is_public, parts))})" if parts else ""))
     return f"\n## Real packages\n\n{', '.join(rows)}.\n"
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 from batchlens import bridge
+from batchlens.loaders import loops
 from batchlens.machine import computer
-from batchlens.runner import loops
 
 
 class PartlyModelled:

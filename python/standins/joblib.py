@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from batchlens import bridge
-from batchlens.machine.sweeps import sweep
+from batchlens.loaders.sweeps import sweep
 
 
 def delayed(function: Callable[..., Any]) -> Callable[..., Callable[[], Any]]:

@@ -31,11 +31,7 @@ pub fn evaluate(call: &Call) -> Outcomes {
     let library = call.name.split('.').next();
     let outcomes = of_library(library, call);
     let is_of_pictures = matches!(library, Some("PIL" | "torchvision" | "cv2" | "skimage"));
-    if is_of_pictures
-        && call.name != "cv2.putText"
-        && outcomes.values().next().is_some()
-        && has_number_as_text(call)
-    {
+    if is_of_pictures && outcomes.values().next().is_some() && has_number_as_text(call) {
         return Err(Stop::Unknown(format!("{} with a number given as text", call.name))).into();
     }
     outcomes

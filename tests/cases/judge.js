@@ -46,7 +46,9 @@ function judge(report, expected) {
     assert.ok(report.unmodelled.some(({ matters }) => matters));
   } else if (verdict !== "passes") {
     const blamed = crashes.flatMap(({ files }) => files);
-    assert.ok(blames.length === 0 || blames.some((files) => sameFiles(blamed, files)), `it blames ${blamed}`);
+    // Where the code is at fault, the table that it misreads may be named, but no picture.
+    const isFair = blames.length === 0 && blamed.every((file) => /\.(csv|json)$/.test(file));
+    assert.ok(isFair || blames.some((files) => sameFiles(blamed, files)), `it blames ${blamed}`);
   } else if (expected.silent) {
     const isBlamed = ({ files }) => blames.length === 0 || blames.some((blame) => sameFiles(files, blame));
     assert.ok(silent.some(isBlamed), `not reported, or not with its files: ${expected.silent}`);

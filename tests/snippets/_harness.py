@@ -119,7 +119,7 @@ def judged(snippet):
     if "batchlens.bridge" not in sys.modules:
         return outcome(snippet)
     from batchlens.bridge import state, unknowns
-    from batchlens.runner.failures import our_gap
+    from batchlens.faults.failures import our_gap
 
     def watched():
         try:

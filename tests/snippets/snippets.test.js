@@ -1,7 +1,8 @@
 // Runs each area's snippets under the stand-ins and compares them with the real libraries' recording.
-// AREA=numpy,torch picks areas.
+// AREA=numpy,torch picks areas. `inexact.json` lists the snippets for which we lack some numbers, or the whole
+// answer; every other one must be right in full. MARK=1 writes that list anew.
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { functionBesideStandins } from "../../scripts/standins.mjs";
@@ -24,6 +25,16 @@ function agrees(got, real) {
   return [...keys].every((key) => key in got && agrees(got[key], real[key]));
 }
 
+const isUnknown = (got) => got?.unknown !== undefined;
+
+/** Whether we give every number that was recorded. */
+const isExact = (got, real) =>
+  got === null || typeof got !== "object"
+    ? true
+    : !("number" in got) && Object.keys(real).every((key) => key in got && isExact(got[key], real[key]));
+
+const INEXACT = `${root}tests/recordings/snippets/inexact.json`;
+const inexact = JSON.parse(readFileSync(INEXACT, "utf8"));
 const everyArea = readdirSync(`${root}tests/snippets`).flatMap((name) => name.match(/^[^_].*(?=\.py$)/) ?? []);
 const runArea = await functionBesideStandins("tests/snippets/_harness.py", "run_area");
 
@@ -32,10 +43,18 @@ for (const area of process.env.AREA?.split(",") ?? everyArea) {
     const recorded = JSON.parse(readFileSync(`${root}tests/recordings/snippets/${area}.json`, "utf8"));
     const outcomes = JSON.parse(runArea(area));
     assert.deepEqual(Object.keys(outcomes), Object.keys(recorded), "the recording is out of date");
-    const misses = Object.keys(recorded).filter((name) => !agrees(outcomes[name], recorded[name]));
+    const misses = Object.keys(recorded).filter(
+      (name) => !isUnknown(outcomes[name]) && !agrees(outcomes[name], recorded[name]),
+    );
     for (const name of misses.slice(0, MOST_SHOWN)) {
       console.log(`${name}\n  got  ${JSON.stringify(outcomes[name])}\n  real ${JSON.stringify(recorded[name])}`);
     }
     assert.equal(misses.length, 0, `${misses.length} of ${Object.keys(recorded).length} snippets differ`);
+    const mark = (name) =>
+      isUnknown(outcomes[name]) ? "unknown" : !isExact(outcomes[name], recorded[name]) && "shapes";
+    const marks = Object.fromEntries(Object.keys(recorded).flatMap((name) => (mark(name) ? [[name, mark(name)]] : [])));
+    if (process.env.MARK)
+      writeFileSync(INEXACT, `${JSON.stringify(Object.assign(inexact, { [area]: marks }), null, 1)}\n`);
+    assert.deepEqual(marks, inexact[area]);
   });
 }

@@ -37,6 +37,10 @@ class ProcessDied(BaseException):
     """The real process would be ended by a signal, which no `except Exception` catches."""
 
 
+class InputError(Exception):
+    """The script cannot be run at all, for a reason that is the user's to mend."""
+
+
 class NotModelledError(BaseException):
     """Stops what cannot go on here. It is no `Exception`, so that the script's own handlers let it pass."""
 

@@ -38,8 +38,8 @@ class Gathering(ModuleType):
         return missing_attribute(self.__name__, name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        # Importing a submodule must not hide the function of the same name.
-        if not (isinstance(value, ModuleType) and name in self.__exports__):
+        # Importing a submodule must not hide the function of the same name, nor an unknown one pass for one.
+        if not (isinstance(value, ModuleType) and (name in self.__exports__ or callable(value))):
             super().__setattr__(name, value)
 
     def __dir__(self) -> list[str]:

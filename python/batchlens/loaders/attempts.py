@@ -9,8 +9,8 @@ from ..bridge import errors, state
 from ..bridge.draws import Draw, Tape
 from ..bridge.files import Source
 from ..bridge.unknowns import Gap, Unknown
-from ..runner import failures, loops
-from . import views
+from ..faults import failures
+from . import loops, views
 
 _MOST_RUNS = 40
 # A draw with more options than this is tried at its two ends.

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from ..bridge import files, state
 from ..bridge.unknowns import Unknown
-from ..runner import failures, loops
-from . import registry
+from ..faults import failures
+from . import loops, registry
 from .attempts import Attempt, vary
 from .record import Record
 from .survey import duplicate

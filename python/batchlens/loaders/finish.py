@@ -11,8 +11,8 @@ from typing import Any
 
 from ..bridge import core, files, hazard, notes, state
 from ..bridge.unknowns import Unknown, gap_at
+from ..faults import failures
 from ..machine import computer
-from ..runner import failures
 from . import fetch, registry, sampling
 from .record import Record
 from .survey import Example, duplicate

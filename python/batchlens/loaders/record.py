@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..bridge import core, errors, notes, state
 from ..bridge.unknowns import Unknown
+from ..faults import failures
 from ..machine import computer
-from ..runner import failures, loops
-from . import registry
+from . import loops, registry
 from .survey import Survey, classes_of
 
 if TYPE_CHECKING:

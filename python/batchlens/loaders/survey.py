@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from ..bridge import core, files, state
-from ..runner import failures
+from ..faults import failures
 from . import attempts, lineage, views
 from .attempts import Attempt
 

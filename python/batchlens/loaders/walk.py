@@ -8,8 +8,8 @@ from typing import Any
 
 from ..bridge import core, errors, handlers, removals, state
 from ..bridge.unknowns import Unknown
-from ..runner import failures, loops
-from . import fetch, registry
+from ..faults import failures
+from . import fetch, loops, registry
 from .record import Record
 
 

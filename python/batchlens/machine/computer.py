@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 import posix
 import sys
-import time
 from collections.abc import Callable
 from typing import Any
 
 from ..bridge import modules, notes
 from ..bridge.unknowns import unknown
-from . import downloads, inline, paths, randomness
+from . import downloads, paths, randomness
 from .patches import when_imported
 
 CPUS = 8
@@ -134,7 +133,6 @@ def _describe_linux() -> None:
     vars(os).update(cpu_count=lambda: CPUS, process_cpu_count=lambda: CPUS, uname=lambda: uname)
     vars(os).update(sched_getaffinity=lambda _process: set(range(CPUS)), getlogin=lambda: "user")
     vars(sys).update(platform="linux")
-    vars(time).update(sleep=inline.sleep)
     when_imported("platform", patch_platform)
     when_imported(
         "signal", lambda signal: vars(signal).update(signal=lambda *_args: None, alarm=lambda _seconds: 0)
@@ -149,5 +147,4 @@ def install(gpu_count: int) -> None:
     _close_javascript()
     _complete_environment()
     _describe_linux()
-    inline.install()
     randomness.install()

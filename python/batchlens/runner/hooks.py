@@ -6,9 +6,9 @@ from typing import Any
 from ..bridge import handlers, names, notes, removals
 from ..bridge.unknowns import Unknown, unknown
 from ..bridge.values import Tracked
-from . import failures
-from .eager import items
-from .loops import EndlessLoopError, loop
+from ..faults import failures
+from ..loaders.eager import items
+from ..loaders.loops import EndlessLoopError, loop
 
 __all__ = [
     "absent",

@@ -15,9 +15,10 @@ from typing import Any
 
 from ..bridge import core, files, imports, notes, state
 from ..bridge.unknowns import Unknown, gap_at, gap_here
-from ..loaders import finish, registry
+from ..faults import failures, skipped
+from ..loaders import finish, inline, loops, registry
 from ..machine import computer, environment, paths, streams
-from . import failures, fragments, hooks, loops, rewrite, skipped, sources
+from . import fragments, hooks, rewrite, sources
 
 
 def _attempt(action: Callable[[], object]) -> BaseException | None:
@@ -109,6 +110,7 @@ def _set_up(request: dict[str, Any]) -> None:
     environment.install(request["project"])
     paths.install(on_disk=request["onDisk"], overrides=request["paths"])
     computer.install(request["gpus"])
+    inline.install()
     streams.install()
     sources.rewrite_imports()
     shell = {"display": print, "get_ipython": lambda: Unknown(gap_here("IPython"))}

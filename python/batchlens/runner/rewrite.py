@@ -11,7 +11,7 @@ import re
 from typing import Any
 
 from ..bridge import handlers, imports, state
-from . import origins, skipped
+from ..faults import origins, skipped
 
 HOOKS = "__batchlens__"
 _HEADER = "__header__"

@@ -14,8 +14,10 @@ from types import CodeType
 from typing import Any
 
 from ..bridge import core, notes
+from ..bridge.errors import InputError as InputError
 from ..bridge.unknowns import gap_at
-from . import origins, rewrite
+from ..faults import origins
+from . import rewrite
 
 _MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*)?([!%?](?!=)|(pip|conda|cd|ls) |[\w.]+\?+$)")
 # Cell magics whose body is still Python, to be run in place.
@@ -26,10 +28,6 @@ texts: dict[str, str] = {}
 lines_run: dict[str, set[int]] = {}
 _notebooks: dict[str, str] = {}
 _COVERAGE = sys.monitoring.COVERAGE_ID
-
-
-class InputError(Exception):
-    """The script cannot be run at all, for a reason that is the user's to mend."""
 
 
 def _notebook_text(text: str, name: str) -> str:

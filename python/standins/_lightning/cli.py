@@ -9,7 +9,7 @@ from omegaconf import OmegaConf
 
 import _framework
 from batchlens import bridge
-from batchlens.runner.sources import InputError
+from batchlens.bridge.errors import InputError
 
 from .modules import LightningDataModule, LightningModule
 from .passes import overrides

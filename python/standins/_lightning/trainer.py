@@ -11,8 +11,8 @@ import torch
 from _arraylike import unlisted
 from _framework import PartlyModelled, ignore, steered
 from batchlens import bridge
+from batchlens.faults import failures
 from batchlens.machine import computer
-from batchlens.runner import failures
 
 from . import arguments, retired
 from .modules import Callback, LightningDataModule, LightningModule

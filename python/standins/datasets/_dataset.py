@@ -10,7 +10,7 @@ from typing import Any
 from batchlens import bridge
 from batchlens.bridge import state
 from batchlens.loaders import record, registry
-from batchlens.machine.sweeps import sweep
+from batchlens.loaders.sweeps import sweep
 from batchlens.modelled import NotModelled, known, modelled_methods
 
 from . import _shuffling

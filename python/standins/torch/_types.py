@@ -54,7 +54,8 @@ PYTHON_DTYPES = {int: DTYPES["int64"], float: DTYPES["float64"], bool: DTYPES["b
 
 
 _DEVICE_TYPES = (
-    "cpu cuda ipu xpu mkldnn opengl opencl ideep hip ve fpga maia lazy vulkan mps meta hpu mtia privateuseone"
+    "cpu, cuda, ipu, xpu, mkldnn, opengl, opencl, ideep, hip, ve, fpga, maia, lazy, vulkan, mps, meta, hpu, "
+    "mtia, privateuseone"
 )
 
 
@@ -63,8 +64,8 @@ class device:
 
     def __init__(self, type: Any = "cpu", index: Any = None) -> None:
         kind, _, number = (f"cuda:{type}" if isinstance(type, int) else str(type)).partition(":")
-        if isinstance(type, str) and kind not in (*_DEVICE_TYPES.split(), "xla", "npu"):
-            wording = f"Expected one of {', '.join(_DEVICE_TYPES.split())} device type at start of device string: {kind}"
+        if isinstance(type, str) and kind not in (*_DEVICE_TYPES.split(", "), "xla", "npu"):
+            wording = f"Expected one of {_DEVICE_TYPES} device type at start of device string: {kind}"
             raise RuntimeError(wording if kind.isalpha() else f"Invalid device string: '{type}'")
         self.type = kind
         self.index = int(number) if number.isdigit() else index

@@ -6,12 +6,13 @@ import contextlib
 import functools
 import importlib
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from ..bridge import modules
-from .patches import when_imported
+from ..machine.patches import when_imported
 from .sweeps import sweep
 
 # A thread that sleeps this often is watching for something that will not come.
@@ -225,6 +226,7 @@ def _multiprocessing_names() -> dict[str, Any]:
 
 
 def install() -> None:
+    vars(time).update(sleep=sleep)
     when_imported("threading", _patch_threading)
     when_imported("queue", _patch_queue)
     when_imported("concurrent.futures", _patch_futures)

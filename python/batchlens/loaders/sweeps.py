@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ..bridge import errors
-from ..loaders.attempts import Attempt
+from .attempts import Attempt
 
 
 def _blame_all(error: Exception, function: Callable[[Any], Any], items: list[Any]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..bridge import errors, handlers, state
-from . import failures
+from ..faults import failures
 
 
 class Sweep:

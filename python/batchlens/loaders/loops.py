@@ -13,8 +13,7 @@ from typing import Any, Protocol
 
 from ..bridge import handlers, notes, state
 from ..bridge.unknowns import Unknown
-from ..loaders import registry
-from . import failures
+from ..faults import failures
 from .eager import Sweep
 
 # A loop goes round again with nothing new to learn at most this often, and for this many samples.
@@ -144,7 +143,7 @@ class Loop:
     def carries_on(self) -> bool:
         """Called with an exception from the body in hand."""
         if self.feeder is None:
-            return registry.latest_walk is None and self._sweeps()
+            return not state.has_batches and self._sweeps()
         error = sys.exception()
         if not isinstance(error, failures.FAILURES) or isinstance(error, StopIteration):
             return False
