@@ -145,7 +145,7 @@ def record(library: str) -> dict[str, Any]:
         is_generated = name in GENERATED
         for key in sorted(modules[name] if is_generated else modules[name] & defined):
             value = getattr(module, key, None)
-            functions = {key: value} if inspect.isfunction(value) else {}
+            functions: dict[str, Any] = {key: value} if inspect.isfunction(value) else {}
             if inspect.isclass(value):
                 add_class(value, classes, seen)
                 functions = {
