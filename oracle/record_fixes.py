@@ -13,7 +13,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from fixes.cases import CASES, HERE, Case, Json
@@ -59,12 +61,16 @@ def script_with(script: str, fix: Json) -> str:
         return str(fix["change"]["text"])
     if "code" not in fix:
         return script
-    *imports, last = fix["code"].splitlines()
-    return "\n".join([*imports, re.sub(f"pass{HERE}(.*)", lambda slot: slot[1].format(last), script)])
+    lines = fix["code"].splitlines()
+    imports = [line for line in lines if line.startswith(("import ", "from "))]
+
+    def fill(slot: re.Match[str]) -> str:
+        return textwrap.indent(slot[2].format("\n".join(lines[len(imports) :])), slot[1])
+
+    return "\n".join([*imports, re.sub(f"( *)pass{HERE}(.*)", fill, script)])
 
 
 def epoch(name: str, project: Path, fix: Json) -> str:
-    """Runs in a process of its own, since a fix may change a library's settings."""
     case = CASES[name]
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(shutil.copytree(project, Path(scratch) / "project"))
@@ -72,7 +78,7 @@ def epoch(name: str, project: Path, fix: Json) -> str:
             if case.script:
                 for path in fix.get("left_out", []):
                     Path("data", path).unlink()
-                exec(script_with(case.script, fix), {})
+                exec(f"{script_with(case.script, fix)}\nassert {case.proof}", {})
             else:
                 run_pipeline(case, Path("data"), fix)
         except Exception as error:
@@ -80,12 +86,17 @@ def epoch(name: str, project: Path, fix: Json) -> str:
     return COMPLETES
 
 
+def in_own_process(name: str, project: Path, fix: Json) -> str:
+    """A fix may change a library's settings."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as process:
+        return process.submit(epoch, name, project, fix).result()
+
+
 def record(name: str, project: Path) -> Json:
     case = CASES[name]
     lay_out(case, project)
     fixes = offered(case, project)
-    with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:
-        before, *after = [pool.apply(epoch, (name, project, fix)) for fix in [{}, *fixes]]
+    before, *after = [in_own_process(name, project, fix) for fix in [{}, *fixes]]
     tried = [
         {"name": fix["name"], "code": fix["change"].get("diff", fix.get("code")), "after": result}
         for fix, result in zip(fixes, after, strict=True)

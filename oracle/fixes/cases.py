@@ -22,6 +22,8 @@ class Case:
     texts: dict[str, str] = field(default_factory=dict)
     #: For a silent fault: whether the odd file, which sorts last, is loaded as it should be.
     is_right: Callable[[Any], bool] | None = None
+    #: For a script's silent fault: an expression that holds after the real run once it is cured.
+    proof: str = "True"
 
 
 def flat(*odd: str, usual: str = "rgb.png", count: int = 3) -> dict[str, str]:
@@ -113,7 +115,7 @@ PIPELINES = {
     ),
 }
 
-# `{}` in a line that ends in HERE is where a snippet's last line goes. Without a fix, the line is not run.
+# `{}` in a line that ends in HERE is where a snippet goes. Without a fix, that line does nothing.
 HERE = "  # the fix: "
 HEAD = """import glob
 import numpy as np
@@ -236,4 +238,118 @@ for images, targets in DataLoader(dataset, batch_size=2):
     "script-void-mask": segmented("mask.png", "mask-void.png", "criterion = {}"),
 }
 
-CASES = PIPELINES | SCRIPTS
+PAIRS = {f"{side}/{path}": "rgb.png" for side in ("a", "b") for path in flat(count=4)}
+
+
+def masked(check: str, *lines: str) -> Case:
+    pictures = {f"images/{path}": name for path, name in flat(count=4).items()}
+    pictures |= {f"masks/{path}": name for path, name in flat(usual="mask-gaps.png", count=4).items()}
+    opened = 'mask = Image.open(self.paths[index].replace("images", "masks"))'
+    script = own(opened, *lines, f"{OPEN}, torch.as_tensor(np.array(target)).long()")
+    script = script.replace("data/*.*", "data/images/*") + EPOCH
+    return Case(check, pictures, script=script, proof="dataset[0][1].unique().tolist() == [0, 4]")
+
+
+def paired(setup: str, *lines: str) -> Case:
+    opened = (
+        'image, mask = Image.open(self.paths[index]), Image.open(self.paths[index].replace("/a/", "/b/"))'
+    )
+    script = own(opened, *lines).replace("data/*.*", "data/a/*") + setup + EPOCH
+    proof = "all(np.array_equal(*dataset[0]) for _ in range(40))"
+    return Case("pairs-out-of-line", PAIRS, script=script, proof=proof)
+
+
+SILENT_SCRIPTS = {
+    "script-shifted": Case(
+        "shifted-labels",
+        {f"{place}/0.png": "rgb.png" for place in ("train/a", "train/b", "train/c", "val/a", "val/c")},
+        script=HEAD
+        + """train, val = ImageFolder("data/train", T.ToTensor()), ImageFolder("data/val", T.ToTensor())
+pass  # the fix: {}
+for loader in DataLoader(train, shuffle=True), DataLoader(val):
+    labels = [int(label) for _, label in loader]
+""",
+        proof="labels == [0, 2]",
+    ),
+    "script-mask-scaled": masked("mask-scaled", "target = T.ToTensor()(mask)", f"pass{HERE}target = {{}}"),
+    "script-mask-blended": masked(
+        "mask-interpolated", "size = (37, 29)", "target = mask.resize(size)", f"pass{HERE}target = {{}}"
+    ),
+    "script-stream": Case(
+        "repeated-samples",
+        flat(count=4),
+        script=own(OPEN)
+        + """class Stream(torch.utils.data.IterableDataset):
+    def __iter__(self):
+        items = range(4)
+        pass  # the fix: {}
+        return (dataset[index] for index in items)
+batches = list(DataLoader(Stream(), num_workers=2))
+""",
+        proof="len(batches) == 4",
+    ),
+    "script-class-weights": Case(
+        "lost-samples",
+        classes(count=6),
+        script=folder("T.ToTensor()")
+        + """weights = class_weights = torch.tensor([0.5, 0.5])
+targets = dataset.targets
+pass  # the fix: weights = {}
+sampler = torch.utils.data.WeightedRandomSampler(weights, 6)
+batches = list(DataLoader(dataset, sampler=sampler))
+""",
+        proof="len({index for _ in range(50) for index in sampler}) == 6",
+    ),
+    "script-same-order": Case(
+        "same-order",
+        flat(count=12),
+        script=own(OPEN)
+        + """\
+sampler, model, orders = torch.utils.data.DistributedSampler(dataset, 2, 0), nn.Conv2d(3, 1, 1), []
+loader = DataLoader(dataset, sampler=sampler)
+for epoch in range(2):
+    pass  # the fix: {}
+    orders.append(list(sampler))
+    for batch in loader:
+        model(batch).sum().backward()
+""",
+        proof="orders[0] != orders[1]",
+    ),
+    "script-undeclared": paired(
+        "import albumentations as A\nsteps = [A.HorizontalFlip()]\nflip = A.Compose(steps)\n"
+        f"pass{HERE}flip = {{}}\n",
+        "moved = flip(image=np.array(image), after=np.array(mask))",
+        'return moved["image"], moved["after"]',
+    ),
+    "script-drawn-apart": paired(
+        "from torchvision.transforms import v2\nv2_transform = v2.RandomHorizontalFlip()\n",
+        "image, mask = v2.ToImage()(image), T.PILToTensor()(mask)",
+        f"pass{HERE}{{}}",
+        "return (v2_transform(image), v2_transform(mask)) if type(mask) is torch.Tensor else (image, mask)",
+    ),
+    "script-nan-target": Case(
+        "nan-target",
+        flat(),
+        texts={"t.csv": CAPTIONS.replace(",,", ",a bird,")},
+        script='import pandas as pd\ntable = pd.read_csv("data/t.csv")\n'
+        + f"pass{HERE}{{}}\n"
+        + own(f'{OPEN}, torch.tensor(float(table["weight"][index]))').replace("*.*", "*.png")
+        + "for images, targets in DataLoader(dataset, batch_size=3):\n"
+        + "    loss = nn.MSELoss()(images.mean(dim=(1, 2, 3)), targets)\n",
+        proof="loss.isfinite()",
+    ),
+    "script-shared-transform": Case(
+        "shared-transform",
+        classes(),
+        script=HEAD
+        + """full = ImageFolder("data", T.ToTensor())
+train_set, val_set = torch.utils.data.random_split(full, [2, 2])
+pass  # the fix: {}
+val_set.dataset.transform = T.PILToTensor()
+loaders = DataLoader(train_set), DataLoader(val_set)
+""",
+        proof="(train_set[0][0].dtype, val_set[0][0].dtype) == (torch.float32, torch.uint8)",
+    ),
+}
+
+CASES = PIPELINES | SCRIPTS | SILENT_SCRIPTS

@@ -51,6 +51,7 @@ def write_all(folder: Path) -> None:
     packed.putpalette([0, 0, 0, 255, 0, 0, 0, 255, 0])
     packed.save(folder / "packed.png")
     mask(0, 1).save(folder / "mask.png")
+    mask(0, 0, 4, 4).save(folder / "mask-gaps.png")
     mask(0, 255).save(folder / "mask-white.png")
     mask(0, 1, 255).save(folder / "mask-void.png")
     (folder / "cut.jpg").write_bytes((folder / "rgb.jpg").read_bytes()[:-150])

@@ -36,11 +36,24 @@ pub enum Cure {
     TurnUpright,
     BlendOntoWhite,
     ChooseFrame,
+    RenumberClasses,
+    KeepMaskValues,
+    ResizeMaskNearest,
+    ShareStream,
+    WeighSamples,
+    SetEpoch,
+    DeclareTarget,
+    TransformTogether,
+    FillTargets,
+    CopyDataset,
 }
 
 /// The names that snippets use, and where each comes from.
-const IMPORTS: [(&str, &str); 14] = [
+const IMPORTS: [(&str, &str); 19] = [
+    ("copy.", "import copy"),
+    ("itertools.", "import itertools"),
     ("Path(", "from pathlib import Path"),
+    ("A.", "import albumentations as A"),
     ("cv2.", "import cv2"),
     ("np.", "import numpy as np"),
     ("pd.", "import pandas as pd"),
@@ -50,6 +63,8 @@ const IMPORTS: [(&str, &str); 14] = [
     ("ImageOps.", "from PIL import ImageOps"),
     ("CrossEntropyLoss(", "from torch.nn import CrossEntropyLoss"),
     ("Subset(", "from torch.utils.data import Subset"),
+    ("get_worker_info(", "from torch.utils.data import get_worker_info"),
+    ("tv_tensors.", "from torchvision import tv_tensors"),
     ("transforms.", "from torchvision import transforms"),
     ("decode_image(", "from torchvision.io import decode_image"),
     ("v2.", "from torchvision.transforms import v2"),

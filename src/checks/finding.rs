@@ -121,11 +121,7 @@ impl Fix {
 
     /// Names the fix, and gives it code that runs as it is shown.
     pub fn with_snippet(self, name: Cure, code: &str) -> Self {
-        self.named(name).with_code(with_imports(code))
-    }
-
-    pub fn with_code(self, code: impl Into<String>) -> Self {
-        Fix { code: Some(code.into()), ..self }
+        Fix { code: Some(with_imports(code)), ..self.named(name) }
     }
 
     pub fn leave_out(samples: usize) -> Self {

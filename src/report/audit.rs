@@ -85,6 +85,7 @@ impl Audit {
 
     /// Simulates on the facts so far. An error is bad input: it names its cause, and the latest result stays.
     pub fn report(&mut self) -> Result<Rc<Report>, String> {
+        self.ignore.check_names()?;
         let options = self.layout_options();
         let scanned =
             self.inventory.ids().map(|file| Some(self.inventory.facts(file)?.checked)).min().flatten();

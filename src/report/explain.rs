@@ -8,7 +8,7 @@ fn severities(check: &Check) -> String {
 }
 
 fn fixes(check: &Check) -> String {
-    check.fixes.iter().map(|cure| super::name_of(cure)).collect::<Vec<_>>().join(", ")
+    check.fixes.iter().map(super::name_of).collect::<Vec<_>>().join(", ")
 }
 
 fn by_severity() -> Vec<Check> {
@@ -46,8 +46,8 @@ pub fn markdown() -> String {
     };
     let rows: String = by_severity().iter().map(row).collect();
     format!(
-        "# Checks\n\n`batchlens explain CHECK` says why each matters and what to do. The fixes are those that `--fix` \
-         takes by name.\nThis page is made from `src/checks/registry` by `cargo test --test registry`.\n\n\
+        "# Checks\n\n`batchlens explain CHECK` says why each matters and what to do. `--fix` takes a fix by its name, \
+         where a report offers it as an edit.\nThis page is made from `src/checks/registry` by `cargo test --test registry`.\n\n\
          | Check | Severity | Finds | Fixes |\n|---|---|---|---|\n{rows}"
     )
 }

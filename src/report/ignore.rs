@@ -1,6 +1,6 @@
 //! Findings that a team has chosen not to see. A crash is never among them, so the verdict stays true.
 
-use crate::checks::{Finding, Severity};
+use crate::checks::{Finding, Severity, registry};
 use crate::dataset::{FileRef, Glob, Inventory};
 use crate::value::wording::{count, number};
 use indexmap::IndexMap;
@@ -18,6 +18,12 @@ pub struct Ignore {
 }
 
 impl Ignore {
+    pub(super) fn check_names(&self) -> Result<(), String> {
+        let mut names = self.checks.iter().chain(self.files.values().flatten().filter(|check| *check != "*"));
+        let stray = names.find(|name| !registry::NAMES.contains(&name.as_str()));
+        stray.map_or(Ok(()), |name| Err(format!("Bad ignore: there is no check \"{name}\".")))
+    }
+
     /// Gives a sentence on what was taken out, if anything was.
     pub(super) fn apply(&self, inventory: &Inventory, findings: &mut Vec<Finding>) -> Option<String> {
         let mut ignored = Vec::new();

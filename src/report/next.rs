@@ -3,8 +3,8 @@
 use super::clean::calls_for_cleaning;
 use super::text::{CYAN, PLAIN, Page};
 use super::{Audit, name_of};
-use crate::checks::{Change, Fix, Severity};
-use crate::dataset::{Layout, paths};
+use crate::checks::{Change, Finding, Fix, Severity};
+use crate::dataset::{FileRef, Layout, paths};
 use serde::Deserialize;
 
 /// How the audit was asked for.
@@ -76,14 +76,20 @@ impl Audit {
         }
         let can_clean = !matches!(context.dataset.layout, Layout::WebDataset | Layout::Parquet)
             && !self.circumstances.files_absent;
-        let first_is_for_clean = faults().next().is_none_or(calls_for_cleaning);
+        // A table or a COCO file that is itself at fault is copied as it is.
+        let is_table = |file: &FileRef| {
+            context.dataset.splits.iter().any(|split| split.table == file.id() && file.id().is_some())
+        };
+        let is_cleanable = |finding: &Finding| {
+            calls_for_cleaning(finding)
+                && (["blank-label", "blank-field", "mixed-field"].contains(&finding.check)
+                    || !finding.files.iter().any(is_table))
+        };
+        let first_is_for_clean = faults().next().is_none_or(is_cleanable);
         let in_pipeline = checked(|fix| {
             fix.name.is_some() && fix.files.is_none() && matches!(fix.change, Change::Pipeline { .. })
         });
-        if can_clean
-            && findings.iter().any(calls_for_cleaning)
-            && (first_is_for_clean || in_pipeline.is_none())
-        {
+        if can_clean && findings.iter().any(is_cleanable) && (first_is_for_clean || in_pipeline.is_none()) {
             // Beside the dataset, even where that is the working directory.
             let root = context.inventory.root.trim_end_matches('/');
             let out = match context.inventory.name() {

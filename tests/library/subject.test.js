@@ -28,6 +28,7 @@ test("an exclude that matches nothing is a finding, and a misspelt option an err
   assert.deepEqual(files, ["cat/0.PNG", "dog"]);
   assert.match(notes["cat/0.PNG"], /cat\/0\.png/);
   await assert.rejects(audit(data, { pipline: UNCONVERTED }), { name: "InputError", message: /"pipline"/ });
+  await assert.rejects(result.simulate({ ignore: { checks: ["blury"] } }), /no check "blury"/);
   await assert.rejects(result.simulate({ threshold: {} }), /"threshold"/);
   await assert.rejects(result.simulate({ layout: { split: { train: "." } } }), /split: unknown field/);
   await assert.rejects(result.simulate({ code: { files: { "a.py": "" }, entry: "a.py", argv: [] } }), /"argv"/);

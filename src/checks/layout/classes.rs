@@ -1,7 +1,7 @@
 //! Classes that differ between splits, are not meant as classes, or are far from balanced.
 
 use super::NO_COST;
-use crate::checks::{Change, Context, Finding, Fix, Severity};
+use crate::checks::{Change, Context, Cure, Finding, Fix, Severity};
 use crate::dataset::{FileRef, paths, split_in};
 use crate::run::{LoaderRun, SampleRun};
 use crate::value::wording;
@@ -191,7 +191,7 @@ fn shifted(train: &Labelled, other: &Labelled) -> Option<Finding> {
         message,
     );
     let renumber = Fix::new("Number every split by the training split's classes", "Loses samples of classes that training lacks.", Change::Manual)
-        .with_code(
+        .with_snippet(Cure::RenumberClasses,
             "val.samples = [\n    (path, train.class_to_idx[val.classes[label]])\n    for path, label in val.samples\n    \
              if val.classes[label] in train.class_to_idx\n]",
         );

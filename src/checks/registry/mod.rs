@@ -18,6 +18,8 @@ pub struct Check {
 
 macro_rules! registry {
     ($($name:literal)*) => {
+        /// Apart from the texts, which the page then need not load.
+        pub const NAMES: &[&str] = &[$($name),*];
         const FILES: &[(&str, &str)] = &[$(($name, include_str!(concat!($name, ".md")))),*];
 
         #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]

@@ -1,7 +1,7 @@
 //! Masks whose class numbers do not survive the transforms.
 
 use super::Loaded;
-use crate::checks::{Change, Context, Finding, Fix, Severity};
+use crate::checks::{Change, Context, Cure, Finding, Fix, Severity};
 use crate::dataset::{FileId, FileRef};
 use crate::run::{LoaderRun, SampleRun};
 use crate::value::wording::count;
@@ -71,13 +71,14 @@ fn harm(array: &Array, levels: &[u16]) -> Option<Harm> {
 }
 
 fn explain(harm: Harm, files: impl Iterator<Item = FileRef>) -> Finding {
-    let (check, what, message, cure, code) = match harm {
+    let (check, what, message, cure, name, code) = match harm {
         Harm::Scaled => (
             "mask-scaled",
             "divided by 255",
             "ToTensor, or a division like it, turns class 1 into 0.004, and a cast to integers then makes it 0. \
              The model is taught that nearly every pixel is background.",
             "Make the mask a tensor without scaling it",
+            Cure::KeepMaskValues,
             "torch.as_tensor(np.array(mask), dtype=torch.long)",
         ),
         Harm::Interpolated => (
@@ -86,11 +87,12 @@ fn explain(harm: Harm, files: impl Iterator<Item = FileRef>) -> Finding {
             "Resampling with any filter but nearest-neighbour averages class numbers, so every edge gains \
              classes that were never drawn there.",
             "Resample masks with the nearest neighbour",
+            Cure::ResizeMaskNearest,
             "mask.resize(size, Image.NEAREST)",
         ),
     };
     let mut finding = Finding::new(check, Severity::Silent, "", message).with_files(files);
     finding.title =
         format!("The class numbers of {} are {what}", count(finding.files.len(), "mask", "masks"));
-    finding.with_fixes([Fix::new(cure, "Nothing.", Change::Manual).with_code(code)])
+    finding.with_fixes([Fix::new(cure, "Nothing.", Change::Manual).with_snippet(name, code)])
 }

@@ -1,7 +1,7 @@
 //! Samples that a sampler, or a stream's workers, repeat or lose.
 
 use super::Loaded;
-use crate::checks::{Change, Finding, Fix, Severity};
+use crate::checks::{Change, Cure, Finding, Fix, Severity};
 use crate::run::Order;
 use crate::run::script::SamplerKind;
 use crate::value::wording::{count, number};
@@ -14,8 +14,8 @@ pub(super) fn check(loader: &Loaded) -> Vec<Finding> {
     findings.into_iter().flatten().map(at_loader).collect()
 }
 
-fn cure(title: &str, code: &str) -> [Fix; 1] {
-    [Fix::new(title, "Nothing.", Change::Manual).with_code(code)]
+fn cure(title: &str, name: Cure, code: &str) -> [Fix; 1] {
+    [Fix::new(title, "Nothing.", Change::Manual).with_snippet(name, code)]
 }
 
 fn no_batch(loader: &Loaded) -> Option<Finding> {
@@ -34,11 +34,15 @@ fn shared_stream(loader: &Loaded) -> Option<Finding> {
     let (name, workers) = (&loader.run().name, loader.run().num_workers);
     let message =
         "Each worker runs the whole of an IterableDataset unless it is told which share is its own.";
-    let share = "itertools.islice(items, info.id, None, info.num_workers)  # info = get_worker_info()";
+    let share =
+        "if info := get_worker_info():\n    items = itertools.islice(items, info.id, None, info.num_workers)";
     loader.record.sampling.workers_overlap.then(|| {
         let title = format!("The {workers} workers of {name} give the same samples");
-        Finding::new("repeated-samples", Severity::Silent, title, message)
-            .with_fixes(cure("Give each worker its share", share))
+        Finding::new("repeated-samples", Severity::Silent, title, message).with_fixes(cure(
+            "Give each worker its share",
+            Cure::ShareStream,
+            share,
+        ))
     })
 }
 
@@ -50,9 +54,11 @@ fn lost(loader: &Loaded) -> Option<Finding> {
         let message = "WeightedRandomSampler takes a weight for each sample, not for each class. It was given \
                        fewer, and draws only as many of the first samples as there are weights.";
         let finding = Finding::new("lost-samples", Severity::Silent, title, message);
-        return Some(
-            finding.with_fixes(cure("Give each sample its class's weight", "class_weights[targets]")),
-        );
+        return Some(finding.with_fixes(cure(
+            "Give each sample its class's weight",
+            Cure::WeighSamples,
+            "class_weights[targets]",
+        )));
     }
     // A sampler may be meant to pick a subset, or to drop a short last batch.
     let severity = if sampling.promises_all { Severity::Silent } else { Severity::Advice };
@@ -89,7 +95,10 @@ fn same_order(loader: &Loaded) -> Option<Finding> {
                    same samples in the same batches every time.";
     (loader.record.sampling.same_each_epoch && loader.run().trains).then(|| {
         let title = format!("Every epoch of {} has the same order", loader.run().name);
-        Finding::new("same-order", Severity::Silent, title, message)
-            .with_fixes(cure("Set the epoch before each one", "sampler.set_epoch(epoch)"))
+        Finding::new("same-order", Severity::Silent, title, message).with_fixes(cure(
+            "Set the epoch before each one",
+            Cure::SetEpoch,
+            "sampler.set_epoch(epoch)",
+        ))
     })
 }

@@ -304,7 +304,7 @@ impl Cleaner {
         self.record.samples =
             report.dataset.splits.iter().map(|split| (split.name.clone(), split.samples)).collect();
         if self.record.samples.values().all(|samples| *samples == 0) {
-            return Err("No sample would be left in the copy.".into());
+            return Err(format!("The copy would hold no sample. {}", report.summary));
         }
         self.point_at_destination();
         let inventory = self.draft.inventory();
