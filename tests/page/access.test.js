@@ -54,7 +54,7 @@ test("the keyboard reaches the last picture, opens it and comes back", async (t)
   await page.keyboard.press("ArrowLeft");
   await page.getByRole("dialog", { name: "val/dog/003.jpg" }).waitFor();
   await page.keyboard.press("Escape");
-  await focused("val/dog/004.jpg");
+  await focused("val/dog/003.jpg");
 });
 
 test("the chosen theme outlasts a reload", async (t) => {

@@ -76,7 +76,9 @@ export class Visit {
   }
 
   async audit(files) {
+    const [earlier] = await this.page.locator(".verdict").elementHandles();
     await this.drop(files);
+    await earlier?.waitForElementState("hidden");
     await this.finished();
   }
 

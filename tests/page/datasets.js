@@ -31,3 +31,13 @@ export function petsFolder() {
     ...RGBA_PETS.map((path, seed) => [path, pngOf(48, 48, 1000 + seed, "RGBA")]),
   ]);
 }
+
+/** Six pictures, one of them with an alpha channel and one of another shape. */
+export function tinyFolder(name = "tiny", more = []) {
+  return writeFolder(name, [
+    ...["cat/0", "cat/1", "dog/2", "dog/3"].map((stem, seed) => [`${stem}.jpg`, jpegOf(32, 32, seed)]),
+    ["cat/wide.jpg", jpegOf(48, 32, 4)],
+    ["dog/logo.png", pngOf(32, 32, 5, "RGBA")],
+    ...more,
+  ]);
+}

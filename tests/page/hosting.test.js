@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { Visit } from "./browser.js";
-import { petsFolder } from "./datasets.js";
+import { petsFolder, tinyFolder } from "./datasets.js";
 import { BUILT_PAGE, hostPage } from "./host.js";
 import { pageSuite } from "./suite.js";
 
@@ -55,6 +55,25 @@ test("what was fetched on demand is kept for offline use too", async (t) => {
   await visit.page.locator(".sample").first().waitFor();
   await use();
   assert.deepEqual(visit.errors, []);
+});
+
+test("offline, a dry run says that Python is missing, and works once Python has been kept", async (t) => {
+  const { host, visit } = await firstVisit(t);
+  const { page } = visit;
+  await visit.audit(tinyFolder());
+  await visit.pasteScript("[][0]");
+  await page.context().route(/python|pyodide/, (route) => route.abort());
+  await page.context().setOffline(true);
+  await visit.button("Dry-run").click();
+  assert.match(await page.getByRole("alert").innerText(), /needs Python, which is not yet kept/);
+
+  await page.context().setOffline(false);
+  await page.context().unrouteAll();
+  await visit.button("Keep Python for offline use").click();
+  await page.getByText("Python is kept for offline use.").waitFor();
+  host.close();
+  await visit.button("Dry-run").click();
+  await page.locator(".exception", { hasText: "IndexError" }).waitFor();
 });
 
 test("the Content-Security-Policy keeps the page and its workers from another host", async (t) => {

@@ -91,13 +91,16 @@ for images in DataLoader(Pets(), batch_size=args.batch_size):
 });
 
 test("a notebook that is dropped first waits for its dataset", async (t) => {
-  const cells = [{ cell_type: "code", source: [SCRIPT], metadata: {}, outputs: [] }];
+  const sources = [DATASET, SCRIPT.slice(DATASET.length + 1)];
+  const cells = sources.map((source) => ({ cell_type: "code", source: [source], metadata: {}, outputs: [] }));
   const folder = writeFolder("notebook", [["pets.ipynb", JSON.stringify({ nbformat: 4, metadata: {}, cells })]]);
   const visit = await suite.visit(t);
   await visit.drop(`${folder}/pets.ipynb`);
   await visit.page.getByText("Now drop the dataset for pets.ipynb").waitFor();
   await visit.audit(pets);
   assert.match(await visit.verdict("crashes"), /pets\.ipynb/);
+  assert.match(await visit.page.locator(".notebook").innerText(), /Code cell 2, line 3/);
+  assert.match(await visit.page.locator(".failing-line").innerText(), /^for images in DataLoader/);
 });
 
 test("Cancel ends an endless script, and a syntax error gives its line", async (t) => {

@@ -6,6 +6,7 @@ import { digest } from "./samples.ts";
 
 /** Python and its editor are fetched, and then kept, only once the user turns to code; a plugin, once its format is met. */
 const ON_DEMAND = /pyodide|python|codemirror|plugin-|libheif/;
+const PYTHON = /pyodide|python|codemirror/;
 
 /** Writes the service worker, with the list of the files that it keeps. */
 export function offline(source: string): Plugin {
@@ -22,6 +23,7 @@ export function offline(source: string): Plugin {
         define: {
           VERSION: JSON.stringify(digest([...Object.keys(bundle), ...samples].join())),
           SHELL: JSON.stringify(["./", ...shell]),
+          PYTHON: JSON.stringify(Object.keys(bundle).filter((name) => PYTHON.test(name))),
           SAMPLES: JSON.stringify(samples),
         },
       });

@@ -5,6 +5,7 @@ declare const self: ServiceWorkerGlobalScope;
 declare const VERSION: string;
 declare const SHELL: string[];
 declare const SAMPLES: string[];
+declare const PYTHON: string[];
 
 const { scope } = self.registration;
 /** One host may serve several copies, each from its own subpath. */
@@ -14,6 +15,11 @@ const openCache = (): Promise<Cache> => caches.open(CACHE_PREFIX + VERSION);
 async function keep(paths: string[]): Promise<void> {
   const cache = await openCache();
   await Promise.all(paths.map(async (path) => (await cache.match(path)) ?? cache.add(path)));
+}
+
+async function isKept(paths: string[]): Promise<boolean> {
+  const cache = await openCache();
+  return (await Promise.all(paths.map((path) => cache.match(path, { ignoreVary: true })))).every(Boolean);
 }
 
 async function forgetOlderVersions(): Promise<void> {
@@ -49,6 +55,9 @@ self.addEventListener("activate", (event) =>
 
 self.addEventListener("message", (event) => {
   if (event.data === "keep-samples") event.waitUntil(keep(SAMPLES));
+  const answer = async (): Promise<void> => event.ports[0]?.postMessage(await isKept(PYTHON));
+  if (event.data === "has-python") event.waitUntil(answer());
+  if (event.data === "keep-python") event.waitUntil(keep(PYTHON).then(answer, answer));
 });
 
 self.addEventListener("fetch", (event) => {

@@ -5,7 +5,7 @@ import { Header } from "./Header.tsx";
 import { Results } from "./results/Results.tsx";
 import { Start } from "./start/Start.tsx";
 import { scan } from "./state/audit.ts";
-import { openDrop } from "./state/opening.ts";
+import { openAny } from "./state/opening.ts";
 
 /** The whole window takes a drop, unless a part of it has taken it first. True while files hover. */
 function useWindowDrop(): boolean {
@@ -24,7 +24,7 @@ function useWindowDrop(): boolean {
       setHovering(false);
       if (event.defaultPrevented) return;
       event.preventDefault();
-      openDrop(event.dataTransfer!);
+      openAny(event.dataTransfer!);
     });
     return () => listening.abort();
   }, []);

@@ -2,9 +2,8 @@ import type { JSX } from "preact";
 import { Badge } from "./common/Badge.tsx";
 import { IconButton } from "./common/Icon.tsx";
 import { ExportMenu } from "./results/ExportMenu.tsx";
-import { VERDICT_SECTION } from "./results/Verdict.tsx";
-import { audit, report, scan, simulationProblem } from "./state/audit.ts";
-import { FILES_SECTION } from "./state/browsing.ts";
+import { audit, report, scan, staleness } from "./state/audit.ts";
+import { FILES_SECTION, VERDICT_SECTION } from "./state/browsing.ts";
 import { startOver } from "./state/opening.ts";
 import { dark, toggleTheme } from "./state/theme.ts";
 
@@ -19,7 +18,15 @@ export function Header(): JSX.Element {
         <span>batchlens</span>
       </span>
       {audit.value && <span class="dataset-name">{audit.value.name}</span>}
-      {report.value && scan.value === "finished" && !simulationProblem.value && <Badge tone={report.value.verdict} />}
+      {report.value &&
+        scan.value === "finished" &&
+        (staleness.value ? (
+          <span class="badge" data-tone="unknown">
+            Out of date
+          </span>
+        ) : (
+          <Badge tone={report.value.verdict} />
+        ))}
       {report.value && (
         <nav class="sections" aria-label="Sections">
           <a href={`#${VERDICT_SECTION}`}>Verdict</a>

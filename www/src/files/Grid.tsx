@@ -5,7 +5,7 @@ import { FileTile } from "../common/FileTile.tsx";
 import { count, number } from "../common/text.ts";
 import { useLatest } from "../common/useLatest.ts";
 import { report } from "../state/audit.ts";
-import { filter, sort } from "../state/browsing.ts";
+import { filter, openFile, sort } from "../state/browsing.ts";
 import { view } from "../state/views.ts";
 import { GridGeometry, type Viewport } from "./geometry.ts";
 
@@ -66,12 +66,23 @@ export function Grid(): JSX.Element {
     }[event.key];
     if (move === undefined || total === 0) return;
     event.preventDefault();
-    const target = Math.min(total - 1, Math.max(0, from + move));
+    moveTo(Math.min(total - 1, Math.max(0, from + move)));
+  }
+
+  function moveTo(target: number): void {
     scroller.current!.scrollTop = geometry.scrollTopFor(target);
     cursorNeedsFocus.current = true;
     setCursor(target);
     measure();
   }
+
+  // The file view goes through the grid's files, and leaves the focus on the last one that it showed.
+  const viewed = openFile.value;
+  const lastViewed = useRef<number | undefined>(undefined);
+  useLayoutEffect(() => {
+    if (!viewed && lastViewed.current !== undefined && lastViewed.current < total) moveTo(lastViewed.current);
+    lastViewed.current = viewed?.position;
+  }, [viewed]);
 
   const tabStop = cursor >= first && cursor < first + tiles.length ? cursor : first;
   const all = report.value?.files.total ?? 0;

@@ -2,8 +2,9 @@ import type { ScoreChart, Thresholds } from "batchlens";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { number, percent } from "../common/text.ts";
-import { simulate, simulation } from "../state/audit.ts";
 import { sort } from "../state/browsing.ts";
+import { edit } from "../state/edits.ts";
+import { inputs } from "../state/inputs.ts";
 
 /** Less alike than this, unrelated pictures match. */
 const LEAST_LIKENESS = 0.9;
@@ -32,8 +33,7 @@ function useThreshold(name: keyof Thresholds, settled: number) {
     value,
     onInput: ({ currentTarget }: Slid): void => setValue(currentTarget.valueAsNumber),
     onChange({ currentTarget }: Slid): void {
-      const thresholds = { ...simulation.value.thresholds, [name]: currentTarget.valueAsNumber };
-      void simulate({ ...simulation.value, thresholds });
+      edit({ thresholds: { ...inputs.value.thresholds, [name]: currentTarget.valueAsNumber } });
     },
   };
 }

@@ -4,7 +4,7 @@ import { useRef, useState } from "preact/hooks";
 import { download } from "../common/files.ts";
 import { Icon } from "../common/Icon.tsx";
 import { messageOf } from "../common/text.ts";
-import { audit } from "../state/audit.ts";
+import { audit, outOfDate } from "../state/audit.ts";
 import { CleanCopy } from "./CleanCopy.tsx";
 
 const EXPORTS: Record<ExportKind, string> = {
@@ -39,14 +39,15 @@ export function ExportMenu(): JSX.Element {
         Export
       </button>
       <div ref={menu} id="exports" class="menu" popover="auto">
-        <button type="button" onClick={() => setCleaning(true)}>
+        <button type="button" disabled={outOfDate.value} onClick={() => setCleaning(true)}>
           <strong>A clean copy</strong> <span class="hint">The dataset without its faults, as a zip</span>
         </button>
         {Object.entries(EXPORTS).map(([kind, purpose]) => (
-          <button key={kind} type="button" onClick={() => void save(kind as ExportKind)}>
+          <button key={kind} type="button" disabled={outOfDate.value} onClick={() => void save(kind as ExportKind)}>
             <strong>{kind}</strong> <span class="hint">{purpose}</span>
           </button>
         ))}
+        {outOfDate.value && <p class="problem">The verdict is out of date. Run or mend your last change first.</p>}
         {problem && (
           <p class="problem" role="alert">
             {problem}

@@ -3,18 +3,38 @@ import type { JSX } from "preact";
 import { Diff, Snippet } from "../common/Code.tsx";
 import { download } from "../common/files.ts";
 import { Icon } from "../common/Icon.tsx";
-import { simulating, simulationProblem } from "../state/audit.ts";
+import { baseName } from "../common/text.ts";
+import { outOfDate } from "../state/audit.ts";
+import { VERDICT_SECTION } from "../state/browsing.ts";
 import { applyFix, canApply } from "../state/edits.ts";
-import { VERDICT_SECTION } from "./Verdict.tsx";
 
 const saveList = (paths: string[]): void => download("leave-out.txt", new Blob(paths.map((path) => `${path}\n`)));
+
+function Patch({ file, diff, text }: { file: string; diff: string; text: string }): JSX.Element {
+  return (
+    <div class="patch">
+      <p>
+        <code>{file}</code>
+        <button
+          type="button"
+          class="link"
+          disabled={outOfDate.value}
+          onClick={() => download(baseName(file), new Blob([text]))}
+        >
+          Save the patched file
+        </button>
+      </p>
+      <Diff text={diff} />
+    </div>
+  );
+}
 
 export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | null {
   if (finding.fixes.length === 0) return null;
   const recommended = finding.severity === "advice" ? undefined : finding.fixes.find(canApply);
 
   function apply(fix: Fix): void {
-    applyFix(fix, finding);
+    void applyFix(fix, finding);
     // The button is about to go with its finding, and the verdict is what changes.
     document.getElementById(VERDICT_SECTION)?.focus();
   }
@@ -38,7 +58,7 @@ export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | 
               type="button"
               class={fix === recommended ? "button primary" : "button"}
               aria-label={`Apply: ${fix.title}`}
-              disabled={simulating.value || simulationProblem.value !== undefined}
+              disabled={outOfDate.value}
               onClick={() => apply(fix)}
             >
               Apply
@@ -49,7 +69,7 @@ export function Fixes({ finding }: { finding: ReportedFinding }): JSX.Element | 
               Save the list
             </button>
           )}
-          {fix.change.kind === "script" ? <Diff text={fix.change.diff} /> : fix.code && <Snippet text={fix.code} />}
+          {fix.change.kind === "script" ? <Patch {...fix.change} /> : fix.code && <Snippet text={fix.code} />}
         </li>
       ))}
     </ol>

@@ -1,9 +1,10 @@
 import type { Report } from "batchlens";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import { Explorer } from "../files/Explorer.tsx";
 import { FileDialog } from "../files/FileDialog.tsx";
 import { SetupPanel } from "../setup/SetupPanel.tsx";
-import { report, scan } from "../state/audit.ts";
+import { openingProblem, report, scan } from "../state/audit.ts";
 import { filter } from "../state/browsing.ts";
 import { useView } from "../state/views.ts";
 import { Batches } from "./Batches.tsx";
@@ -15,9 +16,19 @@ import { ScanProgress } from "./ScanProgress.tsx";
 import { Verdict } from "./Verdict.tsx";
 
 export function Results(): JSX.Element {
+  const [isScanning, problem] = [scan.value === "running", openingProblem.value];
+  // The page may have been scrolled far down, to a sample or to the last dataset's files.
+  useLayoutEffect(() => {
+    if (isScanning || problem) scrollTo({ top: 0, behavior: "instant" });
+  }, [isScanning, problem]);
   return (
     <main class="results">
-      {scan.value === "running" && <ScanProgress />}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      {isScanning && <ScanProgress />}
       {report.value && <Sections latest={report.value} />}
     </main>
   );

@@ -3,21 +3,26 @@ import type { JSX } from "preact";
 import { Badge } from "../common/Badge.tsx";
 import { SourceLine } from "../common/Code.tsx";
 import { Icon } from "../common/Icon.tsx";
-import { scan, simulating, simulation, simulationProblem } from "../state/audit.ts";
-import { openFile } from "../state/browsing.ts";
-import { appliedFixes, edit, undoFix } from "../state/edits.ts";
 import { number } from "../common/text.ts";
+import { judged, scan, simulating, staleness } from "../state/audit.ts";
+import { openFile, VERDICT_SECTION } from "../state/browsing.ts";
+import { edit, undoFix } from "../state/edits.ts";
+import { appliedFixes, inputs } from "../state/inputs.ts";
+import { runProject, script, showFile } from "../state/project.ts";
 
-export const VERDICT_SECTION = "verdict";
+const STALE_BECAUSE = {
+  running: "Before your last change, which is being simulated",
+  failed: "Before your last change, which could not be simulated",
+  "not-run": "Before your last change, which has not been run",
+};
 const MOST_NAMED_FILES = 3;
 
 export function Verdict({ report }: { report: Report }): JSX.Element {
   const { verdict, summary, failure, alternatives } = report;
   const [headline, ...cause] = summary.split(/(?<=\.) /);
-  const { pipeline, code } = simulation.value;
-  const qualifier = simulationProblem.value
-    ? "Before your last change, which could not be simulated"
-    : scan.value === "running"
+  const { pipeline, code } = judged.value ?? {};
+  const qualifier =
+    scan.value === "running"
       ? "From the files read so far"
       : !pipeline && !code && "Assuming the usual ImageNet recipe";
   return (
@@ -30,9 +35,10 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
       data-checked={report.checked}
       data-pending={report.files.pending}
       aria-busy={simulating.value}
-      data-tone={simulationProblem.value ? "unknown" : verdict}
+      data-tone={staleness.value ? "unknown" : verdict}
     >
       <div aria-live="polite">
+        <OutOfDate />
         {qualifier && <p class="qualifier">{qualifier}</p>}
         <h1>{headline}</h1>
         {cause.length > 0 && <p class="cause">{cause.join(" ")}</p>}
@@ -51,10 +57,40 @@ export function Verdict({ report }: { report: Report }): JSX.Element {
   );
 }
 
+function OutOfDate(): JSX.Element | null {
+  const why = staleness.value;
+  if (!why) return null;
+  return (
+    <div class="out-of-date">
+      <p>
+        <strong>Out of date.</strong> {STALE_BECAUSE[why]}:
+      </p>
+      {why !== "running" && inputs.value.uses === "script" && (
+        <button type="button" class="button" onClick={() => void runProject()}>
+          <Icon name="play" />
+          Run the script
+        </button>
+      )}
+    </div>
+  );
+}
+
+function openInEditor(path: string): void {
+  showFile(path);
+  document.getElementById("tab-Script")?.focus();
+}
+
 function Exception({ failure: { type, message, line, files } }: { failure: Failure }): JSX.Element {
   return (
     <div class="exception">
       {line && <SourceLine line={line} />}
+      {line && Object.hasOwn(script.value.files, line.file) && (
+        <p class="at-fault">
+          <button type="button" class="link" onClick={() => openInEditor(line.file)}>
+            Show the line in {line.file}
+          </button>
+        </p>
+      )}
       <pre>
         <strong>{type}:</strong> {message}
       </pre>
@@ -100,7 +136,12 @@ function Alternatives({ alternatives }: { alternatives: Alternative[] }): JSX.El
             <p>
               <strong>{title}</strong> <span>{summary}</span>
             </p>
-            <button type="button" class="button" aria-label={`Try: ${title}`} onClick={() => edit({ pipeline })}>
+            <button
+              type="button"
+              class="button"
+              aria-label={`Try: ${title}`}
+              onClick={() => edit({ pipeline, uses: "pipeline" })}
+            >
               Try
             </button>
           </li>

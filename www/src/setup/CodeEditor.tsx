@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../common/text.ts";
 import type { Editor, EditorEvents } from "./codemirror.ts";
 
@@ -8,7 +8,7 @@ interface Props extends EditorEvents {
   failingLine: number | undefined;
 }
 
-/** CodeMirror is fetched when this is first shown. */
+/** One file's editor, with that file's undo history. CodeMirror is fetched when this is first shown. */
 export function CodeEditor({ text, failingLine, onChange, onRun }: Props): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor | undefined>(undefined);
@@ -21,7 +21,8 @@ export function CodeEditor({ text, failingLine, onChange, onRun }: Props): JSX.E
     );
   }, []);
   useEffect(() => () => editor?.close(), [editor]);
-  useEffect(() => editor?.show(text, failingLine), [editor, text, failingLine]);
+  // A later effect would write back a text that further keys have already changed.
+  useLayoutEffect(() => editor?.show(text, failingLine), [editor, text, failingLine]);
 
   if (problem) return <p class="problem">The editor could not be fetched: {problem}</p>;
   return <div ref={parent} class="editor" />;

@@ -51,7 +51,7 @@ function SampleFields({ hasColumns }: { hasColumns: boolean }): JSX.Element {
         <>
           <TextField
             label="Columns"
-            placeholder="All of them"
+            placeholder={(sample.container ?? "tuple") === "tuple" ? "None" : "All of them"}
             value={sample.fields?.join(", ")}
             onChange={(text) => change({ fields: text?.split(",").map((column) => column.trim()) })}
           />

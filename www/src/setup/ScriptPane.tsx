@@ -1,24 +1,28 @@
 import { listFiles } from "batchlens";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { FilePicker } from "../common/FilePicker.tsx";
-import { carriesFiles } from "../common/files.ts";
+import { carriesFiles, download } from "../common/files.ts";
 import { Icon } from "../common/Icon.tsx";
-import { count, messageOf } from "../common/text.ts";
+import { baseName, count, messageOf } from "../common/text.ts";
 import { useLatest } from "../common/useLatest.ts";
-import { cancelSimulation, report, simulating, simulation } from "../state/audit.ts";
+import { cancelSimulation, judged, report, simulating } from "../state/audit.ts";
+import { inputs } from "../state/inputs.ts";
 import {
-  editEntry,
+  editFile,
+  editScript,
   entryCandidates,
-  machine,
   openProject,
-  project,
   projectProblem,
   runProject,
-  scriptArguments,
+  script,
+  showFile,
+  shownFile,
 } from "../state/project.ts";
 import { CodeEditor } from "./CodeEditor.tsx";
 import { Group, LiteralField, PairsField, SelectField } from "./fields.tsx";
+import { Notebook } from "./Notebook.tsx";
+import { OfflinePython } from "./OfflinePython.tsx";
 
 function open(source: File[] | DataTransfer): void {
   listFiles(source).then(openProject, (error: unknown) => (projectProblem.value = messageOf(error)));
@@ -63,76 +67,79 @@ export function ScriptPane(): JSX.Element {
         </p>
       )}
       <EntryChoice />
-      <Entry />
+      <ShownFile key={shownFile.value} path={shownFile.value} />
       <RunControls />
+      <OfflinePython />
       <MachineFields />
     </div>
   );
 }
 
 function EntryChoice(): JSX.Element | null {
-  const files = project.value?.files;
-  const candidates = files ? entryCandidates(files) : [];
-  if (!files || candidates.length < 2) return null;
+  const { files, entry } = script.value;
+  const options = useMemo(() => entryCandidates(files).map((path) => [path, path] as const), [files]);
+  if (options.length < 2) return null;
+
+  function choose(chosen = entry): void {
+    editScript({ entry: chosen });
+    showFile(chosen);
+  }
+
   return (
-    <SelectField
-      label="Entry file"
-      value={project.value?.entry}
-      options={candidates.map((path) => [path, path])}
-      onChange={(entry) => entry && (project.value = { files, entry })}
-    />
+    <>
+      <SelectField label="Entry file" value={entry} options={options} onChange={choose} />
+      <SelectField label="Showing" value={shownFile.value} options={options} onChange={showFile} />
+    </>
   );
 }
 
-function Entry(): JSX.Element | null {
-  const { files, entry = "" } = project.value ?? {};
-  const contents = files?.[entry] ?? "";
-  const { value: loaded } = useLatest(async () => (typeof contents === "string" ? "" : contents.text()), [contents]);
-  if (entry.toLowerCase().endsWith(".ipynb")) {
-    return (
-      <p class="notebook">
-        <Icon name="file" /> {entry} <span class="hint">Its code cells are run in order.</span>
-      </p>
+function ShownFile({ path }: { path: string }): JSX.Element | null {
+  const contents = script.value.files[path] ?? "";
+  const read = useLatest(async () => (typeof contents === "string" ? "" : contents.text()), [contents]);
+  const text = typeof contents === "string" ? contents : read.stale ? undefined : read.value;
+  if (text === undefined)
+    return read.problem ? (
+      <p class="problem">{path} could not be read. If it has changed, drop it again.</p>
+    ) : (
+      <div class="editor" />
     );
-  }
+
   const line = report.value?.failure?.line;
-  const isAsRun = simulation.value.code?.files[entry] === contents && !simulating.value;
+  const isAsRun = judged.value?.code?.files[path] === contents && !simulating.value;
+  const failingLine = isAsRun && line?.file === path ? line.line : undefined;
+  if (path.toLowerCase().endsWith(".ipynb")) return <Notebook path={path} text={text} failingLine={failingLine} />;
   return (
     <CodeEditor
-      text={typeof contents === "string" ? contents : (loaded ?? "")}
-      failingLine={isAsRun && line?.file === entry ? line.line : undefined}
-      onChange={editEntry}
-      onRun={runProject}
+      text={text}
+      failingLine={failingLine}
+      onChange={(typed) => editFile(path, typed)}
+      onRun={() => void runProject()}
     />
   );
 }
 
 function MachineFields(): JSX.Element {
-  const { paths, gpus } = machine.value;
+  const { paths, gpus } = script.value;
   return (
     <Group title="Paths and GPUs" gist="">
       <PairsField
         label="Paths"
         placeholder="Match them to the dataset"
         value={paths}
-        onChange={(typed) => (machine.value = { gpus, paths: typed })}
+        onChange={(typed) => editScript({ paths: typed })}
       />
       <p class="hint">
         Say where a path of the script lies in the dataset, as in <code>/content/data/train=train</code>.
       </p>
-      <LiteralField
-        label="GPUs"
-        placeholder="1"
-        value={gpus}
-        onChange={(typed) => (machine.value = { paths, gpus: typed })}
-      />
+      <LiteralField label="GPUs" placeholder="1" value={gpus} onChange={(typed) => editScript({ gpus: typed })} />
     </Group>
   );
 }
 
 function RunControls(): JSX.Element {
-  const running = simulating.value && simulation.value.code !== undefined;
-  const files = Object.keys(project.value?.files ?? {}).length;
+  const running = simulating.value && inputs.value.uses === "script";
+  const files = Object.keys(script.value.files).length;
+  const edited = script.value.files[shownFile.value];
   return (
     <>
       <label class="field">
@@ -141,19 +148,28 @@ function RunControls(): JSX.Element {
           type="text"
           placeholder="--batch-size 32"
           spellcheck={false}
-          value={scriptArguments.value}
-          onInput={(event) => (scriptArguments.value = event.currentTarget.value)}
-          onKeyDown={({ key }) => key === "Enter" && runProject()}
+          value={script.value.argumentLine}
+          onInput={(event) => editScript({ argumentLine: event.currentTarget.value })}
+          onKeyDown={({ key }) => key === "Enter" && void runProject()}
         />
       </label>
       <div class="row">
-        <button type="button" class="button primary" disabled={files === 0} onClick={runProject}>
+        <button type="button" class="button primary" disabled={files === 0} onClick={() => void runProject()}>
           <Icon name="play" />
           Dry-run
         </button>
         {running && (
           <button type="button" class="button" onClick={cancelSimulation}>
             Cancel
+          </button>
+        )}
+        {typeof edited === "string" && (
+          <button
+            type="button"
+            class="button quiet"
+            onClick={() => download(baseName(shownFile.value), new Blob([edited]))}
+          >
+            Save {baseName(shownFile.value)}
           </button>
         )}
         <span class="hint" role="status">

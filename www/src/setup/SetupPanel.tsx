@@ -1,25 +1,19 @@
 import type { Report } from "batchlens";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { simulationProblem } from "../state/audit.ts";
-import { project } from "../state/project.ts";
+import { SETUP_TABS as TABS, setupTab } from "../state/browsing.ts";
 import { PipelinePane } from "./PipelinePane.tsx";
 import { ScriptPane } from "./ScriptPane.tsx";
 import { TracebackPane } from "./TracebackPane.tsx";
 
-const TABS = ["Pipeline", "Script", "Traceback"] as const;
-type Tab = (typeof TABS)[number];
-
 export function SetupPanel({ report }: { report: Report }): JSX.Element {
-  const [tab, setTab] = useState<Tab>("Pipeline");
-  const entry = project.value?.entry;
-  useEffect(() => setTab(entry ? "Script" : tab), [entry]);
+  const tab = setupTab.value;
 
   function onKeyDown({ key }: KeyboardEvent): void {
     const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (!step) return;
     const next = TABS.at((TABS.indexOf(tab) + step) % TABS.length)!;
-    setTab(next);
+    setupTab.value = next;
     document.getElementById(`tab-${next}`)?.focus();
   }
 
@@ -35,7 +29,7 @@ export function SetupPanel({ report }: { report: Report }): JSX.Element {
             aria-selected={name === tab}
             aria-controls="setup-pane"
             tabIndex={name === tab ? 0 : -1}
-            onClick={() => setTab(name)}
+            onClick={() => (setupTab.value = name)}
           >
             {name}
           </button>

@@ -1,7 +1,9 @@
 import type { CatalogueEntry, Pipeline } from "batchlens";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "../common/Icon.tsx";
 import { editPipeline, pipeline } from "../state/edits.ts";
+import { AddSelect } from "./AddSelect.tsx";
 import { LiteralField } from "./fields.tsx";
 import { formatLiteral } from "./literal.ts";
 
@@ -20,17 +22,34 @@ function newStep(catalogue: CatalogueEntry[], op: string): Step {
 export function Transforms({ catalogue }: { catalogue: CatalogueEntry[] }): JSX.Element {
   const { transforms: steps = [] } = pipeline.value;
   const change = (changed: Step[]): void => editPipeline({ transforms: changed });
-  const swap = (first: number): void => change(steps.toSpliced(first, 2, steps[first + 1]!, steps[first]!));
   const options = (ops: string[]): JSX.Element[] => ops.map((op) => <option key={op}>{op}</option>);
 
-  function add(select: HTMLSelectElement): void {
-    change([...steps, newStep(catalogue, select.value)]);
-    select.value = "";
+  const list = useRef<HTMLOListElement>(null);
+  /** A step is drawn anew in its new place, so the focus has to follow it. */
+  const refocus = useRef<(() => HTMLElement | null | undefined) | undefined>(undefined);
+  useLayoutEffect(() => {
+    refocus.current?.()?.focus();
+    refocus.current = undefined;
+  });
+
+  function move(from: number, to: number): void {
+    refocus.current = () => {
+      const [up, down] = list.current!.children[to]!.querySelectorAll("button");
+      return (to < from ? [up, down] : [down, up]).find((button) => !button?.disabled);
+    };
+    change(steps.with(from, steps[to]!).with(to, steps[from]!));
+  }
+
+  function remove(index: number): void {
+    refocus.current = () =>
+      list.current!.children[index]?.querySelector<HTMLElement>("button:last-of-type") ??
+      (list.current!.nextElementSibling as HTMLElement);
+    change(steps.toSpliced(index, 1));
   }
 
   return (
     <>
-      <ol class="transforms">
+      <ol ref={list} class="transforms">
         {steps.map((step, index) => (
           <li key={`${index} ${step.op}`} aria-label={step.op}>
             <div class="transform-heading">
@@ -44,15 +63,15 @@ export function Transforms({ catalogue }: { catalogue: CatalogueEntry[] }): JSX.
                 icon="up"
                 label={`Move ${step.op} up`}
                 disabled={index === 0}
-                onClick={() => swap(index - 1)}
+                onClick={() => move(index, index - 1)}
               />
               <IconButton
                 icon="down"
                 label={`Move ${step.op} down`}
                 disabled={index === steps.length - 1}
-                onClick={() => swap(index)}
+                onClick={() => move(index, index + 1)}
               />
-              <IconButton icon="close" label={`Remove ${step.op}`} onClick={() => change(steps.toSpliced(index, 1))} />
+              <IconButton icon="close" label={`Remove ${step.op}`} onClick={() => remove(index)} />
             </div>
             <Arguments
               step={step}
@@ -62,13 +81,17 @@ export function Transforms({ catalogue }: { catalogue: CatalogueEntry[] }): JSX.
           </li>
         ))}
       </ol>
-      <select class="add" aria-label="Add a transform" onChange={(event) => add(event.currentTarget)}>
-        <option value="">Add a transform…</option>
+      <AddSelect
+        class="add"
+        label="Add a transform"
+        placeholder="Add a transform…"
+        onAdd={(op) => change([...steps, newStep(catalogue, op)])}
+      >
         <optgroup label="Transforms">{options(catalogue.map(({ op }) => op))}</optgroup>
         <optgroup label="torchvision v2">
           {options(catalogue.filter(({ has_v2 }) => has_v2).map(({ op }) => V2 + op))}
         </optgroup>
-      </select>
+      </AddSelect>
     </>
   );
 }
@@ -102,17 +125,16 @@ function MoreArguments({ step, entry, onChange }: StepProps): JSX.Element | null
   const unnamed = entry?.parameters.filter(({ name, required }) => !required && !(name in step)) ?? [];
   if (unnamed.length === 0) return null;
 
-  function add(select: HTMLSelectElement): void {
-    onChange({ ...step, [select.value]: undefined });
-    select.value = "";
-  }
-
   return (
-    <select class="more" aria-label={`Add an argument to ${step.op}`} onChange={(event) => add(event.currentTarget)}>
-      <option value="">+ argument</option>
+    <AddSelect
+      class="more"
+      label={`Add an argument to ${step.op}`}
+      placeholder="+ argument"
+      onAdd={(name) => onChange({ ...step, [name]: undefined })}
+    >
       {unnamed.map(({ name }) => (
         <option key={name}>{name}</option>
       ))}
-    </select>
+    </AddSelect>
   );
 }

@@ -1,6 +1,6 @@
 import { python } from "@codemirror/lang-python";
 import { syntaxHighlighting } from "@codemirror/language";
-import { Compartment, Text } from "@codemirror/state";
+import { Compartment, Text, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { minimalSetup } from "codemirror";
@@ -48,7 +48,9 @@ export class Editor {
     const wanted = Text.of(text.split(/\r\n?|\n/));
     if (!wanted.eq(view.state.doc)) {
       this.showing = true;
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: wanted } });
+      const changes = { from: 0, to: view.state.doc.length, insert: wanted };
+      // Ctrl+Z takes back typing only, or it would empty a file that has just been opened.
+      view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
       this.showing = false;
     }
     const start = failingLine && failingLine <= wanted.lines ? wanted.line(failingLine).from : undefined;

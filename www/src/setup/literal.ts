@@ -1,8 +1,23 @@
 /** Arguments as they are typed in Python, to and from JSON. Whether a value is valid is the core's to say. */
 
+import { parseJson } from "../common/json.ts";
+
 const KEYWORDS: Record<string, string> = { True: "true", False: "false", None: "null" };
-const TOKEN = /"(?:[^"\\]|\\.)*"|'[^']*'|[A-Za-z_][\w.]*|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|,\s*(?=[)\]])|[()]/g;
+const NUMBER = String.raw`(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
+const TOKEN = new RegExp(
+  String.raw`"(?:[^"\\]|\\.)*"|'[^']*'|[A-Za-z_][\w.]*|${NUMBER}(?:\s*/\s*${NUMBER})*|,\s*(?=[)\]])|[()]`,
+  "g",
+);
 const BARE_WORD = /^[A-Za-z_][\w.]*$/;
+
+/** As in Python, a point, an exponent or a division makes a float. */
+function numberAsJson(token: string): string {
+  const value = token
+    .split("/")
+    .map(Number)
+    .reduce((quotient, divisor) => quotient / divisor);
+  return Number.isInteger(value) && /[./e]/i.test(token) ? value.toFixed(1) : String(value);
+}
 
 function asJson(token: string): string {
   if (token === "(") return "[";
@@ -10,7 +25,7 @@ function asJson(token: string): string {
   if (token.startsWith(",")) return "";
   if (token.startsWith('"')) return token;
   if (token.startsWith("'")) return JSON.stringify(token.slice(1, -1));
-  if (!BARE_WORD.test(token)) return String(Number(token));
+  if (!BARE_WORD.test(token)) return numberAsJson(token);
   if (Object.values(KEYWORDS).includes(token)) return token;
   return Object.hasOwn(KEYWORDS, token) ? KEYWORDS[token]! : JSON.stringify(token);
 }
@@ -18,7 +33,7 @@ function asJson(token: string): string {
 /** `224, 224` and `(224, 224)` are lists, a bare word is a string, and a blank is `undefined`. */
 export function parseLiteral(text: string): unknown {
   try {
-    const items: unknown[] = JSON.parse(`(${text})`.replace(TOKEN, asJson));
+    const items = parseJson(`(${text})`.replace(TOKEN, asJson)) as unknown[];
     return items.length > 1 ? items : items[0];
   } catch {
     return text;
@@ -28,7 +43,7 @@ export function parseLiteral(text: string): unknown {
 /** A blank or a bare word may be on its way to something else, and so may `0` and `224,`. */
 export function isWholeLiteral(text: string): boolean {
   const value = parseLiteral(text);
-  return value !== undefined && value !== 0 && typeof value !== "string" && !/[,.]\s*$/.test(text);
+  return value !== undefined && Number(text) !== 0 && typeof value !== "string" && !/[,.]\s*$/.test(text);
 }
 
 export function formatLiteral(value: unknown): string {

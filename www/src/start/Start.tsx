@@ -3,8 +3,9 @@ import type { JSX } from "preact";
 import { FilePicker } from "../common/FilePicker.tsx";
 import { Icon } from "../common/Icon.tsx";
 import { useLatest } from "../common/useLatest.ts";
-import { openingProblem, simulation } from "../state/audit.ts";
-import { openOwn, openSample } from "../state/opening.ts";
+import { openingProblem } from "../state/audit.ts";
+import { inputs } from "../state/inputs.ts";
+import { openAny, openOwn, openSample } from "../state/opening.ts";
 import { Sketch } from "./Sketch.tsx";
 
 export function Start(): JSX.Element {
@@ -30,18 +31,19 @@ export function Start(): JSX.Element {
 }
 
 function DropZone(): JSX.Element {
-  const { code } = simulation.value;
+  const { uses, script, pipeline } = inputs.value;
+  const waiting = uses === "script" ? script.entry : typeof pipeline === "string" && "your pipeline";
   return (
     <div class="drop-zone">
       <Sketch id="folder" />
-      <h2>{code ? `Now drop the dataset for ${code.entry}` : "Drop a dataset here"}</h2>
+      <h2>{waiting ? `Now drop the dataset for ${waiting}` : "Drop a dataset here"}</h2>
       <p>A folder of images, a .zip or .tar, or a saved facts file</p>
       <div class="row">
         <FilePicker pick="folder" class="button primary large" onPick={openOwn}>
           <Icon name="folder" />
           Choose a folder
         </FilePicker>
-        <FilePicker pick="files" class="button large" onPick={openOwn}>
+        <FilePicker pick="files" class="button large" onPick={openAny}>
           Choose files
         </FilePicker>
       </div>

@@ -14,7 +14,11 @@ export const sort = signal<Sort>({ by: "severity" });
 /** `position` is the file's place in the grid, when it was opened from there. */
 export const openFile = signal<{ path: string; position?: number } | undefined>(undefined);
 
+export const SETUP_TABS = ["Pipeline", "Script", "Traceback"] as const;
+export const setupTab = signal<(typeof SETUP_TABS)[number]>("Pipeline");
+
 export const FILES_SECTION = "files";
+export const VERDICT_SECTION = "verdict";
 
 /** A finding's place and title change as results fill in, so it is followed by its check. */
 const selectedFinding = computed(() => {
@@ -59,6 +63,12 @@ export function goToFiles(): void {
   const section = document.getElementById(FILES_SECTION);
   section?.focus({ preventScroll: true });
   section?.scrollIntoView();
+}
+
+/** On a narrow screen the controls lie far below the verdict that they change. */
+export function revealVerdict(): void {
+  const section = document.getElementById(VERDICT_SECTION);
+  if (section && section.getBoundingClientRect().top < 0) section.scrollIntoView();
 }
 
 function show(selected: Selection): void {

@@ -12,3 +12,15 @@ export async function workOffline(): Promise<void> {
   await Promise.race([stayed, when(() => scan.value === "finished")]);
   (await navigator.serviceWorker.ready).active?.postMessage("keep-samples");
 }
+
+/** Whether all of Python is kept, after the request. It never resolves where no service worker starts. */
+export async function askForPython(request: "has-python" | "keep-python"): Promise<boolean | undefined> {
+  const worker = (await navigator.serviceWorker?.ready)?.active;
+  if (!worker) return undefined;
+  const { port1: answers, port2 } = new MessageChannel();
+  worker.postMessage(request, [port2]);
+  return new Promise((resolve) => {
+    answers.addEventListener("message", ({ data }) => resolve(data === true));
+    answers.start();
+  });
+}

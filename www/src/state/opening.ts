@@ -1,26 +1,44 @@
 /** The ways in: a drop, a picker or a sample. */
 
-import type { Preset, Simulation } from "batchlens";
+import { batch } from "@preact/signals";
+import { listFiles, type Preset } from "batchlens";
+import { equal } from "../common/json.ts";
 import { messageOf } from "../common/text.ts";
-import { closeDataset, openDataset, openingProblem, scan, simulation } from "./audit.ts";
-import { pipeline } from "./edits.ts";
-import { forgetProject, isCode, openProject } from "./project.ts";
+import { audit, closeDataset, openDataset, openingProblem, outOfDate, scan } from "./audit.ts";
+import { setupTab } from "./browsing.ts";
+import { type Contents, contentsOf, firstNames, hold, isDocument, pipelineIn } from "./drops.ts";
+import { edit } from "./edits.ts";
+import { asObject, type Inputs, inputs, NO_INPUTS, setInputs, simulation } from "./inputs.ts";
+import { openProject, projectProblem } from "./project.ts";
 
-let showingSample = false;
+/** A project may hold this many plots and figures. */
+const PICTURES_IN_A_PROJECT = 20;
 
-/** The user's script or steps, so that a mended folder can be dropped again. Layouts do not carry over. */
-function carriedOver(): Simulation {
-  const { code, thresholds, pipeline: own } = simulation.value;
-  if (showingSample || !own || code) return { code, thresholds };
-  const { loader, load_truncated_images, transforms, dataloader, model } = pipeline.value;
-  const sample = { container: pipeline.value.sample?.container };
-  return { thresholds, pipeline: { loader, load_truncated_images, transforms, sample, dataloader, model } };
+/** The open sample's own Pipeline, which is not the user's to keep. */
+let preset: Inputs["pipeline"];
+/** A Pipeline that was dropped ahead of its dataset. */
+let waiting: Inputs["pipeline"];
+
+/** The user's steps, so that a mended folder can be dropped again. Layouts and files left out do not carry over. */
+function carriedOver(): Inputs["pipeline"] {
+  const own = inputs.value.pipeline;
+  if (equal(own, preset)) return undefined;
+  const steps = asObject(own);
+  if (!steps || own === waiting) return own;
+  const { version, loader, load_truncated_images, transforms, dataloader, model } = steps;
+  const sample = { container: steps.sample?.container };
+  const kept = { version, loader, load_truncated_images, transforms, sample, dataloader, model };
+  // Text that the core has refused may not fit the form.
+  return typeof own === "string" && outOfDate.value ? own : kept;
 }
 
 export function openOwn(source: File[] | DataTransfer): void {
-  const start = carriedOver();
-  showingSample = false;
-  void openDataset(source, start);
+  const isSound = !outOfDate.value && inputs.value.uses === "pipeline";
+  batch(() => {
+    setInputs({ pipeline: carriedOver() });
+    preset = waiting = undefined;
+    void openDataset(source, isSound ? simulation.value : {});
+  });
 }
 
 /** `batchlens serve DIR` prints an address that names its dataset. */
@@ -29,14 +47,46 @@ export function openServed(): void {
   if (key) void openDataset(new URL(`dataset/${key}/`, location.href), {});
 }
 
-/** Scripts and notebooks are code. Anything else is a dataset. */
-export function openDrop(drop: DataTransfer): void {
-  const files = [...drop.files];
-  if (files.length > 0 && files.every(({ name }) => isCode(name))) {
-    openProject(files.map((file) => ({ path: file.name, file })));
-  } else {
-    openOwn(drop);
+export function loadPipeline(text: string): void {
+  if (scan.value === "none") waiting = text;
+  setupTab.value = "Pipeline";
+  edit({ pipeline: text, uses: "pipeline" });
+}
+
+/** Code with pictures could be either. It is likelier to be whichever the page still lacks. */
+function isProject({ scripts, pictures, isPacked }: Contents): boolean {
+  if (scripts === 0 || isPacked) return false;
+  if (scan.value !== "none") return pictures <= Math.max(scripts, PICTURES_IN_A_PROJECT);
+  return pictures <= (inputs.value.uses === "script" ? 0 : scripts);
+}
+
+async function routeFiles(files: File[]): Promise<void> {
+  const [first] = files;
+  if (!first) return;
+  if (isProject(contentsOf(files.map(({ name }) => name)))) {
+    return openProject(files.map((file) => ({ path: file.name, file })));
   }
+  if (!files.every(isDocument)) return openOwn(files);
+  const text = (await Promise.all(files.map(pipelineIn))).find(Boolean);
+  if (text) return loadPipeline(text);
+  openingProblem.value = `${first.name} holds no pictures, Pipeline or code. For labels, drop the folder that holds them and their pictures.`;
+}
+
+async function routeDrop(drop: DataTransfer): Promise<void> {
+  const { held, entries } = hold(drop);
+  if (!entries.some(({ isDirectory }) => isDirectory)) return routeFiles([...held.files]);
+  const contents = contentsOf(await firstNames(entries));
+  const isOpenAgain = entries[0]!.name === audit.value?.name && contents.pictures > 0;
+  if (!isOpenAgain && isProject(contents)) openProject(await listFiles(held));
+  else openOwn(held);
+}
+
+/** Opens a dataset, code, a Pipeline or a report as what it is. */
+export function openAny(source: File[] | DataTransfer): void {
+  openingProblem.value = undefined;
+  (Array.isArray(source) ? routeFiles(source) : routeDrop(source)).catch(
+    (error: unknown) => (openingProblem.value = messageOf(error)),
+  );
 }
 
 async function fetchSampleFile(name: string): Promise<Response> {
@@ -60,8 +110,8 @@ export async function openSample({ id, pipeline: failing }: Preset): Promise<voi
   try {
     const files = await sampleFiles(id);
     if (scan.peek() !== "running") return;
-    showingSample = true;
-    await openDataset(files, { pipeline: failing });
+    setInputs({ pipeline: (preset = failing) });
+    await openDataset(files, simulation.value);
   } catch (error) {
     closeDataset();
     openingProblem.value = `The sample could not be fetched: ${messageOf(error)}.`;
@@ -70,6 +120,7 @@ export async function openSample({ id, pipeline: failing }: Preset): Promise<voi
 
 export function startOver(): void {
   closeDataset();
-  forgetProject();
-  simulation.value = {};
+  inputs.value = NO_INPUTS;
+  preset = waiting = projectProblem.value = undefined;
+  setupTab.value = "Pipeline";
 }

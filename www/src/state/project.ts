@@ -1,29 +1,32 @@
 /** The user's script, notebook or project folder, as it is being edited. */
 
-import { effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Code } from "batchlens";
 import { baseName } from "../common/text.ts";
-import { scan, simulation } from "./audit.ts";
-import { edit } from "./edits.ts";
+import { outOfDate, report, simulate } from "./audit.ts";
+import { revealVerdict, setupTab } from "./browsing.ts";
+import { inputs, type Script, setInputs } from "./inputs.ts";
 
-export const PASTED_SCRIPT = "train.py";
-
-export const project = signal<Pick<Code, "files" | "entry"> | undefined>(undefined);
-/** As on a command line. */
-export const scriptArguments = signal("");
-/** Where the script's paths lie in the dataset, and how many GPUs it sees. */
-export const machine = signal<Pick<Code, "paths" | "gpus">>({});
+export const script = computed(() => inputs.value.script);
 export const projectProblem = signal<string | undefined>(undefined);
 
-let lastSimulated: Code | undefined;
-// A fix, or undoing it, rewrites a file.
-effect(() => {
-  const { code } = simulation.value;
-  if (code && code !== lastSimulated) project.value = { files: code.files, entry: code.entry };
-  lastSimulated = code;
+const chosenFile = signal<string | undefined>(undefined);
+/** The file in the editor. */
+export const shownFile = computed(() => {
+  const { files, entry } = script.value;
+  return chosenFile.value !== undefined && Object.hasOwn(files, chosenFile.value) ? chosenFile.value : entry;
 });
 
+export function showFile(path: string | undefined): void {
+  chosenFile.value = path;
+  setupTab.value = "Script";
+}
+
 export const isCode = (path: string): boolean => /\.(py|ipynb)$/i.test(path);
+
+/** Environments, caches and checkpoints hold code that is not the user's to run. */
+export const isForeignFolder = (name: string): boolean =>
+  /^(\..+|venv|site-packages|node_modules|__pycache__|__MACOSX)$/.test(name);
 
 /** The likeliest first: a training script, near the top of the project. */
 export function entryCandidates(files: Code["files"]): string[] {
@@ -31,7 +34,7 @@ export function entryCandidates(files: Code["files"]): string[] {
     [/^train/i, /^main/i, /train/i, /^[^_]/, /./].findIndex((name) => name.test(baseName(path)));
   const rank = (path: string): number => namedRank(path) + path.split("/").length;
   return Object.keys(files)
-    .filter(isCode)
+    .filter((path) => isCode(path) && !path.split("/").slice(0, -1).some(isForeignFolder))
     .toSorted((a, b) => rank(a) - rank(b) || a.length - b.length);
 }
 
@@ -41,27 +44,31 @@ export function openProject(listing: { path: string; file: Blob }[]): void {
   const [entry, ...others] = entryCandidates(files);
   projectProblem.value = entry ? undefined : "There is no .py or .ipynb file here.";
   if (!entry) return;
-  project.value = { files, entry };
-  if (others.length === 0 || scan.value === "none") runProject();
+  batch(() => {
+    editScript({ files, entry });
+    showFile(undefined);
+    if (others.length === 0) void runProject();
+  });
 }
 
-export function editEntry(text: string): void {
-  const { files, entry } = project.value ?? { files: {}, entry: PASTED_SCRIPT };
-  project.value = { files: { ...files, [entry]: text }, entry };
+/** Nothing is run: the verdict is out of date until the user asks. With no code left, the Pipeline is back in use. */
+export function editScript(changes: Partial<Script>): void {
+  const edited = { ...script.value, ...changes };
+  const hasCode = Object.values(edited.files).some((file) => typeof file !== "string" || file.trim());
+  setInputs({ script: edited, uses: hasCode ? "script" : "pipeline" });
 }
 
-/** Splits words as a shell does, so that quotes keep a path with spaces whole. */
-function words(line: string): string[] {
-  const found = line.replaceAll("\\\n", " ").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return found.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+export function editFile(path: string, text: string): void {
+  editScript({ files: { ...script.value.files, [path]: text } });
 }
 
-export function runProject(): void {
-  if (project.value) edit({ code: { ...project.value, ...machine.value, args: words(scriptArguments.value) } });
-}
-
-export function forgetProject(): void {
-  project.value = projectProblem.value = undefined;
-  scriptArguments.value = "";
-  machine.value = {};
+export async function runProject(): Promise<void> {
+  await batch(() => {
+    editScript({});
+    return simulate();
+  });
+  if (outOfDate.value) return;
+  const failing = report.value?.failure?.line?.file;
+  if (failing !== undefined) chosenFile.value = failing;
+  revealVerdict();
 }
