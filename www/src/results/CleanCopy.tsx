@@ -3,7 +3,8 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { download } from "../common/files.ts";
 import { messageOf } from "../common/text.ts";
-import { audit, openDataset } from "../state/audit.ts";
+import { audit } from "../state/audit.ts";
+import { openCopy } from "../state/opening.ts";
 
 const CHOICES: Record<string, CleanOptions> = {
   "Also leave out near-duplicates": { checks: ["default", "near-duplicates"] },
@@ -29,7 +30,7 @@ async function saveZip(plan: Plan): Promise<void> {
 const saveRecord = async ({ record }: Plan): Promise<void> =>
   download(`${nameOfCopy()}.clean.json`, new Blob([JSON.stringify(record, undefined, 2)]));
 
-const auditCopy = async (plan: Plan): Promise<void> => openDataset(await filesOf(plan), plan.simulation);
+const auditCopy = async (plan: Plan): Promise<void> => openCopy(await filesOf(plan), plan.simulation.layout);
 
 export function CleanCopy({ onClose }: { onClose(): void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);

@@ -50,7 +50,15 @@ function words(line: string): string[] {
   return found.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
-function layoutOf({ layout, splits, glob, sorted, table, image_column, label_column }: Pipeline = {}): LayoutOptions {
+export function layoutOf({
+  layout,
+  splits,
+  glob,
+  sorted,
+  table,
+  image_column,
+  label_column,
+}: Pipeline = {}): LayoutOptions {
   return { layout, splits, glob, sorted, table, image_column, label_column };
 }
 

@@ -1,14 +1,14 @@
 /** The ways in: a drop, a picker or a sample. */
 
 import { batch } from "@preact/signals";
-import { listFiles, type Preset } from "batchlens";
+import { type LayoutOptions, listFiles, type Preset } from "batchlens";
 import { equal } from "../common/json.ts";
 import { messageOf } from "../common/text.ts";
 import { audit, closeDataset, openDataset, openingProblem, outOfDate, scan } from "./audit.ts";
 import { setupTab } from "./browsing.ts";
 import { type Contents, contentsOf, firstNames, hold, isDocument, pipelineIn } from "./drops.ts";
-import { edit } from "./edits.ts";
-import { asObject, type Inputs, inputs, NO_INPUTS, setInputs, simulation } from "./inputs.ts";
+import { edit, pipeline } from "./edits.ts";
+import { asObject, type Inputs, inputs, layoutOf, NO_INPUTS, setInputs, simulation } from "./inputs.ts";
 import { openProject, projectProblem } from "./project.ts";
 
 /** A project may hold this many plots and figures. */
@@ -38,6 +38,16 @@ export function openOwn(source: File[] | DataTransfer): void {
     setInputs({ pipeline: carriedOver() });
     preset = waiting = undefined;
     void openDataset(source, isSound ? simulation.value : {});
+  });
+}
+
+/** A clean copy is read as its original was, but what was left out is gone, and it may have a new layout. */
+export function openCopy(files: File[], layout: LayoutOptions | undefined): void {
+  const { pipeline: own, uses } = inputs.value;
+  const steps = asObject(own) ?? (layout && pipeline.value);
+  batch(() => {
+    if (steps) setInputs({ pipeline: { ...steps, exclude: undefined, ...(layout && layoutOf(layout)) } });
+    void openDataset(files, uses === "pipeline" ? simulation.value : {});
   });
 }
 
