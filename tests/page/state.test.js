@@ -85,6 +85,24 @@ test("Undo takes back the fix alone, after edits, a threshold and another drop",
   assert.doesNotMatch(await visit.verdict("crashes"), /Applied/i, "a fix that was overwritten is not named");
 });
 
+test("Undo takes a fix's step out from among steps that were edited since", async (t) => {
+  const visit = await openTiny(t);
+  const { page } = visit;
+  await visit.button("Remove CenterCrop").click();
+  await visit.verdict("crashes");
+  await visit
+    .button(/^Apply: .*crop/i)
+    .first()
+    .click();
+  await visit.verdict("passes");
+  assert.deepEqual(await steps(page), ["Resize", "CenterCrop", "ToTensor", "Normalize"]);
+  await argument(page, "Resize", "size").fill("300");
+  await visit.button("Remove Normalize").click();
+  await visit.button("Undo").click();
+  await visit.verdict("crashes");
+  assert.deepEqual((await saved(visit)).transforms, [{ op: "Resize", size: 300 }, { op: "ToTensor" }]);
+});
+
 test("a script's fix and its undoing keep what was typed, and its failure opens its file", async (t) => {
   const pets = `import glob
 from PIL import Image
