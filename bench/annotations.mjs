@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import jpeg from "jpeg-js";
+import { PNG } from "pngjs";
 import { runAudit, table } from "./measure.mjs";
 import { timeDrop } from "./page.mjs";
 
@@ -16,7 +16,7 @@ const MIB = 1 << 20;
 function picture(seed) {
   let state = seed + 1;
   const data = Buffer.alloc(32 * 32 * 4).map(() => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 24);
-  return jpeg.encode({ width: 32, height: 32, data }, 50).data;
+  return PNG.sync.write(Object.assign(new PNG({ width: 32, height: 32 }), { data }), { colorType: 2, filterType: 0 });
 }
 
 /**
@@ -41,7 +41,7 @@ function cocoFile(write, name, count, fields) {
   write(
     `annotations/${name}_train.json`,
     '{"images": [',
-    joined(PICTURES, (id) => `{"id": ${id}, "file_name": "${id}.jpg", "width": 32, "height": 32}`, ", "),
+    joined(PICTURES, (id) => `{"id": ${id}, "file_name": "${id}.png", "width": 32, "height": 32}`, ", "),
     '], "annotations": [',
     joined(count, (id) => `{${fields(id)}, "image_id": ${id % PICTURES}, "id": ${id}}`, ", "),
     '], "categories": [{"id": 1, "name": "thing"}]}',
@@ -59,7 +59,7 @@ function instance(id) {
  * @param {Write} write
  * @param {(index: number) => string} path
  */
-function pictures(write, count = 6, path = (index) => `${index % 2 ? "cat" : "dog"}/p${index}.jpg`) {
+function pictures(write, count = 6, path = (index) => `${index % 2 ? "cat" : "dog"}/p${index}.png`) {
   for (let index = 0; index < count; index++) write(path(index), picture(index));
 }
 
@@ -68,7 +68,7 @@ function pictures(write, count = 6, path = (index) => `${index % 2 ? "cat" : "do
  * @param {number} annotations
  */
 function coco(write, annotations) {
-  pictures(write, PICTURES, (index) => `train/${index}.jpg`);
+  pictures(write, PICTURES, (index) => `train/${index}.png`);
   cocoFile(write, "instances", annotations, instance);
 }
 
@@ -86,8 +86,8 @@ const SETS = {
   },
   "A COCO file over the limit": (write) => coco(write, 2_400_000),
   "A table of 10,000 columns"(write) {
-    pictures(write, 6, (index) => `p${index}.jpg`);
-    const row = (/** @type {number} */ index) => `\np${index}.jpg${",0.5".repeat(10_000)}`;
+    pictures(write, 6, (index) => `p${index}.png`);
+    const row = (/** @type {number} */ index) => `\np${index}.png${",0.5".repeat(10_000)}`;
     write(
       "train.csv",
       "file,",
@@ -106,7 +106,7 @@ const SETS = {
   "A zip of thirty 60 MiB tables"(write, folder) {
     pictures(write);
     for (let index = 0; index < 30; index++)
-      write(`table${index}.csv`, "file,label\n", "cat/p1.jpg,cat\n".repeat(4 * MIB));
+      write(`table${index}.csv`, "file,label\n", "cat/p1.png,cat\n".repeat(4 * MIB));
     execFileSync("python3", ["-m", "zipfile", "-c", "../set.zip", "."], { cwd: folder });
     return join(folder, "../set.zip");
   },

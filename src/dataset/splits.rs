@@ -106,7 +106,7 @@ pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
     let others = children.len() - worded.len();
     let several = worded.first()?.0 != worded.last()?.0;
     let nested = worded.iter().any(|(_, folder)| !holds_pictures_directly(inventory, folder));
-    if others > worded.len() || (others > 0 && !several && !nested) {
+    if others > worded.len() || (others > 0 && !several && !(nested && worded[0].0 == "train")) {
         return None;
     }
     // A split that has lost its pictures is a split still. Labels or videos beside one that has them are not.

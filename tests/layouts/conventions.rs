@@ -224,3 +224,34 @@ fn labelme() {
     only(&outside.usual_report().unwrap(), "box-outside-frame", Silent, "2.png");
     only(&folder().with("2.json", "{").usual_report().unwrap(), "bad-annotation", Crash, "2.json");
 }
+
+#[test]
+fn a_second_column_of_pictures_is_opened_too() {
+    let pairs = pictures("dark/a#.png lit/b#.png")
+        .with("train.csv", format!("image,target\n{}", rows("dark/a#.png,lit/b#.png")));
+    assert_read(pairs.clone(), Table, "train 3/0");
+    only(&pairs.without("lit/b2.png").usual_report().unwrap(), "missing-file", Crash, "lit/b2.png");
+}
+
+#[test]
+fn folders_and_columns_that_are_no_classes() {
+    assert_read(
+        pictures("set_train_HR/#.png set_train_LR/X2/#.png set_valid_HR/1.png"),
+        Flat,
+        "train 6/0, val 1/0",
+    );
+    assert_read(
+        pictures("part_A/train/#.png part_A/test/1.png part_B/train/#.png part_B/test/1.png"),
+        Flat,
+        "train 6/0, test 2/0",
+    );
+    let numbered = "cat/a1 1\ncat/a2 2\ncat/a3 3\ndog/b1 4\ndog/b2 5\ndog/b3 6\n";
+    assert_read(pictures("img/cat/a#.png img/dog/b#.png").with("train.txt", numbered), Table, "train 6/2");
+    assert_read(
+        pictures("train/#.png val/#.png").masks("trainannot/#.png valannot/#.png", SIZE, &[0, 1]),
+        Masks,
+        "train 3/0, val 3/0",
+    );
+    let vessels = pictures("images/#.png").masks("mask/#_mask.png 1st_manual/#_manual1.png", SIZE, &[0, 1]);
+    assert_read(vessels.with("boxes.json", r#"{"1": {"bbox": []}}"#), Masks, "train 3/0");
+}

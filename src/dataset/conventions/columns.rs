@@ -15,12 +15,27 @@ const OTHER_WORDS: [&str; 16] = [
     "id", "width", "height", "w", "h", "size", "channels", "fold", "kfold", "source", "license", "unnamed",
     "index", "format", "date", "roi",
 ];
-const TEXT_WORDS: [&str; 8] =
-    ["caption", "captions", "text", "prompt", "description", "comment", "sentence", "url"];
+/// Columns that hold no classes, however few their values.
+const TEXT_WORDS: [&str; 12] = [
+    "bbox",
+    "box",
+    "rle",
+    "pixels",
+    "caption",
+    "captions",
+    "text",
+    "prompt",
+    "description",
+    "comment",
+    "sentence",
+    "url",
+];
 const PATIENT_WORDS: [&str; 3] = ["sex", "gender", "age"];
 const SPLIT_HEADERS: [&str; 6] = ["split", "subset", "set", "dataset", "partition", "phase"];
 /// Beyond these, a wide table's columns are features.
 const MOST_GUESSED: usize = 64;
+/// More rows than this that count up by one are numbered, and not labelled.
+const FEWEST_INDICES: usize = 5;
 const LONGEST_LABEL: usize = 48;
 
 pub struct SplitColumn {
@@ -140,7 +155,14 @@ impl LabelColumns {
             .filter(|column| !taken.contains(column));
         let is_short =
             |&column: &usize| table.columns[column].cells().all(|cell| cell.len() <= LONGEST_LABEL);
-        let mut usual = usual.chain(free.first().copied().filter(|_| is_bare).filter(is_short));
+        let is_no_index = |&column: &usize| {
+            let numbers = table.columns[column].cells().map(|cell| cell.parse::<usize>().ok());
+            table.lines.len() <= FEWEST_INDICES
+                || !(numbers.clone().eq((0..table.lines.len()).map(Some))
+                    || numbers.eq((1..=table.lines.len()).map(Some)))
+        };
+        let mut usual =
+            usual.chain(free.first().copied().filter(|_| is_bare).filter(is_short).filter(is_no_index));
         if let Some(column) = usual.find(|&column| holds_classes(&table.columns[column])) {
             return Some(LabelColumns::One { column, is_usual: true });
         }
@@ -176,7 +198,8 @@ impl LabelColumns {
                 return (!is_box && Some(&column) == free.iter().find(|&&other| other > 0)).then_some(1);
             }
             let has_blank = table.columns[column].cells().any(|cell| cell.trim().is_empty());
-            let is_measure = is_numeric(&column) && free.len() > 3;
+            let is_measure =
+                (is_numeric(&column) || paths::has_word(title, &PATIENT_WORDS)) && free.len() > 3;
             let is_other =
                 free.len() > 1 && (has_blank || is_measure || paths::has_word(title, &OTHER_WORDS));
             (!is_other).then(|| if paths::has_word(title, &PATIENT_WORDS) { 3 } else { 2 })

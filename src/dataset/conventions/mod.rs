@@ -27,7 +27,8 @@ pub fn assign(
     let mut listed = FxHashSet::default();
     if options.splits.is_none() {
         let index = PictureIndex::of(inventory, pictures.iter().copied());
-        let tables = SideTables::find(inventory, &index, &LayoutOptions::default())?;
+        let mut tables = SideTables::find(inventory, &index, &LayoutOptions::default())?;
+        tables.keep_to_lists();
         if tables.gives_splits(&index) {
             let (mut splits, mut labels) = (Vec::new(), Vec::new());
             for (table, part) in tables.chosen() {

@@ -28,10 +28,9 @@ const COUNTER_WORDS: [&str; 16] = [
 
 /// Whether a folder's name could be a class's, and does not only say what kind of files it holds.
 pub fn class_folder(name: &str) -> bool {
-    let is_plain = |word| {
-        masks::is_image_word(word) || paths::is_one_of(word, &PART_WORDS) || splits::split_in(word).is_some()
-    };
-    paths::words(name).next().is_none() || !paths::words(name).all(is_plain)
+    let is_plain = |word| masks::is_image_word(word) || splits::split_in(word).is_some();
+    paths::words(name).next().is_none()
+        || !(paths::words(name).all(is_plain) || paths::has_word(name, &PART_WORDS))
 }
 
 /// For each split's samples: the folder that holds it or else the start of its name, where these tell classes apart.

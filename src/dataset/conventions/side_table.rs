@@ -14,6 +14,8 @@ pub struct SideTable {
     pub parts: Vec<Part>,
     /// By row.
     pub pictures: Vec<FileRef>,
+    /// Each further column of pictures, such as masks, by row. A blank cell has none.
+    pub more_pictures: Vec<Vec<Option<FileRef>>>,
     pub labels: Option<LabelColumns>,
     pub boxes: Option<BoxColumns>,
     /// A column that holds nothing but the splits, and so is no field of a sample.
@@ -110,6 +112,26 @@ impl SideTable {
 
         let boxes = BoxColumns::find(&table);
         let mut taken = vec![fallback.column];
+        let mut more_pictures = Vec::new();
+        for &column in tried.iter().filter(|&&column| column != fallback.column) {
+            let cell = |row: usize| table.columns[column].cell(row);
+            let rows: Vec<usize> = table.rows().filter(|&row| cells::names_picture(cell(row))).collect();
+            // The same name again, or with its folder, is the same picture.
+            let is_other = |locator: &Locator| {
+                rows.iter().take(50).any(|&row| index.file(locator, &table, row) != pictures[row])
+            };
+            if let Some(locator) =
+                index.locator(&table, &[column], &rows, home, default_split).filter(is_other)
+            {
+                more_pictures.push(
+                    table
+                        .rows()
+                        .map(|row| cells::names_picture(cell(row)).then(|| index.file(&locator, &table, row)))
+                        .collect(),
+                );
+                taken.push(column);
+            }
+        }
         taken.extend(
             split_column.iter().map(|found| found.column).chain(boxes.iter().flat_map(BoxColumns::columns)),
         );
@@ -117,7 +139,17 @@ impl SideTable {
             .map(|column| LabelColumns::One { column, is_usual: true });
         let labels = given.or_else(|| LabelColumns::find(&table, stem, &taken));
         let split_column = split_column.filter(|found| found.is_usual(&table)).map(|found| found.column);
-        Ok(SideTable { file, table, parts, pictures, labels, boxes, split_column, splits_from })
+        Ok(SideTable {
+            file,
+            table,
+            parts,
+            pictures,
+            more_pictures,
+            labels,
+            boxes,
+            split_column,
+            splits_from,
+        })
     }
 
     pub fn image_column(&self) -> Option<usize> {

@@ -263,7 +263,8 @@ impl SideTables {
 
     fn pictures_named(&self) -> usize {
         let rows = self.chosen().flat_map(|(table, part)| part.rows.iter().map(|&row| &table.pictures[row]));
-        rows.filter_map(FileRef::id).collect::<FxHashSet<_>>().len()
+        let more = self.chosen().flat_map(|(table, _)| table.more_pictures.iter().flatten().flatten());
+        rows.chain(more).filter_map(FileRef::id).collect::<FxHashSet<_>>().len()
     }
 
     fn names_train_and_more(&self) -> bool {
@@ -298,14 +299,14 @@ impl SideTables {
     }
 
     /// The labels that some table gives most of these pictures, and that table.
-    pub fn labels_of<'a>(&'a self, pictures: &[&FileRef]) -> Option<(FileId, Vec<Option<&'a str>>)> {
+    pub fn labels_of<'a>(&'a self, pictures: &[&FileRef]) -> Option<(&'a SideTable, Vec<Option<&'a str>>)> {
         let look_up = |found: &'a SideTable| {
             let by_picture: FxHashMap<&FileRef, &str> = found
                 .table
                 .rows()
                 .filter_map(|row| Some((&found.pictures[row], found.label(row)?)))
                 .collect();
-            (found.file, pictures.iter().map(|picture| by_picture.get(picture).copied()).collect::<Vec<_>>())
+            (found, pictures.iter().map(|picture| by_picture.get(picture).copied()).collect::<Vec<_>>())
         };
         let mut labelled: Vec<&SideTable> =
             self.sound.iter().filter(|found| found.labels.is_some()).collect();
@@ -340,6 +341,11 @@ impl SideTables {
             }
         }
         stopped
+    }
+
+    /// Where other files hold the annotations, only a split's own list can be missed.
+    pub fn keep_to_lists(&mut self) {
+        self.broken.retain(|broken| broken.split.is_some());
     }
 
     /// For a loader that reads no table: a word on those that are broken.

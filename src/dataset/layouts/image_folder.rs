@@ -1,6 +1,6 @@
 //! torchvision's `ImageFolder`: a subfolder for each class.
 
-use crate::dataset::conventions::{self, SideTables};
+use crate::dataset::conventions::{self, SideTable, SideTables};
 use crate::dataset::splits::{self, SplitFolder};
 use crate::dataset::{
     Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Refusal, RefusalKind, Sample,
@@ -15,7 +15,9 @@ const NOT_TAKEN: &str = "ImageFolder does not take this extension";
 pub fn evidence(inventory: &Inventory, options: &LayoutOptions) -> Option<String> {
     let roots = splits::folders(inventory, options).ok()?.into_iter();
     let roots: Vec<SplitFolder> = roots.map(|root| unwrapped(inventory, root)).collect();
-    let classes = roots.iter().find_map(|root| class_folders(inventory, &root.folder))?;
+    let is_main =
+        |root: &&SplitFolder| options.splits.is_some() || splits::rank(&root.name) < splits::WORDS.len();
+    let classes = roots.iter().filter(is_main).find_map(|root| class_folders(inventory, &root.folder))?;
     let named: Vec<String> = classes.into_iter().take(2).map(paths::describe).collect();
     Some(format!("the pictures lie in folders such as {}", wording::list(&named, 2)))
 }
@@ -43,7 +45,11 @@ fn class_folders<'a>(inventory: &'a Inventory, folder: &str) -> Option<Vec<&'a s
                 || listing.folders.iter().any(is_sibling_class);
             !is_wrapper && is_placed && conventions::class_folder(paths::name(only))
         }
-        _ => !classes.iter().all(is_divided),
+        // Beside `images`, the other folders hold something else about those pictures.
+        _ => {
+            !classes.iter().all(is_divided)
+                && !classes.iter().any(|class| paths::is_one_of(paths::name(class), &["images", "imgs"]))
+        }
     };
     (is_classes && inventory.pictures(folder).nth(loose * 2).is_some()).then_some(classes)
 }
@@ -94,7 +100,7 @@ fn without_classes(
     let place = paths::describe(&root.folder);
     let mut split = Split { samples, ..Split::named(&root.name) };
     match tables.labels_of(&split.samples.iter().map(|sample| &sample.image).collect::<Vec<&FileRef>>()) {
-        Some((table, labels)) => {
+        Some((&SideTable { file: table, .. }, labels)) => {
             // Training's classes keep their numbers, and any further ones follow them.
             let mut classes: indexmap::IndexSet<String> = classes.iter().cloned().collect();
             for (sample, label) in split.samples.iter_mut().zip(labels) {

@@ -54,8 +54,17 @@ const IMAGE_WORDS: [&str; 19] = [
     "frames",
 ];
 
+/// A split's word and a mask's may be run together, as in `trainannot`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+    let runs = text.split(|letter: char| !letter.is_alphanumeric());
+    let parted = runs.flat_map(|run| {
+        let mut halves = splits::WORDS
+            .iter()
+            .flat_map(|(_, words)| *words)
+            .filter_map(|word| Some((*word, run.strip_prefix(word)?)));
+        <[&str; 2]>::from(halves.find(|(_, rest)| is_mask_word(rest)).unwrap_or((run, "")))
+    });
+    parted.filter(|word| !word.is_empty())
 }
 
 fn is_mask_word(word: &str) -> bool {
@@ -148,7 +157,9 @@ pub fn evidence(inventory: &Inventory) -> Option<String> {
             && inventory.facts(mask).and_then(|facts| facts.signature.channels()) >= Some(3)
     };
     let Pairs { pictures, mask_of, strays } = pair(inventory);
-    let is_likely = mask_of.len() > strays.len()
+    // A whole folder of masks that are named in another way is a further kind, and speaks against nothing.
+    let orphans = super::orphans(inventory, strays, mask_of.values().copied().collect());
+    let is_likely = mask_of.len() > orphans.len()
         && mask_of.len() * 10 >= pictures.len()
         && mask_of.values().filter(is_photo).count() * 2 < mask_of.len();
     let (picture, mask) = mask_of.iter().min().filter(|_| is_likely)?;

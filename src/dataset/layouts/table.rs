@@ -32,7 +32,14 @@ pub fn from_tables(inventory: &Inventory, options: &LayoutOptions, tables: &Side
         let rows: Vec<usize> = groups
             .as_ref()
             .map_or_else(|| part.rows.clone(), |groups| groups.iter().map(|rows| rows[0]).collect());
-        splits.push(split(inventory, table, part, &rows, &mut dataset));
+        let mut split = split(inventory, table, part, &rows, &mut dataset);
+        for column in table.more_pictures.iter().filter(|_| is_detected) {
+            for sample in &mut split.samples {
+                let picture = column[sample.row as usize].clone();
+                sample.extras_mut().more_pictures.extend(picture);
+            }
+        }
+        splits.push(split);
         match groups.filter(|_| table.boxes.is_some()) {
             Some(groups) => {
                 boxed.push((labels.len(), table, groups));
@@ -176,23 +183,32 @@ fn add_labels<'a>(
     inventory: &'a Inventory,
     tables: &'a SideTables,
     splits: &[Split],
-    labels: &mut Vec<Vec<Option<&'a str>>>,
+    labels: &mut [Vec<Option<&'a str>>],
     dataset: &mut Dataset,
 ) {
-    for (split, labels) in
-        splits.iter().zip(labels.iter_mut()).filter(|(_, labels)| labels.iter().all(Option::is_none))
+    let is_blank = |labels: &[Option<&str>]| labels.iter().all(Option::is_none);
+    let from_paths = conventions::labels_from_paths(inventory, splits)
+        .filter(|_| labels.first().is_some_and(|first| is_blank(first)));
+    for (place, (split, labels)) in
+        splits.iter().zip(labels).enumerate().filter(|(_, (_, labels))| is_blank(labels))
     {
         let pictures: Vec<&FileRef> = split.samples.iter().map(|sample| &sample.image).collect();
-        if let Some((file, found)) = tables.labels_of(&pictures) {
-            dataset.assume(format!("The labels are those in {}.", inventory.path(file)));
-            *labels = found;
+        let in_paths = from_paths.as_ref().filter(|(found, _)| !is_blank(&found[place]));
+        // Only a header makes another table's column surer than the pictures' own paths.
+        match (
+            tables.labels_of(&pictures).filter(|(table, _)| table.table.has_header || in_paths.is_none()),
+            in_paths,
+        ) {
+            (Some((table, found)), _) => {
+                dataset.assume(format!("The labels are those in {}.", inventory.path(table.file)));
+                *labels = found;
+            }
+            (None, Some((found, sentence))) => {
+                dataset.assume(*sentence);
+                labels.clone_from(&found[place]);
+            }
+            (None, None) => {}
         }
-    }
-    if labels.iter().flatten().all(Option::is_none)
-        && let Some((found, sentence)) = conventions::labels_from_paths(inventory, splits)
-    {
-        dataset.assume(sentence);
-        *labels = found;
     }
 }
 
