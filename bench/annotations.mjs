@@ -9,7 +9,8 @@ import { timeDrop } from "./page.mjs";
 
 /** @typedef {(path: string, ...parts: (Uint8Array | string | Iterable<string>)[]) => void} Write */
 
-const PICTURES = 20_000;
+/** Few, so that the cost is that of the annotations. */
+const PICTURES = 2000;
 const MIB = 1 << 20;
 
 /** @param {number} seed */

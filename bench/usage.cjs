@@ -1,5 +1,14 @@
 // Loaded before the CLI, to pass on what the whole process used.
-const { writeSync } = require("node:fs");
+const { existsSync, readFileSync, writeSync } = require("node:fs");
 const { isMainThread } = require("node:worker_threads");
 
-if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));
+const STATUS = "/proc/self/status";
+
+function usage() {
+  const used = process.resourceUsage();
+  // On Linux, maxRSS starts at the size of the process that started this one.
+  const peak = existsSync(STATUS) && /^VmHWM:\s+(\d+)/m.exec(readFileSync(STATUS, "utf8"))?.[1];
+  return { ...used, maxRSS: peak ? Number(peak) : used.maxRSS };
+}
+
+if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(usage())));

@@ -88,9 +88,11 @@ export class Engine {
       const read = async (index: number): Promise<void> => {
         const location = await source.locate(index);
         // What cannot be read stays a head, which the report names.
-        const bytes = await pool
-          .use((worker) => worker.call("readSidecar", location, asDigest), SIDECAR_SECONDS)
-          .catch(() => {});
+        const bytes = await pool.use((worker) => {
+          const reading = worker.call("readSidecar", location, asDigest).catch(() => {});
+          // A worker's memory never shrinks, and the session is about to need as much.
+          return asDigest ? reading.finally(() => worker.close()) : reading;
+        }, SIDECAR_SECONDS);
         pool.signal.throwIfAborted();
         if (bytes) await session.call("setSidecar", index, bytes);
       };

@@ -5,6 +5,7 @@
 The packages are unpacked under ~/.cache/batchlens/wallpapers, and are not installed.
 """
 
+import itertools
 import os
 import random
 import subprocess
@@ -83,6 +84,16 @@ def photos(count: int) -> Iterator[Image.Image]:
             box = (left, top, left + size[0] * zoom, top + size[1] * zoom)
             photo = source.resize(size, Image.Resampling.BICUBIC, box)
             yield photo.transpose([0, 1, 3][index % 4]) if index % 4 < 3 else photo
+
+
+def tiles() -> Iterator[Image.Image]:
+    """Parts of the sources that do not overlap, so that none is another one mirrored or turned."""
+    for path in sources():
+        source = (
+            Image.open(path).convert("RGB").resize((2000, 1500), Image.Resampling.BICUBIC, reducing_gap=2)
+        )
+        for left, top in itertools.product(range(0, 2000, 500), range(0, 1500, 375)):
+            yield source.crop((left, top, left + 500, top + 375))
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Measures the quality checks against CleanVision and PyTorch, and prints the figures of docs/quality.md.
 
-    npm run build && python oracle/measure_quality.py [flags] [duplicates] [normalize]
+    npm run build && python oracle/measure_quality.py [flags] [duplicates] [leaks] [normalize]
 
 The pictures and the real libraries' answers are kept under ~/.cache/batchlens/quality.
 """
@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cut_photos import PROJECT_CACHE, photos
+from cut_photos import PROJECT_CACHE, photos, tiles
 
-from PIL import Image, ImageEnhance, ImageFilter
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
 
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = PROJECT_CACHE / "quality"
@@ -80,6 +80,44 @@ def with_copies() -> Files:
             yield f"{index:04}-copy.jpg", photo.resize(size, draw.choice(filters)), draw.randint(60, 90)
 
 
+EDITS: dict[str, Callable[[Image.Image], Image.Image]] = {
+    "224x224": lambda photo: photo.resize((224, 224)),
+    "640x640": lambda photo: photo.resize((640, 640)),
+    "gray": lambda photo: photo.convert("L"),
+    "brighter": lambda photo: ImageEnhance.Brightness(photo).enhance(1.15),
+    "mirrored": lambda photo: photo.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
+    "turned": lambda photo: photo.transpose(Image.Transpose.ROTATE_90),
+}
+
+
+def on_one_background(photo: Image.Image, draw: random.Random) -> Image.Image:
+    """As leaves are photographed: one shape in one place, with another surface each time."""
+    frame, shape = Image.new("RGB", (256, 256), (140, 130, 145)), Image.new("L", (256, 256))
+    ImageDraw.Draw(shape).ellipse([edge + draw.randint(-6, 6) for edge in (60, 30, 196, 226)], 255)
+    frame.paste(Image.blend(photo.resize((256, 256)), Image.new("RGB", (256, 256), "green"), 0.7), mask=shape)
+    return frame
+
+
+def document(_: Image.Image, draw: random.Random) -> Image.Image:
+    """One form, filled with other words each time."""
+    page = Image.new("RGB", (425, 550), "white")
+    ImageDraw.Draw(page).rectangle((30, 30, 395, 70), "navy")
+    for top in range(100, 500, 16):
+        words = ("".join(draw.choices("etaoinshr", k=draw.randint(2, 8))) for _ in range(11))
+        ImageDraw.Draw(page).text((30, top), " ".join(words), "black")
+    return page
+
+
+def with_edits(restyle: Callable[[Image.Image, random.Random], Image.Image]) -> Files:
+    """Every other picture is in train, with an edited copy in val. The rest of val is unrelated."""
+    draw = random.Random(4)
+    for index, photo in enumerate(restyle(tile, draw) for tile in tiles()):
+        yield f"{'val' if index % 2 else 'train'}/{index:04}.jpg", photo, 92
+        if index % 2 == 0:
+            name = list(EDITS)[index // 2 % len(EDITS)]
+            yield f"val/{index:04}-{name}.jpg", EDITS[name](photo), draw.randint(70, 92)
+
+
 def plain() -> Files:
     return ((f"{index:04}.jpg", photo, 90) for index, photo in enumerate(originals(1000)))
 
@@ -107,8 +145,8 @@ def originals(count: int) -> Iterator[Image.Image]:
 def folder(name: str, make: Callable[[], Files]) -> Path:
     path, unfinished = CACHE / name, CACHE / f"{name}.unfinished"
     if not path.exists():
-        unfinished.mkdir(parents=True, exist_ok=True)
         for file, picture, quality in make():
+            (unfinished / file).parent.mkdir(parents=True, exist_ok=True)
             picture.save(unfinished / file, quality=quality)
         unfinished.rename(path)
     return path
@@ -174,6 +212,25 @@ def measure_duplicates() -> None:
     print(f"copies found: {found} of {len(copies)}; unrelated photos flagged: {unrelated} of 1000")
 
 
+def measure_leaks() -> None:
+    styles = {"tiles": lambda photo, _: photo, "leaves": on_one_background, "documents": document}
+    for style, restyle in styles.items():
+        path = folder(f"edited-{style}", partial(with_edits, restyle))
+        groups = [
+            [Path(file).stem for file in group]
+            for group in finding(audit(path, CENTRE_CROP), "split-leak")["groups"]
+        ]
+        found = {stem for group in groups for stem in group if "-" in stem and stem[:4] in group}
+        copies = [file.stem for file in path.glob("val/*-*")]
+        each = ", ".join(f"{edit} {sum(stem.endswith(edit) for stem in found)}" for edit in EDITS)
+        sources = [{stem[:4] for stem in group} for group in groups]
+        unrelated, total = (
+            sum(len(group) for group in sources if len(group) > 1),
+            len(list(path.glob("*/????.jpg"))),
+        )
+        print(f"{style}: {len(found)} of {len(copies)} found ({each}); {unrelated} of {total} wrongly paired")
+
+
 def pytorch_stats(path: Path, steps: list[Json]) -> Json:
     import torch
     from torchvision import transforms
@@ -204,6 +261,11 @@ def measure_normalize() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"flags": measure_flags, "duplicates": measure_duplicates, "normalize": measure_normalize}
+    parts = {
+        "flags": measure_flags,
+        "duplicates": measure_duplicates,
+        "leaks": measure_leaks,
+        "normalize": measure_normalize,
+    }
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -34,18 +34,18 @@ pub fn wanted(inventory: &Inventory, options: &LayoutOptions, is_share: bool) ->
         .chain(options.splits.iter().flatten().map(|(_, path)| path))
         .map(|path| paths::normalize(path))
         .collect();
+    let candidates = coco::candidates(inventory);
     let (mut found, mut tables) = (Vec::new(), Vec::new());
     for file in partial {
         let path = inventory.path(file);
+        let is_asked_for = is_share || named.iter().any(|name| name == path);
         if index.named(paths::stem(path)).next().is_some() && size(file) <= MOST_PARTNER_BYTES {
             found.push((file, Wanted::Whole));
         } else if coco::has_keys(inventory, file) {
-            found.extend((size(file) <= MOST_COCO_BYTES).then_some((file, Wanted::Digest)));
+            let is_read = is_asked_for || !named.is_empty() || coco::is_read(inventory, &candidates, file);
+            found.extend((is_read && size(file) <= MOST_COCO_BYTES).then_some((file, Wanted::Digest)));
         } else if size(file) <= MOST_TABLE_BYTES
-            && (is_share
-                || named.iter().any(|name| name == path)
-                || hugging_face::is_metadata(path)
-                || may_name_pictures(inventory, &index, file))
+            && (is_asked_for || hugging_face::is_metadata(path) || may_name_pictures(inventory, &index, file))
         {
             tables.push(file);
         }

@@ -11,6 +11,7 @@ mod record;
 mod samples;
 pub mod script;
 mod simulate;
+mod targets;
 
 pub use disagreement::{Disagreement, Variety};
 pub use outlook::Outlook;

@@ -1,5 +1,6 @@
 //! What a Pipeline makes of each sample, worked out once for each distinct kind of file.
 
+use super::targets::Targets;
 use super::{Container, Field, Pipeline, SampleRun};
 use crate::batch::{Collate, collate_view};
 use crate::dataset::{Dataset, FileRef, Inventory, OwnLoader, Sample, Split, decoding_error, paths};
@@ -103,9 +104,6 @@ enum Role {
     FurtherPicture,
 }
 
-/// Among more samples than this, uneven counts of annotations are sure to meet in a batch, and nothing finer is looked at.
-const MOST_DETAILED_TARGETS: usize = 2000;
-
 type Interner<T> = IndexSet<T, FxBuildHasher>;
 /// The fields that stand beside a sample's image, by name.
 type Others = Vec<(String, Value)>;
@@ -131,10 +129,10 @@ impl<'a> SampleMaker<'a> {
     }
 
     /// The distinct kinds, and each sample's place among them.
-    pub fn make<'s>(
+    pub fn make(
         &mut self,
         split: &Split,
-        samples: &[&'s Sample],
+        samples: &[&Sample],
     ) -> Result<(Vec<Outcomes>, Vec<SampleRun>), String> {
         let columns = self.pipeline.sample.columns(split)?;
         let mut kinds = Interner::default();
@@ -143,21 +141,13 @@ impl<'a> SampleMaker<'a> {
         // A label that is carried as one of the columns is not carried twice.
         let is_label = |&column: &usize| Some(&split.columns[column]) == split.label_column.as_ref();
         let has_labels = split.has_labels() && !columns.iter().any(is_label);
-        let target_of = |sample: &'s Sample| sample.extras.as_ref()?.target.as_deref();
-        let count = |sample: &&'s Sample| target_of(sample).map(<[u32]>::len);
         let is_stacked = self.pipeline.collate() != Collate::List;
-        let is_detailed = samples.len() <= MOST_DETAILED_TARGETS
-            || samples.iter().map(count).min() == samples.iter().map(count).max();
+        let mut targets = Targets::new(&split.outlines);
         for sample in samples {
             let (image, mut sources) = self.picture(sample);
             let cells: Vec<Value> = columns.iter().map(|column| self.cell(sample, *column)).collect();
-            let target: Option<Vec<Option<u32>>> = target_of(sample).map(|outlines| {
-                outlines
-                    .iter()
-                    .filter(|_| is_stacked)
-                    .map(|outline| is_detailed.then_some(*outline))
-                    .collect()
-            });
+            let target = sample.extras.as_ref().and_then(|extras| extras.target.as_deref());
+            let target = target.map(|target| targets.id(if is_stacked { target } else { &[] }));
             if let Some(table) =
                 split.table.filter(|_| sample.refusal().is_none() && (!cells.is_empty() || target.is_some()))
             {
@@ -167,14 +157,7 @@ impl<'a> SampleMaker<'a> {
             let kind = *by_parts.entry((image, label, cells, target)).or_insert_with_key(
                 |(_, label, cells, target)| {
                     let label = label.map(|is_filled| ("label".to_owned(), self.label(is_filled)));
-                    let annotation = |outline: &Option<u32>| {
-                        outline.map_or(Value::Dict(Vec::new()), |outline| {
-                            split.outlines[outline as usize].to_value()
-                        })
-                    };
-                    let target = target.as_ref().map(|target| {
-                        ("target".to_owned(), Value::List(target.iter().map(annotation).collect()))
-                    });
+                    let target = target.map(|target| ("target".to_owned(), targets.value(target)));
                     let named = columns
                         .iter()
                         .zip(cells)

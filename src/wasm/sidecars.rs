@@ -45,7 +45,7 @@ impl Session {
 pub fn digest_coco(
     #[wasm_bindgen(unchecked_param_type = "(most: number) => Uint8Array")] next: &Function,
 ) -> Vec<u8> {
-    const READ_BYTES: usize = 4 << 20;
+    const READ_BYTES: usize = 1 << 20;
     sidecar::digest_coco(&mut io::BufReader::with_capacity(READ_BYTES, Stream(next)))
 }
 

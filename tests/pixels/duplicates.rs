@@ -37,11 +37,14 @@ fn exact_and_near_copies_are_grouped_apart_from_other_pictures() {
     ]);
     let report = audit(&pictures).report().unwrap();
     assert_eq!(groups(&report, "exact-duplicates"), [["a again.jpg", "a.jpg"]]);
-    assert_eq!(groups(&report, "near-duplicates"), [["b small.jpg", "b.jpg", "b.png"]]);
+    assert_eq!(
+        groups(&report, "near-duplicates"),
+        [vec!["b small.jpg", "b.jpg", "b.png"], vec!["c flipped.jpg", "c.jpg"]]
+    );
     let Change::Pipeline { pipeline } = &finding(&report, "near-duplicates").unwrap().fixes[0].change else {
         panic!("the fix should edit the Pipeline")
     };
-    assert_eq!(pipeline.exclude, ["b small.jpg", "b.png"]);
+    assert_eq!(pipeline.exclude, ["b small.jpg", "b.png", "c flipped.jpg"]);
     let spare = finding(&report, "exact-duplicates").unwrap().fixes[0].files.clone();
     assert_eq!(spare.unwrap(), ["a again.jpg"]);
 }
@@ -171,4 +174,32 @@ fn folds_and_a_second_look_at_the_training_set_are_not_leaks() {
         leaks_between(&[("train", true, &[0, 1]), ("train_eval", false, &[0, 1]), ("val", false, &[2])])
             .is_empty()
     );
+}
+
+#[test]
+fn an_edited_copy_is_a_leak_too() {
+    let photo = scene(1);
+    let stretched = photo.resize_exact(224, 224, FilterType::Triangle);
+    let turned =
+        [photo.fliph(), photo.flipv(), photo.rotate90(), photo.rotate180(), photo.rotate270().fliph()];
+    for (edit, copy) in
+        [stretched, photo.grayscale(), photo.brighten(18)].into_iter().chain(turned).enumerate()
+    {
+        let pictures = files([
+            ("train/a.jpg", original(1)),
+            ("train/b.jpg", original(2)),
+            ("val/c.jpg", jpeg(&copy, 80)),
+        ]);
+        let leaks = groups(&audit(&pictures).report().unwrap(), "split-leak");
+        assert_eq!(leaks, [["train/a.jpg", "val/c.jpg"]], "edit {edit}");
+    }
+}
+
+#[test]
+fn a_mirror_image_under_another_label_is_kept() {
+    let pictures = files([("left/a.jpg", original(1)), ("right/a.jpg", jpeg(&scene(1).fliph(), 90))]);
+    let report = audit(&pictures).report().unwrap();
+    let mut fixes = report.findings.iter().flat_map(|finding| &finding.fixes);
+    assert!(fixes.all(|fix| fix.files.as_ref().is_none_or(Vec::is_empty)));
+    assert!(finding(&report, "conflicting-labels").is_none());
 }

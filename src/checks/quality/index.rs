@@ -2,12 +2,16 @@
 //!
 //! Like pictures have codes that differ in few bits. The codes are sorted several times, each time
 //! starting at another bit, and only neighbours are compared: O(n log n) however many are copies.
+//! Each picture is first turned to a standard position, so that mirrored and turned copies meet too.
 
 use crate::dataset::{FileId, Inventory};
 use crate::pixels::PixelStats;
 use crate::scan::FileFacts;
+use rustc_hash::FxHashSet;
 
 const SORTS: u32 = 16;
+/// Each standard position serves this many sorts.
+const SORTS_A_POSITION: u32 = 4;
 const NEIGHBOURS: usize = 4;
 
 /// Each group is in the order of its files, and has at least two.
@@ -16,6 +20,8 @@ pub struct Groups {
     pub same_bytes: Vec<Vec<FileId>>,
     /// One picture beyond doubt, whether or not it was resized or re-encoded.
     pub same_picture: Vec<Vec<FileId>>,
+    /// The same, or a copy that is stretched, gray, brighter or darker, mirrored or turned.
+    pub same_or_edited: Vec<Vec<FileId>>,
     /// Alike enough to be worth a look.
     pub alike: Vec<Vec<FileId>>,
 }
@@ -34,19 +40,28 @@ impl Groups {
             distinct.extend(copies.iter().find_map(|copy| Candidate::new(inventory, copy.1)));
         }
 
-        let mut search =
-            Search { same_picture: same_bytes.clone(), alike: same_bytes.clone(), least_likeness };
-        search.run(&distinct);
+        let mut search = Search {
+            same_picture: same_bytes.clone(),
+            same_or_edited: same_bytes.clone(),
+            alike: same_bytes.clone(),
+            likely_edits: FxHashSet::default(),
+            has_look_alike: vec![false; inventory.ids().len()],
+            least_likeness,
+        };
+        search.run(&mut distinct);
         Groups {
             same_bytes: same_bytes.into_groups(),
             same_picture: search.same_picture.into_groups(),
+            same_or_edited: search.same_or_edited.into_groups(),
             alike: search.alike.into_groups(),
         }
     }
 }
 
 struct Candidate<'a> {
+    /// Of the fingerprint after `turn`.
     code: u128,
+    turn: u8,
     file: FileId,
     facts: &'a FileFacts,
     stats: &'a PixelStats,
@@ -59,11 +74,40 @@ enum Match {
     SamePicture,
 }
 
+/// Whether one picture is another after an edit.
+enum Edit {
+    Unrelated,
+    /// No copy, but so like one that these two need more to be known by.
+    LookAlike,
+    Likely,
+    Sure,
+}
+
 impl<'a> Candidate<'a> {
     fn new(inventory: &'a Inventory, file: FileId) -> Option<Self> {
         let facts = inventory.facts(file)?;
         let stats = facts.stats.as_ref()?;
-        Some(Candidate { code: stats.fingerprint.code(), file, facts, stats })
+        Some(Candidate { code: 0, turn: 0, file, facts, stats })
+    }
+
+    /// Only a picture with much detail of its own is known again after an edit: a drawn arrow is any other one, turned.
+    fn compare_turned(&self, other: &Self) -> Edit {
+        let (ours, theirs) =
+            (self.stats.fingerprint.turned(self.turn), other.stats.fingerprint.turned(other.turn));
+        let (likeness, texture) = (ours.likeness(&theirs), ours.texture_agreement(&theirs));
+        let (faint, strong) =
+            (ours.contrast().min(theirs.contrast()), ours.contrast().max(theirs.contrast()));
+        let is_gray = |picture: &Self| picture.stats.scores.colourfulness() < 0.02;
+        let has_hue =
+            is_gray(self) || is_gray(other) || self.stats.moments.hue_distance(&other.stats.moments) <= 0.04;
+        let is_photo = self.stats.scores.information().max(other.stats.scores.information()) >= 0.4;
+        let is_distinctive = is_photo && ours.intricacy().min(theirs.intricacy()) >= 3.0 && faint >= 2.0;
+        match is_distinctive && has_hue && faint >= 0.6 * strong {
+            true if likeness >= 0.999 && texture >= 0.965 => Edit::Sure,
+            true if likeness >= 0.98 && texture >= 0.87 => Edit::Likely,
+            _ if likeness >= 0.9 => Edit::LookAlike,
+            _ => Edit::Unrelated,
+        }
     }
 
     fn compare(&self, other: &Self, least_likeness: f32) -> Match {
@@ -99,17 +143,25 @@ impl<'a> Candidate<'a> {
 
 struct Search {
     same_picture: Partition,
+    same_or_edited: Partition,
     alike: Partition,
+    likely_edits: FxHashSet<(FileId, FileId)>,
+    /// By file.
+    has_look_alike: Vec<bool>,
     least_likeness: f32,
 }
 
 impl Search {
-    fn run(&mut self, candidates: &[Candidate]) {
+    fn run(&mut self, candidates: &mut [Candidate]) {
         // Codes differ in the share of their bits that the angle between the outlines is of a half turn.
         let expected_bits = self.least_likeness.min(0.99).acos() / std::f32::consts::PI * u128::BITS as f32;
         let most_bits = (2.0 * expected_bits) as u32 + 6;
         let mut order: Vec<(u32, u32)> = Vec::with_capacity(candidates.len());
         for sort in 0..=SORTS {
+            for candidate in candidates.iter_mut().filter(|_| sort % SORTS_A_POSITION == 0 && sort < SORTS) {
+                candidate.turn = candidate.stats.fingerprint.standard_turn(sort.into());
+                candidate.code = candidate.stats.fingerprint.code(candidate.turn);
+            }
             // The last sort brings equal pixels together, even among many pictures with one code.
             let key = |candidate: &Candidate| match sort {
                 SORTS => candidate.stats.fingerprint.digest(),
@@ -129,6 +181,12 @@ impl Search {
                 }
             }
         }
+        // Among leaves on one background, or forms, some pair is always near enough by chance.
+        for (a, b) in std::mem::take(&mut self.likely_edits) {
+            if !self.has_look_alike[a as usize] && !self.has_look_alike[b as usize] {
+                self.join_edit(a, b);
+            }
+        }
     }
 
     fn compare(&mut self, a: &Candidate, b: &Candidate) {
@@ -138,10 +196,22 @@ impl Search {
         let found = a.compare(b, self.least_likeness);
         if found == Match::SamePicture {
             self.same_picture.join(a.file, b.file);
+            return self.join_edit(a.file, b.file);
         }
-        if found != Match::Different {
+        if found == Match::Alike {
             self.alike.join(a.file, b.file);
         }
+        match a.compare_turned(b) {
+            Edit::Sure => self.join_edit(a.file, b.file),
+            Edit::Likely => _ = self.likely_edits.insert((a.file.min(b.file), a.file.max(b.file))),
+            Edit::LookAlike => [a, b].iter().for_each(|one| self.has_look_alike[one.file as usize] = true),
+            Edit::Unrelated => {}
+        }
+    }
+
+    fn join_edit(&mut self, a: FileId, b: FileId) {
+        self.same_or_edited.join(a, b);
+        self.alike.join(a, b);
     }
 }
 

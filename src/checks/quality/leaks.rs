@@ -19,7 +19,7 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups, plan: &Pla
         |set: LoaderSet| apart.iter().filter(move |(first, second)| set & first != 0 && set & second != 0);
     let is_leak = |files: &[FileId]| broken(readers(files)).next().is_some() && !is_blank(context, files[0]);
 
-    let mut leaks: Vec<_> = pictures.within(&groups.same_picture).filter(|group| is_leak(group)).collect();
+    let mut leaks: Vec<_> = pictures.within(&groups.same_or_edited).filter(|group| is_leak(group)).collect();
     let mut grouped = vec![false; pictures.read_by.len()];
     leaks.iter().flatten().for_each(|file| grouped[*file as usize] = true);
     let listed_twice = pictures.files().filter(|file| !grouped[*file as usize] && is_leak(&[*file]));
@@ -41,8 +41,8 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups, plan: &Pla
         "split-leak",
         Severity::Silent,
         format!("{} shared between {}", count(leaks.len(), "picture is", "pictures are"), names(involved)),
-        "The same picture is in more than one split, as the same file or as a copy that may be resized or \
-         re-encoded. A model is then scored on what it has already seen, and looks better than it is.",
+        "The same picture is in more than one split, as the same file or as a copy that may be resized, \
+         re-encoded, gray, brighter, mirrored or turned. A model is then scored on what it has already seen, and looks better than it is.",
     );
     let note = |file: &FileId| (FileRef::Present(*file), format!("in {}", names(readers(&[*file]))));
     finding.notes = noted(&leaks).map(note).collect();

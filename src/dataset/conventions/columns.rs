@@ -1,6 +1,6 @@
 //! Which of a table's columns hold its splits, its labels and its boxes.
 
-use crate::dataset::table::cells::{float, is_number};
+use crate::dataset::table::cells::{float, is_number, names_picture};
 use crate::dataset::table::{Column, Table, header};
 use crate::dataset::{paths, splits};
 use crate::value::Value;
@@ -153,8 +153,9 @@ impl LabelColumns {
             .iter()
             .filter_map(|name| table.column(name))
             .filter(|column| !taken.contains(column));
-        let is_short =
-            |&column: &usize| table.columns[column].cells().all(|cell| cell.len() <= LONGEST_LABEL);
+        let is_short = |&column: &usize| {
+            table.columns[column].cells().all(|cell| cell.len() <= LONGEST_LABEL && !names_picture(cell))
+        };
         let is_no_index = |&column: &usize| {
             let numbers = table.columns[column].cells().map(|cell| cell.parse::<usize>().ok());
             table.lines.len() <= FEWEST_INDICES

@@ -5,7 +5,7 @@ mod files;
 mod root;
 
 pub use document::Document;
-pub use files::{evidence, evidence_of_broken_file, has_keys};
+pub use files::{candidates, evidence, evidence_of_broken_file, has_keys, is_read};
 
 use crate::dataset::sidecar::Kept;
 use crate::dataset::table::PictureIndex;
@@ -24,7 +24,7 @@ const MOST_NOTES: usize = 1000;
 pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, String> {
     let mut dataset = Dataset::empty(Layout::Coco);
     let index = PictureIndex::new(inventory);
-    let candidates = files::candidates(inventory);
+    let candidates = candidates(inventory);
     let read = |name: &str, file, dataset: &mut Dataset| {
         let split = Reader { inventory, file, dataset, notes: 0 }.split(&index, name);
         split.unwrap_or_else(|obstacle| Split { table: Some(file), ..Split::stopped(name, obstacle) })
@@ -48,8 +48,7 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
         let (name, first) = same_split[0];
         for &(_, file) in same_split {
             let (path, is_first) = (inventory.path(file), file == first);
-            // A file of the same name in another folder is another batch of the split, and not another task.
-            if is_first || paths::name(path) == paths::name(inventory.path(first)) {
+            if is_read(inventory, &candidates, file) {
                 let split = read(if is_first { name } else { path }, file, &mut dataset);
                 dataset.splits.push(split);
             } else if let Some(placeholder) = inventory.placeholder(file) {

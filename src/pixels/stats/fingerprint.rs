@@ -22,6 +22,9 @@ pub struct Fingerprint {
 }
 
 impl Fingerprint {
+    /// The ways to mirror and turn a picture.
+    pub const TURNS: u8 = 8;
+
     pub(super) fn new(raster: &Raster, sketch: &Raster) -> Self {
         let spectrum = cosine_transform(sketch);
         let weighted: [[f32; COARSE]; COARSE] = std::array::from_fn(|down| {
@@ -77,16 +80,75 @@ impl Fingerprint {
         1.0 - differing as f32 / TEXTURE_BITS as f32
     }
 
-    /// The sides of 128 fixed hyperplanes on which the outline lies. Like outlines differ in few bits.
-    pub fn code(&self) -> u128 {
+    /// The fingerprint of the picture after one of its `TURNS`, of which 0 leaves it as it is.
+    pub fn turned(&self, turn: u8) -> Self {
+        let mut texture = [[0; 8]; TEXTURE_BITS / 64];
+        for (down, across) in
+            (0..FREQUENCIES * FREQUENCIES).map(|place| (place / FREQUENCIES, place % FREQUENCIES))
+        {
+            let (from_down, from_across, is_negated) = before_turn(turn, down, across);
+            if let Some((bit, from)) = texture_bit(down, across).zip(texture_bit(from_down, from_across)) {
+                let is_set = self.texture.as_flattened()[from / 8] >> (from % 8) & 1 == 1;
+                texture.as_flattened_mut()[bit / 8] |= u8::from(is_set != is_negated) << (bit % 8);
+            }
+        }
+        Fingerprint { outline: self.turned_outline(turn), texture, ..*self }
+    }
+
+    fn turned_outline(&self, turn: u8) -> [[i8; COARSE]; COARSE] {
+        std::array::from_fn(|down| {
+            std::array::from_fn(|across| {
+                let (down, across, is_negated) = before_turn(turn, down, across);
+                if is_negated { -self.outline[down][across] } else { self.outline[down][across] }
+            })
+        })
+    }
+
+    /// The turn that brings the outline nearest to a fixed pattern, so that a picture and its turned copy come to
+    /// stand alike. A close call can go either way, so there are several patterns to try.
+    pub fn standard_turn(&self, pattern: u64) -> u8 {
+        let signs = xxhash_rust::xxh3::xxh3_64(&pattern.to_le_bytes());
+        // By whether it is transposed, and whether each frequency is odd.
+        let mut sums = [[[0_i32; 2]; 2]; 2];
+        for (down, across) in (0..COARSE * COARSE).map(|place| (place / COARSE, place % COARSE)) {
+            let sign = if signs >> (down * COARSE + across) & 1 == 1 { -1 } else { 1 };
+            sums[0][down % 2][across % 2] += sign * i32::from(self.outline[down][across]);
+            sums[1][down % 2][across % 2] += sign * i32::from(self.outline[across][down]);
+        }
+        let nearness = |turn: &u8| {
+            let [[even, odd_across], [odd_down, odd]] = sums[usize::from(turn >> 2)];
+            let (across, down) = (1 - 2 * i32::from(turn & 1), 1 - i32::from(turn & 2));
+            even + across * odd_across + down * odd_down + across * down * odd
+        };
+        (0..Self::TURNS).max_by_key(nearness).unwrap_or(0)
+    }
+
+    /// The sides of 128 fixed hyperplanes on which the turned outline lies. Like outlines differ in few bits.
+    pub fn code(&self, turn: u8) -> u128 {
         const FLIPS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xC2B2_AE3D_27D4_EB4F];
-        let outline = self.outline.as_flattened();
+        let outline = self.turned_outline(turn);
+        let outline = outline.as_flattened();
         FLIPS.iter().fold(0, |code, flips| {
             let flipped =
                 |index: usize| i16::from(outline[index]) * if flips >> index & 1 == 1 { -1 } else { 1 };
             let sides = hadamard_transform(std::array::from_fn(flipped));
             code << 64 | u128::from(sides.iter().fold(0_u64, |bits, side| bits << 1 | u64::from(*side > 0)))
         })
+    }
+}
+
+/// The frequency that a turn brings here, and whether its sign changes. A mirror changes that of the odd
+/// frequencies along its axis, and a quarter turn transposes them too.
+fn before_turn(turn: u8, down: usize, across: usize) -> (usize, usize, bool) {
+    let is_negated = (turn & 1 != 0 && across % 2 == 1) != (turn & 2 != 0 && down % 2 == 1);
+    if turn & 4 == 0 { (down, across, is_negated) } else { (across, down, is_negated) }
+}
+
+/// Where a finer frequency's sign is kept.
+fn texture_bit(down: usize, across: usize) -> Option<usize> {
+    match down.checked_sub(COARSE) {
+        Some(below) => Some(COARSE * (FREQUENCIES - COARSE) + below * FREQUENCIES + across),
+        None => Some(down * (FREQUENCIES - COARSE) + across.checked_sub(COARSE)?),
     }
 }
 

@@ -78,6 +78,17 @@ impl Moments {
         pairs.map(|(a, b)| a.abs_diff(*b)).max().unwrap_or_default()
     }
 
+    /// The widest gap between two pictures' shares of red, green or blue, which a turn or a change of exposure leaves alone.
+    pub fn hue_distance(&self, other: &Self) -> f32 {
+        let shares = |moments: &Self| {
+            let sums = [0, 1, 2].map(|channel| {
+                moments.means.as_flattened().iter().map(|cell| f32::from(cell[channel])).sum::<f32>()
+            });
+            sums.map(|sum| sum / sums.iter().sum::<f32>().max(1.0))
+        };
+        shares(self).iter().zip(shares(other)).map(|(ours, theirs)| (ours - theirs).abs()).fold(0.0, f32::max)
+    }
+
     pub(super) fn measure(picture: &Decoded) -> Self {
         let raster = &picture.raster;
         let (columns, rows) = (bands(raster.width, raster.height), bands(raster.height, raster.width));

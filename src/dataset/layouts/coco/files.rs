@@ -92,3 +92,10 @@ pub fn candidates(inventory: &Inventory) -> Vec<(&'static str, FileId)> {
     });
     found
 }
+
+/// Whether a split is read from this file. A second one of the first's name, in another folder, is another batch.
+pub fn is_read(inventory: &Inventory, candidates: &[(&str, FileId)], file: FileId) -> bool {
+    let split = candidates.iter().find(|(_, candidate)| *candidate == file).map(|(split, _)| *split);
+    let first = candidates.iter().find(|(other, _)| Some(*other) == split);
+    first.is_some_and(|&(_, first)| paths::name(inventory.path(first)) == paths::name(inventory.path(file)))
+}
