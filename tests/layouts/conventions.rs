@@ -105,6 +105,9 @@ fn label_columns() {
     read("image,score", "a#,0.#\nb#,1.#", "train 6/0");
     read("image,caption", "a#.png,A cat #\na#.png,The cat #\nb#.png,A dog #", "train 9/0");
     read("image,tag", "a#,cat\na#,indoors\nb#,dog\nb#,outdoors", "train 6/2");
+    let mapped =
+        pictures("img/a#.png").with("train.csv", rows("a#.png")).with("label_map.json", r#"{"0": "cat"}"#);
+    assert_read(mapped, Table, "train 3/0");
     let by_name = json!({"a1.png": "cat", "a2.png": "dog", "a3.png": "cat"});
     assert_read(pictures("a#.png").with("labels.json", by_name.to_string()), Table, "train 3/2");
 }

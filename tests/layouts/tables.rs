@@ -126,6 +126,7 @@ fn a_blank_label_is_named_by_its_line() {
     let report = listed("t.csv", CLEAN.replace("dog", "")).report();
     assert_eq!(notes(&only(&report, "blank-label", Silent, "t.csv")), ["no label on line 3"]);
     assert_eq!(report.dataset.splits[0].class_counts, [2], "the other rows keep their labels");
+    only(&listed("t.csv", CLEAN.replace("dog", "n/a")).report(), "blank-label", Silent, "t.csv");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Which of a table's columns hold its splits, its labels and its boxes.
 
-use crate::dataset::table::cells::{float, is_number, names_picture};
+use crate::dataset::table::cells::{float, is_blank, is_number, names_picture};
 use crate::dataset::table::{Column, Table, header};
 use crate::dataset::{paths, splits};
 use crate::value::Value;
@@ -222,8 +222,7 @@ impl LabelColumns {
                 let cell = table.columns[*column].cell(row).trim();
                 // A blank among numbers makes pandas write 1 as 1.0.
                 let whole = cell.strip_suffix(".0").filter(|whole| is_number(whole));
-                Some(whole.unwrap_or(cell))
-                    .filter(|cell| !cell.is_empty() && !paths::is_one_of(cell, &["nan", "null"]))
+                Some(whole.unwrap_or(cell)).filter(|cell| !is_blank(cell))
             }
             LabelColumns::OneHot(columns) => {
                 let mut set = columns

@@ -172,12 +172,11 @@ impl SideTables {
             let table = match read(inventory, file) {
                 Ok(table) => with_siblings(inventory, file, table, &candidates),
                 Err(obstacle) => {
-                    // Small JSON of another form is a note of some kind, and a blank list beside its picture is no list.
-                    let is_note = is_whole
-                        && matches!(obstacle, Obstacle::Gap(_))
-                        && is_small
-                        && !is_named
-                        && !names_pictures;
+                    // Small JSON of another form that names no picture is a note, such as a map of the classes.
+                    let is_map = !paths::has_word(paths::stem(path), &["annotation", "annotations"])
+                        && splits::split_in(paths::stem(path)).is_none();
+                    let is_note =
+                        matches!(obstacle, Obstacle::Gap(_)) && is_small && is_map && !names_pictures;
                     let is_meant = is_named || names_pictures || has_image_header(inventory, file);
                     self.broken.extend((!is_note).then(|| Broken::new(inventory, file, obstacle, is_meant)));
                     continue;

@@ -35,3 +35,7 @@ pub fn is_number(cell: &str) -> bool {
 pub fn names_picture(cell: &str) -> bool {
     crate::dataset::paths::has_image_extension(cell.trim())
 }
+
+pub fn is_blank(cell: &str) -> bool {
+    MISSING.contains(&cell)
+}
