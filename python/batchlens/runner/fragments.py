@@ -18,7 +18,6 @@ from . import sources
 
 BATCH_SIZE = 32
 _LAST_VALUE = "__last_value__"
-_PICTURES = (".jpg", ".jpeg", ".png", ".ppm", ".bmp", ".pgm", ".tif", ".tiff", ".webp")
 
 _OWN_NAMES = "torch torchvision PIL cv2 os sys json csv math random re yaml imageio"
 _MODULES = {
@@ -87,8 +86,8 @@ def _library_name(name: str, text: str) -> tuple[str, Any] | None:
 
 
 def _pictures() -> list[str]:
-    catalogue = files.catalogue()
-    return [f"{catalogue.root}/{path}" for path in catalogue.paths if path.lower().endswith(_PICTURES)]
+    catalogue, folder = files.catalogue(), importlib.import_module("torchvision.datasets.folder")
+    return [f"{catalogue.root}/{path}" for path in catalogue.paths if folder.is_image_file(path)]
 
 
 def _dataset_path(wanted: str) -> str | None:

@@ -1,14 +1,17 @@
 //! How datasets that have no one loader say what their splits and labels are: lists, tables and names.
 
+mod broken;
+mod candidates;
 mod columns;
 mod names;
 mod side_table;
 mod side_tables;
 
+pub use candidates::may_name_pictures;
 pub use columns::{LabelColumns, is_label_header};
 pub use names::{class_folder, labels_from_paths};
 pub use side_table::{Part, SideTable};
-pub use side_tables::{SideTables, may_name_pictures};
+pub use side_tables::SideTables;
 
 use super::table::PictureIndex;
 use super::{Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, Sample, Split, splits};

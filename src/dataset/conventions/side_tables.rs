@@ -1,34 +1,15 @@
 //! All the tables and lists beside the pictures, and the one that speaks for each split.
 
 use super::LabelColumns;
+use super::broken::Broken;
+use super::candidates::{self, Candidate};
 use super::side_table::{Part, SideTable, SplitsFrom};
-use crate::dataset::sidecar::Kept;
-use crate::dataset::table::{Header, PictureIndex, Table, TableFault, cells, header};
+use crate::dataset::table::PictureIndex;
 use crate::dataset::{
-    Dataset, FileId, FileRef, Gap, Inventory, LayoutOptions, Obstacle, ProblemKind, Refusal, RefusalKind,
-    Split, paths, splits, text,
+    Dataset, FileId, FileRef, Gap, Inventory, LayoutOptions, Obstacle, Split, paths, splits,
 };
-use crate::value::PyError;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
-
-/// No more are read: those named for a split first, and then the shallowest.
-const MOST_CANDIDATES: usize = 256;
-const GLANCED_BYTES: usize = 64 << 10;
-/// With a split's word, these are all that a file is known by when there is nothing in it to go by.
-const TABLE_WORDS: [&str; 9] = [
-    "label",
-    "labels",
-    "annotation",
-    "annotations",
-    "metadata",
-    "partition",
-    "split",
-    "truth",
-    "groundtruth",
-];
-const OUTPUT_WORDS: [&str; 9] =
-    ["submission", "log", "logs", "history", "results", "metrics", "predictions", "readme", "stats"];
 
 #[derive(Default)]
 pub struct SideTables {
@@ -36,70 +17,6 @@ pub struct SideTables {
     /// Each split's table and part, as indices.
     chosen: Vec<(usize, usize)>,
     broken: Vec<Broken>,
-}
-
-/// A file that would be a table of the pictures, if it could be read.
-struct Broken {
-    file: FileId,
-    split: Option<String>,
-    obstacle: Obstacle,
-    /// Whether its name or its first rows show that it is meant as one.
-    is_meant: bool,
-    why: String,
-}
-
-fn is_named_as_table(path: &str) -> bool {
-    let stem = paths::stem(path);
-    (splits::split_in(stem).is_some() || paths::has_word(stem, &TABLE_WORDS))
-        && !paths::has_word(stem, &OUTPUT_WORDS)
-}
-
-/// Whether a glance at a file's start finds a picture's name in it.
-pub fn may_name_pictures(inventory: &Inventory, index: &PictureIndex, file: FileId) -> bool {
-    let head = inventory.head(file);
-    let text = text::decode(&head[..head.len().min(GLANCED_BYTES)]);
-    let is_separator = |letter: char| letter.is_whitespace() || ",;|\"".contains(letter);
-    // A count of steps is a picture's name by chance, unless the file or a header says otherwise.
-    let counts_numbers = is_named_as_table(inventory.path(file))
-        || text
-            .lines()
-            .take(4)
-            .flat_map(|line| line.split(is_separator))
-            .any(|cell| header::image_rank(cell).is_some());
-    let is_name = |cell: &str| {
-        let stem = cell.rsplit(['/', '\\']).next().unwrap_or_default();
-        let is_count = !stem.starts_with('0') && stem.len() < 7 && cells::is_number(stem);
-        cells::names_picture(cell)
-            || ((counts_numbers || !is_count || stem.len() < cell.len())
-                && stem != "0"
-                && index.named(stem).next().is_some())
-    };
-    text.split(is_separator).any(is_name)
-}
-
-fn candidates(inventory: &Inventory, index: &PictureIndex) -> Vec<FileId> {
-    let is_candidate = |&file: &FileId| {
-        let path = inventory.path(file);
-        let is_partner = || {
-            splits::split_called(paths::stem(path)).is_none()
-                && index.named(paths::stem(path)).next().is_some()
-        };
-        paths::has_extension(path, Table::EXTENSIONS)
-            && !paths::is_clutter(path)
-            && !paths::stem(path).to_lowercase().contains("submission")
-            && !is_partner()
-    };
-    let mut files: Vec<FileId> = inventory.ids().filter(is_candidate).collect();
-    files.sort_by_cached_key(|&file| {
-        let path = inventory.path(file);
-        (
-            splits::split_called(paths::stem(path)).is_none(),
-            path.matches('/').count(),
-            inventory.extension(file) == "json",
-        )
-    });
-    files.truncate(MOST_CANDIDATES);
-    files
 }
 
 impl SideTables {
@@ -126,7 +43,7 @@ impl SideTables {
         for (field, split, path) in named {
             let file =
                 inventory.find(&path).ok_or_else(|| format!("{field}: there is no file \"{path}\""))?;
-            match read(inventory, file) {
+            match candidates::read(inventory, file) {
                 Ok(table) => tables.sound.push(SideTable::open(
                     inventory,
                     index,
@@ -151,49 +68,25 @@ impl SideTables {
         options: &LayoutOptions,
         whole: Option<&str>,
     ) -> Result<(), String> {
-        let candidates = candidates(inventory, index);
+        let candidates = candidates::all(inventory, index);
         let mut unmet = None;
-        for &file in &candidates {
-            let path = inventory.path(file);
-            let (is_named, names_pictures) =
-                (is_named_as_table(path), may_name_pictures(inventory, index, file));
-            let is_list = paths::has_extension(path, &["txt"]);
-            let is_output = paths::has_word(paths::stem(path), &OUTPUT_WORDS);
-            let is_hollow = !is_output && inventory.placeholder(file).is_some();
-            let is_whole = matches!(inventory.kept(file), Some(Kept::Whole(_)));
-            let is_small = is_whole && inventory.head(file).len() < GLANCED_BYTES && !is_output;
-            let is_asked_for = options.image_column.is_some() && !is_list;
-            if !(names_pictures
-                || is_asked_for
-                || if is_list { is_named && is_hollow } else { is_named || is_hollow || is_small })
-            {
+        for candidate in candidates.iter().map(|&file| Candidate::glance(inventory, index, file)) {
+            let file = candidate.file;
+            if !candidate.is_worth_reading(inventory, options) {
                 continue;
             }
-            let table = match read(inventory, file) {
-                Ok(table) => with_siblings(inventory, file, table, &candidates),
+            let table = match candidates::read(inventory, file) {
+                Ok(table) => candidates::with_siblings(inventory, file, table, &candidates),
                 Err(obstacle) => {
-                    // Small JSON of another form that names no picture is a note, such as a map of the classes.
-                    let is_map = !paths::has_word(paths::stem(path), &["annotation", "annotations"])
-                        && splits::split_in(paths::stem(path)).is_none();
-                    let is_note =
-                        matches!(obstacle, Obstacle::Gap(_)) && is_small && is_map && !names_pictures;
-                    let is_meant = is_named || names_pictures || has_image_header(inventory, file);
-                    self.broken.extend((!is_note).then(|| Broken::new(inventory, file, obstacle, is_meant)));
+                    self.broken.extend(candidate.unread(inventory, obstacle));
                     continue;
                 }
             };
-            let is_of_images = table.columns.iter().any(|column| header::is_for_images(&column.name));
+            let is_of_images = candidates::has_image_column(&table);
             match SideTable::open(inventory, index, options, (file, table), whole) {
                 Ok(found) => self.sound.push(found),
                 Err(why) => {
-                    let is_split = splits::split_called(paths::stem(path)).is_some();
-                    if !is_list && (is_split || (is_named && is_of_images)) {
-                        let gap = Gap::new(
-                            format!("{path} was not followed: no column of it names a picture that is here"),
-                            [file],
-                        );
-                        self.broken.push(Broken::new(inventory, file, gap.into(), true));
-                    }
+                    self.broken.extend(candidate.unfollowed(inventory, is_of_images));
                     unmet.get_or_insert(why);
                 }
             }
@@ -351,75 +244,4 @@ impl SideTables {
     pub fn note_broken(&self, dataset: &mut Dataset) {
         self.broken.iter().for_each(|broken| broken.note(dataset, true));
     }
-}
-
-impl Broken {
-    fn new(inventory: &Inventory, file: FileId, obstacle: Obstacle, is_meant: bool) -> Self {
-        let path = inventory.path(file);
-        let why = match (&obstacle, inventory.placeholder(file)) {
-            (Obstacle::Gap(gap), _) => gap.what.clone(),
-            (_, Some(placeholder)) => format!("{path} is {placeholder}"),
-            (Obstacle::Refusal(refusal), _) if refusal.kind == RefusalKind::EmptySplit => {
-                format!("{path} has no rows")
-            }
-            (Obstacle::Refusal(refusal), _) => {
-                format!("{path} gives {}", refusal.error.as_printed().trim_end())
-            }
-        };
-        Broken { file, split: splits::split_of_path(path).map(str::to_owned), obstacle, is_meant, why }
-    }
-
-    fn note(&self, dataset: &mut Dataset, is_worth_a_word: bool) {
-        if self.is_meant && is_worth_a_word {
-            dataset.report(ProblemKind::NotFollowed, self.file, self.why.clone());
-        }
-    }
-}
-
-/// A table that has rows.
-fn read(inventory: &Inventory, file: FileId) -> Result<Table, Obstacle> {
-    let table = Table::open(inventory, file)?;
-    let raises = |error| Err(Refusal::new(RefusalKind::UnreadableTable, error, [file]).into());
-    match table.columns.first() {
-        _ if table.lines.is_empty() => match text::strict(inventory.head(file)) {
-            Err(error) if !has_image_header(inventory, file) => raises(error),
-            _ => Err(Refusal::no_samples([file])
-                .with_detail(format!("{} has no rows.", inventory.path(file)))
-                .into()),
-        },
-        // Any text parses as a list, and the code then fails on the first column or file that it asks for.
-        Some(_) if inventory.placeholder(file).is_some() => {
-            raises(PyError::new("KeyError", "the column of file names"))
-        }
-        _ => Ok(table),
-    }
-}
-
-fn has_image_header(inventory: &Inventory, file: FileId) -> bool {
-    let head = inventory.head(file);
-    let table: Result<Table, TableFault> =
-        Table::read(inventory.path(file), &head[..head.len().min(GLANCED_BYTES)], Header::Detected);
-    table.is_ok_and(|table| table.columns.iter().any(|column| header::is_for_images(&column.name)))
-}
-
-/// A list of `id name` takes in the lists of `id value` beside it, each as a column under that file's name.
-fn with_siblings(inventory: &Inventory, file: FileId, mut table: Table, candidates: &[FileId]) -> Table {
-    let is_keyed = |table: &Table| !table.has_header && table.columns.len() == 2;
-    if !is_keyed(&table)
-        || !cells::is_number(table.columns[0].cell(0))
-        || !cells::names_picture(table.columns[1].cell(0))
-    {
-        return table;
-    }
-    let home = paths::parent(inventory.path(file));
-    for &other in
-        candidates.iter().filter(|&&other| other != file && paths::parent(inventory.path(other)) == home)
-    {
-        let is_sibling =
-            |sibling: &Table| is_keyed(sibling) && sibling.columns[0].cells().eq(table.columns[0].cells());
-        if let Some(sibling) = Table::open(inventory, other).ok().filter(is_sibling) {
-            table.add_column(paths::stem(inventory.path(other)), sibling.columns[1].cells());
-        }
-    }
-    table
 }
