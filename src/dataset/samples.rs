@@ -143,6 +143,10 @@ impl Sample {
         self.label.into_iter().chain(self.boxes().iter().map(|found| found.class))
     }
 
+    pub fn target(&self) -> Option<&[u32]> {
+        self.extras.as_ref()?.target.as_deref()
+    }
+
     pub fn mask(&self) -> Option<&FileRef> {
         self.extras.as_ref()?.mask.as_ref()
     }

@@ -107,7 +107,7 @@ pub fn alternatives(usual: &Pipeline, layout: Layout) -> Vec<(&'static str, Pipe
         Layout::Yolo => return Vec::new(),
         Layout::Coco => {
             changed.dataloader.collate_fn = None;
-            return vec![("With the default collate", changed)];
+            return vec![("With default_collate", changed)];
         }
         _ if changed.transforms.iter().any(|step| is_conversion(&step)) => {
             changed.transforms.retain(|step| !is_conversion(&step));

@@ -142,12 +142,11 @@ impl<'a> SampleMaker<'a> {
         let is_label = |&column: &usize| Some(&split.columns[column]) == split.label_column.as_ref();
         let has_labels = split.has_labels() && !columns.iter().any(is_label);
         let is_stacked = self.pipeline.collate() != Collate::List;
-        let mut targets = Targets::new(&split.outlines);
+        let mut targets = Targets::new(&split.outlines, samples.iter().filter_map(|sample| sample.target()));
         for sample in samples {
             let (image, mut sources) = self.picture(sample);
             let cells: Vec<Value> = columns.iter().map(|column| self.cell(sample, *column)).collect();
-            let target = sample.extras.as_ref().and_then(|extras| extras.target.as_deref());
-            let target = target.map(|target| targets.id(if is_stacked { target } else { &[] }));
+            let target = sample.target().map(|target| targets.id(if is_stacked { target } else { &[] }));
             if let Some(table) =
                 split.table.filter(|_| sample.refusal().is_none() && (!cells.is_empty() || target.is_some()))
             {

@@ -175,3 +175,16 @@ fn a_coco_file_that_is_cut_short() {
         pictures("img/#.png").with("coco.json", r#"{"images": [{"id": 1, "file_name": "1.p"#).report();
     only(&report, "bad-annotation", Crash, "coco.json");
 }
+
+#[test]
+fn the_default_collate_fails_on_one_longer_polygon_among_even_counts() {
+    let with_last = |points: usize| {
+        let annotation = |id: usize| {
+            let polygon = vec![1; if id == 29 { points } else { 6 }];
+            json!({"id": id, "image_id": id / 10 + 1, "category_id": 7, "bbox": [8, 8, 16, 16], "segmentation": [polygon]})
+        };
+        let folder = coco(|file| file["annotations"] = (0..30).map(annotation).collect());
+        folder.try_report(json!({"dataloader": {"batch_size": 3}})).unwrap().verdict
+    };
+    assert_eq!((with_last(6), with_last(8)), (Verdict::Passes, Verdict::Crashes));
+}

@@ -109,8 +109,7 @@ fn loaded_size(context: &Context, file: &FileRef) -> Option<Size> {
 fn uneven_targets(context: &Context) -> Option<Finding> {
     context.pipeline.filter(|pipeline| pipeline.collate() == Collate::List)?;
     let (split, fewest, most) = context.dataset.splits.iter().find_map(|split| {
-        let counts =
-            || split.samples.iter().filter_map(|sample| Some(sample.extras.as_ref()?.target.as_ref()?.len()));
+        let counts = || split.samples.iter().filter_map(|sample| Some(sample.target()?.len()));
         Some((split, counts().min()?, counts().max()?)).filter(|(_, fewest, most)| fewest < most)
     })?;
     let message = format!(

@@ -92,9 +92,12 @@ impl<'a> Candidate<'a> {
 
     /// Only a picture with much detail of its own is known again after an edit: a drawn arrow is any other one, turned.
     fn compare_turned(&self, other: &Self) -> Edit {
-        let (ours, theirs) =
-            (self.stats.fingerprint.turned(self.turn), other.stats.fingerprint.turned(other.turn));
-        let (likeness, texture) = (ours.likeness(&theirs), ours.texture_agreement(&theirs));
+        let (ours, theirs) = (&self.stats.fingerprint, &other.stats.fingerprint);
+        let likeness = ours.turned_likeness(self.turn, theirs, other.turn);
+        if likeness < 0.98 {
+            return if likeness >= 0.9 { Edit::LookAlike } else { Edit::Unrelated };
+        }
+        let texture = ours.turned(self.turn).texture_agreement(&theirs.turned(other.turn));
         let (faint, strong) =
             (ours.contrast().min(theirs.contrast()), ours.contrast().max(theirs.contrast()));
         let is_gray = |picture: &Self| picture.stats.scores.colourfulness() < 0.02;
@@ -104,9 +107,8 @@ impl<'a> Candidate<'a> {
         let is_distinctive = is_photo && ours.intricacy().min(theirs.intricacy()) >= 3.0 && faint >= 2.0;
         match is_distinctive && has_hue && faint >= 0.6 * strong {
             true if likeness >= 0.999 && texture >= 0.965 => Edit::Sure,
-            true if likeness >= 0.98 && texture >= 0.87 => Edit::Likely,
-            _ if likeness >= 0.9 => Edit::LookAlike,
-            _ => Edit::Unrelated,
+            true if texture >= 0.87 => Edit::Likely,
+            _ => Edit::LookAlike,
         }
     }
 

@@ -95,6 +95,12 @@ impl Fingerprint {
         Fingerprint { outline: self.turned_outline(turn), texture, ..*self }
     }
 
+    /// `likeness` after a turn of each, for less work than turning all of both.
+    pub fn turned_likeness(&self, turn: u8, other: &Self, other_turn: u8) -> f32 {
+        let with = |outline| Fingerprint { outline, ..Fingerprint::default() };
+        with(self.turned_outline(turn)).likeness(&with(other.turned_outline(other_turn)))
+    }
+
     fn turned_outline(&self, turn: u8) -> [[i8; COARSE]; COARSE] {
         std::array::from_fn(|down| {
             std::array::from_fn(|across| {
