@@ -204,3 +204,14 @@ test("the report ends with the next command, and that command runs", () => {
   );
   assert.equal(batchlens(["clean", "my data", "--out", "my data-clean"], { cwd }).status, 0);
 });
+
+test("one folder that is both train and val is kept, and its leak is left to the user", () => {
+  const files = { "data.yaml": "train: images/all\nval: images/all\nnames: [cat]\n" };
+  for (const index of [1, 2, 3]) {
+    files[`images/all/${index}.png`] = Object.values(pets())[index];
+    files[`labels/all/${index}.txt`] = "0 0.5 0.5 0.2 0.2\n";
+  }
+  const { out, record } = clean(folderOf(files));
+  assert.deepEqual(filesIn(out), Object.keys(files).toSorted());
+  assert.match(record.notes.join("\n"), /split-leak is left as it is/);
+});

@@ -40,6 +40,17 @@ impl<'a> Dropping<'a> {
         self.samples.len()
     }
 
+    /// The name of a split that would lose all its samples.
+    pub fn emptied_split(&self) -> Option<&'a str> {
+        let mut end = 0;
+        self.context.dataset.splits.iter().find_map(|split| {
+            let mut places = end..end + split.samples.len();
+            end = places.end;
+            (!places.is_empty() && places.all(|place| self.samples.contains_key(&place)))
+                .then_some(split.name.as_str())
+        })
+    }
+
     pub fn absorb(&mut self, other: Dropping) {
         for (sample, why) in other.samples {
             self.samples.entry(sample).or_insert(why);
