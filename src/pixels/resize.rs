@@ -181,9 +181,14 @@ impl Raster {
                 let mut sums = vec![0; self.row_bytes()];
                 for (first, weights) in taps.iter() {
                     sums.fill(HALF);
-                    for (y, weight) in (first as u32..).zip(weights) {
-                        for (sum, input) in sums.iter_mut().zip(self.row(y)) {
-                            *sum += i32::from(*input) * weight;
+                    // Four rows at a time, which spares most of the trips to `sums`.
+                    for (y, weights) in (first as u32..).step_by(4).zip(weights.chunks(4)) {
+                        let [w0, w1, w2, w3] = std::array::from_fn(|at| weights.get(at).map_or(0, |w| *w));
+                        let row = |at: u32| self.row((y + at).min(self.height - 1));
+                        let columns = row(0).iter().zip(row(1)).zip(row(2).iter().zip(row(3)));
+                        for (sum, ((a, b), (c, d))) in sums.iter_mut().zip(columns) {
+                            let [a, b, c, d] = [*a, *b, *c, *d].map(i32::from);
+                            *sum += a * w0 + b * w1 + c * w2 + d * w3;
                         }
                     }
                     data.extend(sums.iter().map(|sum| to_byte(*sum)));

@@ -8,6 +8,7 @@ use super::tables::{
 use super::{ColourSpace, Jpeg, Process, READ_SIZE, Stage};
 use crate::scan::Depth;
 use crate::scan::bytes::{contains, up_to};
+use wide::u8x16;
 
 const END_OF_IMAGE: u8 = 0xD9;
 /// Storage that fails leaves zeros. Flat areas can too, so they only prompt a closer look.
@@ -347,12 +348,13 @@ fn has_zero_run(data: &[u8]) -> bool {
 
 /// Where 0xFF stands, but for stretches in which each is only a stuffed byte. Those are ruled out in bulk.
 fn possible_markers(data: &[u8]) -> impl Iterator<Item = usize> {
-    const STRETCH: usize = 256;
+    const STRETCH: usize = 512;
     let may_hold_one = |start: &usize| {
         data[*start..].first_chunk::<{ STRETCH + 1 }>().is_none_or(|bytes| {
+            let vectors = |bytes| <[u8]>::as_chunks(bytes).0.iter().map(|lanes| u8x16::new(*lanes));
             let after_ones =
-                bytes.iter().zip(&bytes[1..]).map(|(byte, next)| if *byte == 0xFF { *next } else { 0 });
-            after_ones.fold(0, |any, next| any | next) != 0
+                vectors(bytes).zip(vectors(&bytes[1..])).map(|(byte, next)| byte.cmp_eq(u8x16::MAX) & next);
+            !after_ones.fold(u8x16::ZERO, |any, next| any | next).cmp_eq(u8x16::ZERO).all()
         })
     };
     (0..data.len()).step_by(STRETCH).filter(may_hold_one).flat_map(|start| {

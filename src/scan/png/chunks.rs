@@ -55,6 +55,17 @@ pub fn inspect(bytes: &[u8], depth: Depth) -> Picture {
     Picture { frames, damage: png.damage(), details: Details::Png(png), ..picture }
 }
 
+/// The bodies of the first run of IDAT chunks, in a file whose chunks are sound.
+pub fn image_data(bytes: &[u8]) -> Vec<&[u8]> {
+    let mut rest = up_to(bytes, SIGNATURE_BYTES, bytes.len());
+    let chunks = std::iter::from_fn(|| {
+        let (name, body) = (array(rest, 4)?, up_to(rest, 8, be32(rest, 0)? as usize));
+        rest = up_to(rest, 12 + body.len(), rest.len());
+        Some((&name == b"IDAT", body))
+    });
+    chunks.skip_while(|(is_data, _)| !is_data).map_while(|(is_data, body)| is_data.then_some(body)).collect()
+}
+
 /// Follows the lengths from a chunk's start as Pillow does with LOAD_TRUNCATED_IMAGES, whatever the names.
 fn leads_past_end(mut rest: &[u8]) -> bool {
     while let Some(length) = be32(rest, 0) {

@@ -1,46 +1,33 @@
+use super::plain;
 use crate::scan::decode::Tolerance;
 use crate::scan::limits::MAX_DECODED_BYTES;
 use crate::scan::stored::{gray_scale, unpack};
 use crate::scan::{Colour, Details, Picture, Samples, Stored};
-use std::borrow::Cow;
 use std::io::Cursor;
-
-/// The decoder stops at the last row, and libpng at the stream's end. Told of one more row, it holds the last
-/// real one back until it has met that end. Any other kind of file has to be inflated a second time.
-fn one_row_taller(bytes: &[u8], picture: &Picture) -> Result<Vec<u8>, String> {
-    const HEIGHT: std::ops::Range<usize> = 20..24;
-    let is_plain = matches!(&picture.details, Details::Png(png) if !png.interlaced && !png.animated);
-    if !is_plain || bytes.get(12..16) != Some(b"IHDR") {
-        return Err("its stream must be checked by itself".into());
-    }
-    let mut file = bytes.to_vec();
-    file[HEIGHT].copy_from_slice(&(picture.height + 1).to_be_bytes());
-    Ok(file)
-}
 
 pub fn decode(bytes: &[u8], picture: &Picture, tolerance: Tolerance) -> Result<Stored, String> {
     let mut options = png::DecodeOptions::default();
     // The chunk walk has checked the CRCs.
     options.set_ignore_crc(true);
-    options.set_ignore_adler32(tolerance == Tolerance::Lenient);
+    options.set_ignore_adler32(true);
     options.set_ignore_text_chunk(true);
     options.set_ignore_iccp_chunk(true);
-    let is_strict = tolerance == Tolerance::Strict;
-    let file = if is_strict { Cow::Owned(one_row_taller(bytes, picture)?) } else { Cow::Borrowed(bytes) };
-    let mut decoder = png::Decoder::new_with_options(Cursor::new(&*file), options);
+    let mut decoder = png::Decoder::new_with_options(Cursor::new(bytes), options);
     decoder.set_limits(png::Limits { bytes: MAX_DECODED_BYTES as usize });
     let mut reader = decoder.read_info().map_err(|error| error.to_string())?;
-    let mut data = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];
-    if is_strict {
-        let row_bytes = data.len() / (picture.height as usize + 1);
-        data.truncate(data.len() - row_bytes);
-        for row in data.chunks_exact_mut(row_bytes) {
-            reader.read_row(row).map_err(|error| error.to_string())?.ok_or("a row is missing")?;
-        }
+    let length = reader.output_buffer_size().ok_or("the picture is too large")?;
+    let data = if tolerance == Tolerance::Strict {
+        let is_plain = matches!(&picture.details, Details::Png(png) if !png.interlaced && !png.animated);
+        is_plain
+            .then(|| plain::rows(bytes, picture))
+            .flatten()
+            .ok_or("its stream must be checked by itself")?
     } else {
+        let mut data = vec![0; length];
         // What it has decoded before an error is kept.
         let _ = reader.next_frame(&mut data);
-    }
+        data
+    };
 
     let Picture { width, height, colour, bits, .. } = *picture;
     let scale = if colour == Colour::Gray && bits < 8 { gray_scale(bits) } else { 1 };

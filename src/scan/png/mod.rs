@@ -2,6 +2,7 @@
 
 mod chunks;
 mod decode;
+mod plain;
 mod rows;
 
 pub(super) use chunks::inspect;

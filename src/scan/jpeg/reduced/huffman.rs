@@ -97,13 +97,19 @@ impl Bits<'_> {
     pub fn finish_block(&mut self, mut position: usize, codes: &Codes, skips: &Skips) -> Option<()> {
         while position < 64 {
             self.refill()?;
-            let skip = skips.0[self.window()];
-            // A full block has no end code, so the later codes of a skip may be the next block's.
-            if position + usize::from(skip.step_before_last) < 64 {
+            // One refill is enough for two, since each is at most a window and a value of 15 bits.
+            for _ in 0..2 {
+                let skip = skips.0[self.window()];
+                // A full block has no end code, so the later codes of a skip may be the next block's.
+                if position + usize::from(skip.step_before_last) >= 64 {
+                    position += self.read(codes)?.0;
+                    break;
+                }
                 self.consume(skip.bits);
                 position += usize::from(skip.step);
-            } else {
-                position += self.read(codes)?.0;
+                if position >= 64 {
+                    break;
+                }
             }
         }
         (position == 64 || position >= END_OF_BLOCK.into()).then_some(())

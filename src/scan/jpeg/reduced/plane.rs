@@ -3,6 +3,7 @@
 use super::huffman::{Bits, Codes, Skips};
 use crate::pixels::with_wide_vectors;
 use std::f32::consts::{FRAC_1_SQRT_2, PI};
+use wide::{i16x8, i32x4, u8x16};
 
 const FRACTION_BITS: u32 = 12;
 /// The frequencies, across and down, of the first coefficients in a block's order.
@@ -12,7 +13,8 @@ const ZIGZAG: [(u8, u8); 25] = [
     (3, 1), (4, 0), (5, 0), (4, 1), (3, 2), (2, 3), (1, 4), (0, 5), (0, 6), (1, 5), (2, 4), (3, 3),
 ];
 
-type Square<const SIDE: usize> = [[i32; SIDE]; SIDE];
+/// A vector for each line, of which `SIDE` lanes count. That leaves the plain registers to the bits.
+type Square<const SIDE: usize> = [i32x4; SIDE];
 
 pub struct Plane<'a, const SIDE: usize> {
     dc: &'a Codes,
@@ -39,13 +41,15 @@ impl<'a, const SIDE: usize> Plane<'a, SIDE> {
         units: (usize, usize),
     ) -> Self {
         let cosines: [[f32; SIDE]; 8] = std::array::from_fn(mean_cosines);
-        let mut patterns = [[[0; SIDE]; SIDE]; ZIGZAG.len() + 1];
+        let mut patterns = [[i32x4::ZERO; SIDE]; ZIGZAG.len() + 1];
         for ((pattern, (across, down)), step) in
             patterns.iter_mut().zip(&ZIGZAG[..Self::WANTED]).zip(quantization)
         {
             let scale = f32::from(*step) * (1 << FRACTION_BITS) as f32;
             let row = |vertical: f32| {
-                cosines[usize::from(*across)].map(|cosine| (cosine * vertical * scale).round() as i32)
+                let weight =
+                    |x: usize| (cosines[usize::from(*across)][x % SIDE] * vertical * scale).round() as i32;
+                i32x4::new(std::array::from_fn(weight))
             };
             *pattern = cosines[usize::from(*down)].map(row);
         }
@@ -72,9 +76,10 @@ impl<'a, const SIDE: usize> Plane<'a, SIDE> {
                 for y in row * down..(row + 1) * down {
                     for x in column * across..(column + 1) * across {
                         for (line, levels) in self.read_block(&mut bits)?.into_iter().enumerate() {
-                            let levels = levels.map(|level| (level >> FRACTION_BITS).clamp(0, 255) as u8);
+                            let levels =
+                                i16x8::from_i32x8_saturate(bytemuck::cast([levels >> FRACTION_BITS; 2]));
                             self.samples[(y * SIDE + line) * self.stride + x * SIDE..][..SIDE]
-                                .copy_from_slice(&levels);
+                                .copy_from_slice(&u8x16::narrow_i16x8(levels, levels).to_array()[..SIDE]);
                         }
                     }
                 }
@@ -86,10 +91,10 @@ impl<'a, const SIDE: usize> Plane<'a, SIDE> {
     #[inline(always)]
     fn read_block(&mut self, bits: &mut Bits) -> Option<Square<SIDE>> {
         // Mid gray, and a half for rounding.
-        let mut block = [[257_i32 << (FRACTION_BITS - 1); SIDE]; SIDE];
+        let mut block = [i32x4::splat(257 << (FRACTION_BITS - 1)); SIDE];
         let mut add = |pattern: &Square<SIDE>, value: i32| {
-            for (level, weight) in block.as_flattened_mut().iter_mut().zip(pattern.as_flattened()) {
-                *level = level.wrapping_add(weight.wrapping_mul(value));
+            for (levels, weights) in block.iter_mut().zip(pattern) {
+                *levels += *weights * value;
             }
         };
         self.last_dc = self.last_dc.wrapping_add(bits.read(self.dc)?.1);
