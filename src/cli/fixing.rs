@@ -43,16 +43,17 @@ enum Change {
 
 /// Applies the first fix of this name that the report offers.
 pub async fn apply(audit: &mut impl OpenAudit, request: &mut Request, name: &str) -> Result<()> {
-    let offers = offers(audit, request).await?;
-    let Some((_, fixed)) = offers.iter().find(|(fix, _)| fix.name.as_deref() == Some(name)) else {
-        let names: IndexSet<_> = offers.into_iter().filter_map(|(fix, _)| fix.name).collect();
+    let report = report_of(audit).await?;
+    let Some((_, fixed)) = report.offers(request, |fix| fix.name.as_deref() == Some(name)).next() else {
+        let names: IndexSet<_> =
+            report.offers(request, |_| true).filter_map(|(fix, _)| fix.name.clone()).collect();
         let others = match Vec::from_iter(names).join(", ") {
             none if none.is_empty() => "None can be applied.".to_owned(),
             names => format!("These are: {names}."),
         };
         return Err(format!("--fix {name} is not on offer here. {others}").into());
     };
-    request.clone_from(fixed);
+    *request = fixed;
     audit.simulate(request).await
 }
 
@@ -61,8 +62,8 @@ pub async fn patch(system: &dyn System, audit: &mut impl OpenAudit, request: &mu
     request.script.as_ref().ok_or("A patch is made to a script, so it needs --code.")?;
     for _ in 0..if request.applied.is_empty() { MOST_EDITS } else { 0 } {
         let is_checked_edit = |fix: &Fix| fix.checked && matches!(fix.change, Change::Script { .. });
-        let offer = offers(audit, request).await?.into_iter().find(|(fix, _)| is_checked_edit(fix));
-        let Some((_, fixed)) = offer else { break };
+        let report = report_of(audit).await?;
+        let Some((_, fixed)) = report.offers(request, is_checked_edit).next() else { break };
         *request = fixed;
         audit.simulate(request).await?;
     }
@@ -79,12 +80,26 @@ pub async fn patch(system: &dyn System, audit: &mut impl OpenAudit, request: &mu
     Ok(format!("Fixes: {}.\n\n{diffs}", request.applied.join("; ")))
 }
 
-/// Each fix that can be applied, with the request that applies it.
-async fn offers(audit: &mut impl OpenAudit, request: &Request) -> Result<Vec<(Fix, Request)>> {
+async fn report_of(audit: &mut impl OpenAudit) -> Result<Report> {
     audit.conclude().await?;
-    let report: Report =
-        serde_json::from_slice(&audit.export(ExportKind::ReportJson).await?).map_err(Failure::ours)?;
-    let with = |fix: Fix, files: &[Value]| {
+    serde_json::from_slice(&audit.export(ExportKind::ReportJson).await?).map_err(Failure::ours)
+}
+
+impl Report {
+    /// Each wanted fix that can be applied, with the request that applies it.
+    fn offers(
+        &self,
+        request: &Request,
+        is_wanted: impl Fn(&Fix) -> bool,
+    ) -> impl Iterator<Item = (&Fix, Request)> {
+        let fixes =
+            self.findings.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix)));
+        fixes
+            .filter(move |(_, fix)| is_wanted(fix))
+            .filter_map(|(finding, fix)| Some((fix, self.with_fix(request, finding, fix)?)))
+    }
+
+    fn with_fix(&self, request: &Request, finding: &Finding, fix: &Fix) -> Option<Request> {
         let mut fixed = request.clone();
         fixed.applied.push(fix.title.clone());
         match &fix.change {
@@ -94,18 +109,13 @@ async fn offers(audit: &mut impl OpenAudit, request: &Request) -> Result<Vec<(Fi
             }
             // A script lists its own files, so only a Pipeline can be told to leave some out.
             Change::LeaveOut => {
-                let mut pipeline = report.pipeline.clone()?;
+                let mut pipeline = self.pipeline.clone()?;
                 let excluded = pipeline["exclude"].as_array().into_iter().flatten();
-                pipeline["exclude"] = excluded.chain(files).cloned().collect();
+                pipeline["exclude"] = excluded.chain(&finding.files).cloned().collect();
                 fixed.simulation.pipeline = Some(pipeline.to_string());
             }
             Change::Manual => return None,
         }
-        Some((fix, fixed))
-    };
-    let mut offers = Vec::new();
-    for Finding { files, fixes } in report.findings {
-        offers.extend(fixes.into_iter().filter_map(|fix| with(fix, &files)));
+        Some(fixed)
     }
-    Ok(offers)
 }
