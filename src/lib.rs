@@ -13,5 +13,6 @@ pub mod ops;
 pub mod report;
 pub mod run;
 pub mod session;
+mod sorting;
 
 pub use batchlens_scanning::{pixels, scan, value, vectors};

@@ -16,6 +16,7 @@ pub use finding::{Change, Finding, Fix, Severity};
 use crate::dataset::{Dataset, Inventory};
 use crate::run::script::{ScriptRecord, Witnessed};
 use crate::run::{Pipeline, Run};
+use crate::sorting::OrderBy;
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy)]
@@ -47,6 +48,6 @@ impl<'a> Context<'a> {
 pub fn other_findings(context: &Context) -> Vec<Finding> {
     let checks = [script::check, decoding::check, settings::check, layout::check, quality::check];
     let mut findings: Vec<Finding> = checks.iter().flat_map(|check| check(context)).collect();
-    findings.sort_by_key(|finding| finding.severity);
+    findings.order_by(|finding| finding.severity);
     findings
 }

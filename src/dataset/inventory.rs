@@ -147,6 +147,11 @@ impl Inventory {
         (self.ids().contains(&file) && self.path(file) == path).then_some(file)
     }
 
+    /// `find`, at no cost if the path is that of `likely`, as when paths come in order.
+    pub fn find_near(&self, path: &str, likely: FileId) -> Option<FileId> {
+        if self.ids().contains(&likely) && self.path(likely) == path { Some(likely) } else { self.find(path) }
+    }
+
     pub fn reference(&self, path: &str) -> FileRef {
         self.find(path).map_or_else(|| FileRef::Missing(Arc::new(path.to_owned())), FileRef::Present)
     }

@@ -2,21 +2,34 @@
 
 use crate::scan::Format;
 
+/// What stands before and after the last `mark`. Every check asks this of every file, and `rsplit_once` is slow
+/// to set out in a build for size.
+fn split_at_last(text: &str, mark: u8) -> Option<(&str, &str)> {
+    let mut at = text.len();
+    while at > 0 {
+        at -= 1;
+        if text.as_bytes()[at] == mark {
+            return text.get(..at).zip(text.get(at + 1..));
+        }
+    }
+    None
+}
+
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    split_at_last(path, b'/').map_or("", |(parent, _)| parent)
 }
 
 /// The name's last suffix, as written and without its dot.
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    split_at_last(name(path), b'.').map_or("", |(_, extension)| extension)
 }
 
 pub fn without_extension(path: &str) -> &str {
-    match name(path).rsplit_once('.') {
+    match split_at_last(name(path), b'.') {
         Some((_, extension)) => &path[..path.len() - extension.len() - 1],
         None => path,
     }
@@ -110,7 +123,20 @@ pub fn has_image_extension(path: &str) -> bool {
 
 /// Whether a file manager would hide it, or an archiver added it.
 pub fn is_clutter(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "__pycache__")
+    may_be_hidden(path)
+        && path.split('/').any(|part| part.starts_with('.') || part == "__MACOSX" || part == "__pycache__")
+}
+
+/// Whether any of its parts starts with a dot or an underscore. It rules most paths out quickly.
+pub fn may_be_hidden(path: &str) -> bool {
+    let mut before = b'/';
+    for &byte in path.as_bytes() {
+        if before == b'/' && matches!(byte, b'.' | b'_') {
+            return true;
+        }
+        before = byte;
+    }
+    false
 }
 
 /// Whether a person would take this file for one of the dataset's pictures.

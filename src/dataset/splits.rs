@@ -1,6 +1,7 @@
 //! Finds the folders that hold a dataset, and its train, val and test parts.
 
 use super::{FileId, Inventory, LayoutOptions, paths};
+use crate::sorting::OrderBy;
 use crate::value::wording;
 
 pub const WORDS: [(&str, &[&str]); 3] = [
@@ -102,7 +103,7 @@ pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
     let children = picture_folders(inventory, parent);
     let worded = children.iter().filter_map(|&folder| Some((split_in(paths::name(folder))?, folder)));
     let mut worded: Vec<(&str, &str)> = worded.collect();
-    worded.sort_by_key(|&(split, folder)| (rank(split), folder.len()));
+    worded.order_by(|&(split, folder)| (rank(split), folder.len()));
     let others = children.len() - worded.len();
     let several = worded.first()?.0 != worded.last()?.0;
     let nested = worded.iter().any(|(_, folder)| !holds_pictures_directly(inventory, folder));
@@ -114,7 +115,7 @@ pub fn detect(inventory: &Inventory, parent: &str) -> Option<Vec<SplitFolder>> {
     let lost = lost.filter_map(|folder| Some((split_called(paths::name(folder))?, folder)));
     let lost: Vec<_> = lost.filter(|(split, _)| worded.iter().all(|(taken, _)| taken != split)).collect();
     worded.extend(lost);
-    worded.sort_by_key(|&(split, _)| rank(split));
+    worded.order_by(|&(split, _)| rank(split));
     let mut found: Vec<SplitFolder> = Vec::new();
     for (split, folder) in worded {
         let name = if found.iter().any(|taken| taken.name == split) { folder } else { split };

@@ -5,6 +5,7 @@
 
 use crate::dataset::{FileId, Inventory};
 use crate::scan::{EarlierFacts, FileFacts};
+use crate::sorting::OrderBy;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use xxhash_rust::xxh3::xxh3_64;
@@ -92,7 +93,7 @@ pub fn encode(inventory: &Inventory, origin: &Origin) -> Vec<u8> {
     let mut bytes = vec![0; PREAMBLE_BYTES];
     append(&header, &mut bytes);
     let mut files: Vec<FileId> = inventory.ids().collect();
-    files.sort_by_key(|&file| inventory.listing_position(file));
+    files.order_by(|&file| inventory.listing_position(file));
     for file in files {
         let record: Record = (inventory.path(file), Reading::of(file, inventory, origin));
         append(&record, &mut bytes);
@@ -113,7 +114,7 @@ pub fn inventory(bytes: &[u8]) -> Result<Inventory, String> {
 pub fn merge(files: &[(&str, &[u8])]) -> Result<(Inventory, Origin), String> {
     let mut parts =
         files.iter().map(|(name, bytes)| Part::open(name, bytes)).collect::<Result<Vec<_>, _>>()?;
-    parts.sort_by_key(|part| part.header.shard.map(|shard| shard.index));
+    parts.order_by(|part| part.header.shard.map(|shard| shard.index));
     check_shards(&parts)?;
     combine(&parts)
 }
@@ -249,11 +250,13 @@ fn combine(parts: &[Part]) -> Result<(Inventory, Origin), String> {
     inventory.location.clone_from(&first.location);
     let modified = vec![f64::NAN; inventory.ids().len()];
     let mut origin = Origin { location: first.location.clone(), shard: None, modified };
+    let mut position = 0;
     for part in parts {
         part.for_each_record(|(path, reading)| {
-            if let (Some(file), Some(reading)) = (inventory.find(path), reading) {
+            if let (Some(file), Some(reading)) = (inventory.find_near(path, position), reading) {
                 reading.store(file, &mut inventory, &mut origin);
             }
+            position += 1;
         })?;
     }
     inventory.empty_folders = sorted_set(parts.iter().flat_map(|part| &part.header.empty_folders));

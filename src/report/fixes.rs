@@ -6,6 +6,7 @@ use crate::checks::{self, Change, Context, Cure, Finding, Fix, Severity};
 use crate::dataset::{Dataset, FileRef};
 use crate::run::{self, Pipeline};
 use crate::scan::Status;
+use crate::sorting::OrderBy;
 use crate::value::wording::count;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -41,7 +42,7 @@ pub fn trials(context: &Context, findings: &[Finding]) -> Vec<Trial> {
         let offered = finding.fixes.iter().filter_map(|fix| trial(context, finding, fix));
         trials.extend(offered.filter(|trial| trial.edit.is_some() || !converts));
     }
-    trials.sort_by_key(|trial| trial.edit.is_none());
+    trials.order_by(|trial| trial.edit.is_none());
     trials
 }
 

@@ -4,6 +4,7 @@ use super::{Failure, Verdict, subject, undecoded};
 use crate::batch::Odds;
 use crate::checks::{Context, Finding, crash};
 use crate::run::{BatchAt, Fault, LoaderRun, Order, Outlook, Stage, Unmodelled};
+use crate::sorting::OrderBy;
 use crate::value::wording::{count, number};
 
 pub(super) struct Assessment {
@@ -168,7 +169,7 @@ fn unmodelled(context: &Context, samples: usize) -> Vec<Unmodelled> {
     if samples == 0 && context.run.faults.is_empty() {
         entries.push(gap("no sample was read".into()));
     }
-    entries.sort_by_key(|entry| !entry.matters);
+    entries.order_by(|entry| !entry.matters);
     entries
 }
 

@@ -5,6 +5,7 @@ use super::place::outline;
 use super::{Disagreement, Fault, LoaderRun, Order, Run, Stage, Variety};
 use crate::batch::{Epoch, Odds, Profile};
 use crate::dataset::FileRef;
+use crate::sorting::OrderBy;
 use crate::value::{Outcomes, Stop, Value};
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -136,7 +137,7 @@ impl<'a> Outlook<'a> {
         }
         let mut batches: Vec<(u32, &[u32])> =
             self.ranks.iter().flat_map(|rank| (0..).zip(rank.batches.iter().map(Vec::as_slice))).collect();
-        batches.sort_by_key(|(step, _)| *step);
+        batches.order_by(|(step, _)| *step);
         let last = self.faults.iter().find(|fault| !fault.by_chance && self.is_last_batch_fault(fault));
         read(&Epoch {
             profiles,

@@ -5,6 +5,7 @@ use super::samples::SampleMaker;
 use super::{DataLoaderOptions, Fault, LoaderRun, Order, Pipeline, Recipe, Run, Stage, Unmodelled, Variety};
 use crate::batch::{Mt19937, distributed_indices, into_batches, loader_shuffle};
 use crate::dataset::{Dataset, FileRef, Gap, Inventory, Layout, Obstacle, Refusal, Sample, Split};
+use crate::sorting::OrderBy;
 use crate::value::Stop;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
@@ -67,9 +68,8 @@ pub fn simulate(inventory: &Inventory, dataset: &Dataset, pipeline: &Pipeline) -
         run_ranks(&mut run, inventory, pipeline, &loader, ranks);
     }
     run.assumptions.extend(assumptions(dataset, pipeline));
-    run.faults.sort_by_key(|fault| {
-        (fault.stage != Stage::Setup, fault.stage != Stage::Setup && fault.at.is_none())
-    });
+    run.faults
+        .order_by(|fault| (fault.stage != Stage::Setup, fault.stage != Stage::Setup && fault.at.is_none()));
     Ok(run)
 }
 
@@ -142,7 +142,7 @@ fn run_ranks(
         run.loaders.push(loader);
     }
     // Ranks run side by side.
-    faults.sort_by_key(|fault| fault.at);
+    faults.order_by(|fault| fault.at);
     let can_regroup = shared.order != Order::Fixed || faults.iter().any(|fault| fault.stage == Stage::Sample);
     faults.extend(tried_samples(inventory, shared, first));
     if can_regroup {

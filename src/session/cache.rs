@@ -21,6 +21,7 @@ pub(super) struct Cache {
     /// The start of a block whose end has yet to come.
     pending: Vec<u8>,
     is_damaged: bool,
+    next_recalled: FileId,
     /// Whether the session knows what the cache does not.
     pub has_news: bool,
     written: FileId,
@@ -61,7 +62,9 @@ impl Session {
             let (path, reading): (&str, Reading);
             ((path, reading), body) = postcard::take_from_bytes(body)?;
             let inventory = self.audit.inventory_mut();
-            if let Some(file) = inventory.find(path).filter(|&file| inventory.facts(file).is_none()) {
+            let Some(file) = inventory.find_near(path, self.cache.next_recalled) else { continue };
+            self.cache.next_recalled = file + 1;
+            if inventory.facts(file).is_none() {
                 reading.store(file, inventory, &mut self.origin);
             }
         }

@@ -86,7 +86,7 @@ impl Session {
         let mut inventory = Inventory::new(root, paths.clone().map(str::to_owned).collect());
         inventory.empty_folders = sorted_set(empty_folders);
         inventory.unseen = sorted_set(unseen);
-        self.listed = paths.filter_map(|path| inventory.find(path)).collect();
+        self.listed = (0..).zip(paths).filter_map(|(at, path)| inventory.find_near(path, at)).collect();
 
         let mut origin = Origin { modified: vec![f64::NAN; inventory.ids().len()], ..Origin::default() };
         let restored = self.audit.inventory();

@@ -11,6 +11,7 @@ use super::{Change, Context, Finding, Fix, Severity};
 use crate::dataset::{FileRef, Inventory};
 use crate::run::{Fault, Field, LoaderRun, Outlook, Stage};
 use crate::scan::{Signature, Status};
+use crate::sorting::OrderBy;
 use crate::value::{Cause, wording};
 use indexmap::IndexMap;
 use std::hash::Hash;
@@ -29,7 +30,7 @@ pub fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
     let position = |finding: &Finding| {
         context.run.faults.iter().position(|fault| Some(&fault.error) == finding.error.as_ref())
     };
-    findings.sort_by_cached_key(|finding| position(finding).unwrap_or(usize::MAX));
+    findings.order_by(|finding| position(finding).unwrap_or(usize::MAX));
     findings
 }
 

@@ -4,6 +4,7 @@ use super::NO_COST;
 use crate::checks::{Change, Context, Cure, Finding, Fix, Severity};
 use crate::dataset::{FileRef, paths, split_in};
 use crate::run::{LoaderRun, SampleRun};
+use crate::sorting::OrderBy;
 use crate::value::wording;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -64,7 +65,7 @@ fn from_dataset<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
 /// The loader that trains comes first.
 fn from_loaders<'a>(context: &Context<'a>) -> Vec<Labelled<'a>> {
     let mut loaders: Vec<&LoaderRun> = context.run.loaders.iter().filter(|loader| loader.rank == 0).collect();
-    loaders.sort_by_key(|loader| !loader.trains);
+    loaders.order_by(|loader| !loader.trains);
     let labelled = |loader: &'a LoaderRun| {
         if loader.classes.is_empty() {
             return by_folder(context, loader);

@@ -4,6 +4,7 @@ use super::calls::{Call, calls, is_word};
 use crate::checks::{Change, Context, Fix};
 use crate::run::CodeLine;
 use crate::run::script::SourceFile;
+use crate::sorting::OrderBy;
 use std::ops::Range;
 
 /// Words on a line which suggest that it handles a mask, whose values a picture's cure would spoil.
@@ -66,7 +67,7 @@ fn change(source: &SourceFile, edit: Edit) -> Option<Change> {
         }
     };
     splices.first()?;
-    splices.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    splices.order_by(|(span, _)| std::cmp::Reverse(span.start));
     let mut new = old.clone();
     for (span, replacement) in splices {
         new.replace_range(span, &replacement);

@@ -2,6 +2,7 @@
 
 use super::listing::{CUT, Entries, Entry, Fault, MemberPlace, OVER_INFLATING};
 use super::store::{Packing, Store, is_over_inflating, little_endian};
+use crate::sorting::OrderBy;
 use memchr::memmem;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
@@ -70,7 +71,7 @@ pub fn list(store: &mut dyn Store, size: u64) -> Entries {
         Err(why) => Some(why.into()),
     };
     // Members that share their bytes are how a small zip poses as a vast one.
-    headers.sort_by_key(|header| header.offset);
+    headers.order_by(|header| header.offset);
     let mut free_from = 0;
     for header in headers {
         let end = header.offset.saturating_add(header.packed).saturating_add(LOCAL_LENGTH as u64);

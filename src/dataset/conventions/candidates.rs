@@ -6,6 +6,7 @@ use crate::dataset::table::{Header, PictureIndex, Table, TableFault, cells, head
 use crate::dataset::{
     FileId, Gap, Inventory, LayoutOptions, Obstacle, Refusal, RefusalKind, paths, splits, text,
 };
+use crate::sorting::OrderBy;
 use crate::value::PyError;
 
 /// No more are read: those named for a split first, and then the shallowest.
@@ -130,7 +131,7 @@ pub fn all(inventory: &Inventory, index: &PictureIndex) -> Vec<FileId> {
             && !is_partner()
     };
     let mut files: Vec<FileId> = inventory.ids().filter(is_candidate).collect();
-    files.sort_by_cached_key(|&file| {
+    files.order_by(|&file| {
         let path = inventory.path(file);
         (
             splits::split_called(paths::stem(path)).is_none(),

@@ -15,6 +15,7 @@ pub use side_tables::SideTables;
 
 use super::table::PictureIndex;
 use super::{Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, Sample, Split, splits};
+use crate::sorting::OrderBy;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// These pictures as samples in splits: the user's folders, else those of lists, else those of their own folders.
@@ -67,7 +68,7 @@ pub fn assign(
                 .into_iter()
                 .map(|split| (split, false)),
         );
-        found.sort_by_key(|(split, _)| splits::rank(&split.name));
+        found.order_by(|(split, _)| splits::rank(&split.name));
     }
     Ok(found)
 }
@@ -91,7 +92,7 @@ pub fn lost_splits<'a>(inventory: &Inventory, known: impl Iterator<Item = &'a Sp
 pub fn number_labels(splits: &mut [Split], labels: &[Vec<Option<impl AsRef<str>>>]) {
     let distinct: FxHashSet<&str> = labels.iter().flatten().flatten().map(AsRef::as_ref).collect();
     let mut classes: Vec<&str> = distinct.into_iter().collect();
-    classes.sort_by_cached_key(|label| (label.parse::<i64>().ok(), *label));
+    classes.order_by(|label| (label.parse::<i64>().ok(), *label));
     let places: FxHashMap<&str, u32> = classes.iter().copied().zip(0..).collect();
     let numbers: Option<Vec<i64>> = classes.iter().map(|class| class.parse().ok()).collect();
     for (split, labels) in

@@ -8,6 +8,7 @@ use crate::dataset::table::PictureIndex;
 use crate::dataset::{
     Dataset, FileId, FileRef, Gap, Inventory, LayoutOptions, Obstacle, Split, paths, splits,
 };
+use crate::sorting::OrderBy;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -98,7 +99,7 @@ impl SideTables {
     /// For each split the surest table, and of equally sure ones the one with the most pictures and columns.
     fn choose(&mut self, inventory: &Inventory) {
         let mut order: Vec<usize> = (0..self.sound.len()).collect();
-        order.sort_by_cached_key(|&place| {
+        order.order_by(|&place| {
             let found = &self.sound[place];
             let pictures = found.pictures.iter().filter_map(FileRef::id).collect::<FxHashSet<_>>().len();
             let is_plain = splits::split_called(paths::stem(inventory.path(found.file))).is_some();
@@ -130,7 +131,7 @@ impl SideTables {
             listed.extend(found.pictures.iter().filter_map(FileRef::id));
             self.chosen.extend((0..found.parts.len()).map(|part| (place, part)));
         }
-        self.chosen.sort_by_key(|&(table, part)| splits::rank(&self.sound[table].parts[part].split));
+        self.chosen.order_by(|&(table, part)| splits::rank(&self.sound[table].parts[part].split));
         self.share_label_column();
     }
 
@@ -202,7 +203,7 @@ impl SideTables {
         };
         let mut labelled: Vec<&SideTable> =
             self.sound.iter().filter(|found| found.labels.is_some()).collect();
-        labelled.sort_by_key(|found| !matches!(found.labels, Some(LabelColumns::One { is_usual: true, .. })));
+        labelled.order_by(|found| !matches!(found.labels, Some(LabelColumns::One { is_usual: true, .. })));
         labelled
             .into_iter()
             .map(look_up)

@@ -7,6 +7,7 @@ use super::{
 use crate::dataset::conventions::SideTables;
 use crate::dataset::table::PictureIndex;
 use crate::dataset::{Dataset, FileId, Inventory, Layout, LayoutOptions};
+use crate::sorting::OrderBy;
 use crate::value::wording;
 
 /// What speaks for a layout, as a clause that can follow "because".
@@ -33,7 +34,7 @@ pub fn detect(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset,
         && signs.iter().any(|(layout, _)| *layout == Layout::Masks)
         && masks::covered(inventory) > voc::covered(inventory)
     {
-        signs.sort_by_key(|(layout, _)| *layout != Layout::Masks);
+        signs.order_by(|(layout, _)| *layout != Layout::Masks);
     }
     let class_folders = image_folder::evidence(inventory, options);
     if signs.is_empty() {

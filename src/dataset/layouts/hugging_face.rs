@@ -12,6 +12,7 @@ use crate::dataset::{
     paths, splits,
 };
 use crate::scan::{Content, OtherKind};
+use crate::sorting::OrderBy;
 use crate::value::{PyError, Value};
 use std::collections::BTreeSet;
 
@@ -211,7 +212,7 @@ fn add_labelled_splits(inventory: &Inventory, images: &[Matched], dataset: &mut 
 
 fn report_odd_depths(inventory: &Inventory, mut files: Vec<FileId>, dataset: &mut Dataset) {
     let depth = |file: &FileId| inventory.path(*file).matches('/').count();
-    files.sort_by_cached_key(depth);
+    files.order_by(depth);
     let usual = files
         .chunk_by(|one, next| depth(one) == depth(next))
         .max_by_key(|same| same.len())

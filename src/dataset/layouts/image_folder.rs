@@ -6,6 +6,7 @@ use crate::dataset::{
     Dataset, FileId, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Refusal, RefusalKind, Sample,
     Split, paths,
 };
+use crate::sorting::OrderBy;
 use crate::value::{PyError, wording};
 
 const EXTENSIONS: [&str; 9] = ["jpg", "jpeg", "png", "ppm", "bmp", "pgm", "tif", "tiff", "webp"];
@@ -156,7 +157,7 @@ fn read_split(inventory: &Inventory, root: &SplitFolder, dataset: &mut Dataset) 
             .under(folder)
             .partition(|&file| paths::has_extension(inventory.path(file), &EXTENSIONS));
         // The walk is sorted by folder and then by name, which is not the order of whole paths.
-        taken.sort_by_key(|&file| paths::parent(inventory.path(file)));
+        taken.order_by(|&file| paths::parent(inventory.path(file)));
         if taken.is_empty() {
             empty_classes.push(folder);
         }

@@ -5,6 +5,7 @@ use crate::dataset::table::PictureIndex;
 use crate::dataset::{
     BoundingBox, Dataset, FileRef, Inventory, Layout, LayoutOptions, ProblemKind, Sample, Split, Spot, splits,
 };
+use crate::sorting::OrderBy;
 use crate::value::{Value, wording};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -58,7 +59,7 @@ pub fn from_tables(inventory: &Inventory, options: &LayoutOptions, tables: &Side
     }
     conventions::number_labels(&mut splits, &labels);
     add_boxes(&mut splits, &boxed);
-    splits.sort_by_key(|split| splits::rank(&split.name));
+    splits.order_by(|split| splits::rank(&split.name));
     dataset.splits = splits;
     dataset.skip_rest("no row of the table names it", inventory.pictures(""));
     dataset

@@ -9,6 +9,7 @@ use crate::dataset::{
     Dataset, FileId, Inventory, Layout, LayoutOptions, Obstacle, ProblemKind, Refusal, RefusalKind, Sample,
     Split, conventions, paths, splits,
 };
+use crate::sorting::OrderBy;
 use crate::value::{PyError, Value, wording};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
@@ -67,7 +68,7 @@ pub fn read(inventory: &Inventory, options: &LayoutOptions) -> Result<Dataset, S
     if shards.len() > 1 {
         dataset.skip("in no shard", shards.shift_remove("").unwrap_or_default());
     }
-    shards.values_mut().for_each(|members| members.sort_by_key(|&file| inventory.listing_position(file)));
+    shards.values_mut().for_each(|members| members.order_by(|&file| inventory.listing_position(file)));
     let mut labels = Vec::new();
     for (name, names) in split_shards(options, &shards)? {
         let mut split = Split::named(&name);

@@ -4,6 +4,7 @@ use super::{Table, header};
 use crate::dataset::layouts::masks;
 use crate::dataset::{FileId, FileRef, Inventory, paths, splits};
 use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 /// The rows that vote on a rule, and the namesakes that each of them tries.
@@ -16,7 +17,9 @@ const ANYWHERE: &str = "**";
 /// The pictures, by their names without extension.
 pub struct PictureIndex<'a> {
     inventory: &'a Inventory,
-    by_stem: Vec<(&'a str, FileId)>,
+    pictures: Vec<FileId>,
+    /// Sorted when first needed, as most datasets have no table.
+    by_stem: OnceCell<Vec<(&'a str, FileId)>>,
 }
 
 /// A rule that turns a row into a path.
@@ -39,24 +42,27 @@ impl<'a> PictureIndex<'a> {
     }
 
     pub fn of(inventory: &'a Inventory, pictures: impl Iterator<Item = FileId>) -> Self {
-        let by_stem = pictures.map(|file| (paths::stem(inventory.path(file)), file));
-        let mut by_stem: Vec<_> = by_stem.collect();
-        by_stem.sort_unstable();
-        PictureIndex { inventory, by_stem }
+        PictureIndex { inventory, pictures: pictures.collect(), by_stem: OnceCell::new() }
     }
 
     pub fn len(&self) -> usize {
-        self.by_stem.len()
+        self.pictures.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_stem.is_empty()
+        self.pictures.is_empty()
     }
 
     /// The pictures with this name but for their extension.
     pub fn named(&self, stem: &str) -> impl Iterator<Item = FileId> {
-        let from = self.by_stem.partition_point(|(known, _)| *known < stem);
-        let same = self.by_stem[from..].iter().take_while(move |(known, _)| *known == stem);
+        let by_stem = self.by_stem.get_or_init(|| {
+            let with_stem = |&file: &FileId| (paths::stem(self.inventory.path(file)), file);
+            let mut by_stem: Vec<_> = self.pictures.iter().map(with_stem).collect();
+            by_stem.sort_unstable();
+            by_stem
+        });
+        let from = by_stem.partition_point(|(known, _)| *known < stem);
+        let same = by_stem[from..].iter().take_while(move |(known, _)| *known == stem);
         same.take(MOST_NAMESAKES).map(|&(_, file)| file)
     }
 

@@ -4,6 +4,7 @@ use super::epoch::faults_by_step;
 use super::{samples, text};
 use crate::checks::Context;
 use crate::run::{LoaderRun, Stage};
+use crate::sorting::OrderBy;
 use crate::value::wording::number;
 use crate::value::{Outcomes, Stop};
 use serde::Serialize;
@@ -60,9 +61,9 @@ pub fn describe(context: &Context, index: usize, step: usize) -> Result<BatchVie
         })
     };
     let mut entries: Vec<BatchEntry> = batch.iter().zip(0..).filter_map(describe_entry).collect();
-    entries.sort_by_key(|entry| !entry.odd);
+    entries.order_by(|entry| !entry.odd);
     entries.truncate(MOST_ENTRIES);
-    entries.sort_by_key(|entry| entry.entry);
+    entries.order_by(|entry| entry.entry);
 
     Ok(BatchView {
         exception: fault.map(|fault| text::exception(&fault.error)),

@@ -5,6 +5,7 @@ use super::{pairs, text};
 use crate::checks::quality::{self, Measure};
 use crate::checks::{Context, Finding, Severity};
 use crate::dataset::FileRef;
+use crate::sorting::OrderBy;
 use crate::value::Float;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -79,7 +80,7 @@ pub fn page(
         }
     };
     let mut files = filter.matches(context, findings);
-    files.sort_by_cached_key(|file| {
+    files.order_by(|file| {
         let rank = rank(file).map(|rank| Float::from(if sort.descending { -rank } else { rank }));
         (rank.is_none(), rank)
     });

@@ -9,6 +9,7 @@ use super::lineage::LineageCall;
 use crate::batch;
 use crate::dataset::{self, Dataset, FileRef, Inventory, Layout};
 use crate::run::{CodeLine, Fault, Field, LoaderRun, Order, Run, SampleCounts, SampleRun, Unmodelled};
+use crate::sorting::OrderBy;
 use crate::value::Outcomes;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -187,7 +188,7 @@ impl ScriptRecord {
             files: Vec::new(),
         }));
         // What could change the verdict is listed first.
-        run.unmodelled.sort_by_key(|gap| !gap.matters);
+        run.unmodelled.order_by(|gap| !gap.matters);
         run
     }
 
@@ -212,7 +213,7 @@ impl ScriptRecord {
             })
         };
         let mut faults: Vec<Fault> = self.faults.iter().filter_map(convert).collect();
-        faults.sort_by_key(|fault| fault.loader.is_some() && fault.at.is_none());
+        faults.order_by(|fault| fault.loader.is_some() && fault.at.is_none());
         // Ranks run side by side, though we walk them one after another.
         let group = |fault: &Fault| {
             Some((
@@ -221,7 +222,7 @@ impl ScriptRecord {
             ))
         };
         for alongside in faults.chunk_by_mut(|a, b| group(a) == group(b)) {
-            alongside.sort_by_key(|fault| fault.at);
+            alongside.order_by(|fault| fault.at);
         }
         faults
     }

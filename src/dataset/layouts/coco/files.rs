@@ -2,6 +2,7 @@
 
 use crate::dataset::sidecar::Kept;
 use crate::dataset::{FileId, Inventory, json, paths, splits, text};
+use crate::sorting::OrderBy;
 
 const WORDS: [&str; 2] = ["coco", "instances"];
 const ANNOTATION_WORDS: [&str; 2] = ["annotation", "annotations"];
@@ -78,7 +79,7 @@ pub fn candidates(inventory: &Inventory) -> Vec<(&'static str, FileId)> {
     let split_of = |file| splits::split_of_path(inventory.path(file));
     let mut found: Vec<(&str, FileId)> =
         files.map(|file| (split_of(file).unwrap_or("train"), file)).collect();
-    found.sort_by_cached_key(|&(split, file)| {
+    found.order_by(|&(split, file)| {
         let stem = paths::stem(inventory.path(file));
         let is_other_task = paths::has_word(stem, &["captions", "keypoints", "stuff", "panoptic", "info"]);
         (

@@ -3,6 +3,7 @@
 use super::Matched;
 use crate::dataset::glob::Glob;
 use crate::dataset::{FileId, Inventory, paths, splits};
+use crate::sorting::OrderBy;
 
 const IGNORED: [&str; 6] = [
     "README.md",
@@ -28,8 +29,9 @@ pub fn visible(inventory: &Inventory, folder: &str) -> Vec<FileId> {
 }
 
 fn is_hidden(path: &str) -> bool {
-    path.split('/').any(|part| part.starts_with('.'))
-        || paths::parent(path).split('/').any(|part| part.starts_with("__"))
+    paths::may_be_hidden(path)
+        && (path.split('/').any(|part| part.starts_with('.'))
+            || paths::parent(path).split('/').any(|part| part.starts_with("__")))
 }
 
 /// Whether it is a member of a zip file that lies among the pictures.
@@ -64,7 +66,7 @@ fn by_shard_name(files: &[(FileId, &str)]) -> Vec<Matched> {
             None => matched.push((name.to_owned(), vec![*file])),
         }
     }
-    matched.sort_by_key(|(name, _)| {
+    matched.order_by(|(name, _)| {
         SPLIT_NAMES.iter().position(|usual| usual == name).unwrap_or(SPLIT_NAMES.len())
     });
     matched
