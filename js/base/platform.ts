@@ -61,6 +61,8 @@ export interface Thread {
   open(store: Store): OpenFile;
   /** One of the package's own files. */
   asset(url: string): Promise<Uint8Array<ArrayBuffer>>;
+  /** A browser charges per read, and so does a slow disk, so they need many in flight. */
+  mostReadsAhead: number;
   /** Starts to read a file, where that is quicker than reading it when it is needed. One that is not wanted gives no bytes. */
   readAhead?(
     store: Store,

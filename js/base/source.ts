@@ -51,6 +51,8 @@ export interface Source {
   blindSpots?: string[];
   /** The files as a script meets them, where that differs: with shards and Parquet files unopened. */
   asStored?: Source;
+  /** Whether finding a small file again takes longer than decoding it. */
+  isSlowToReopen?: boolean;
   locate(index: number): Location | Promise<Location>;
 }
 

@@ -12,6 +12,8 @@ interface ListOptions {
 
 const FOLDERS_AT_ONCE = 8;
 const FILES_AHEAD = 256;
+/** Chromium spends 10 kB on each File that is held. So many are, and the rest are asked for again when needed. */
+const FILES_KEPT = 20_000;
 /** Chromium takes in all the answers that it has in one task, so each lane asks again only in a later one. */
 const REQUESTS_AT_ONCE = 6;
 const BLIND_SPOT = "A browser leaves symbolic links out of a dropped folder, and Safari leaves out hidden files too.";
@@ -60,6 +62,7 @@ export async function listDrop(drop: DataTransfer, options: ListOptions): Promis
     emptyFolders: empty.filter(Boolean),
     notes: unreadable.map((path) => `The browser could not read all of the folder ${path || root}.`),
     blindSpots: [BLIND_SPOT],
+    isSlowToReopen: files.length > FILES_KEPT,
     locate: locator(files),
   };
 }
@@ -69,22 +72,24 @@ function pathOf(entry: FileSystemEntry): string {
   return entry.fullPath.slice(1) + (entry.isDirectory ? "/" : "");
 }
 
-/** Takes over `entries`, and lets go of each once it has its File. */
-function locator(entries: (FileSystemFileEntry | undefined)[]): Source["locate"] {
-  const locations = Array.from<Promise<Location>>({ length: entries.length });
+function locator(entries: FileSystemFileEntry[]): Source["locate"] {
+  const [kept, recent] = [new Map<number, Promise<Location>>(), new Map<number, Promise<Location>>()];
   const lanes = Array.from({ length: REQUESTS_AT_ONCE }, (): Promise<unknown> => Promise.resolve());
-  const request = (index: number): void => {
-    const entry = entries[index];
-    if (!entry) return;
-    entries[index] = undefined;
+  const request = (index: number): Promise<Location> => {
+    const held = index < FILES_KEPT ? kept : recent;
+    let location = held.get(index);
+    if (location) return location;
     const lane = index % lanes.length;
-    lanes[lane] = locations[index] = lanes[lane]!.then(nextTask).then(() => locate(entry));
+    lanes[lane] = location = lanes[lane]!.then(nextTask).then(() => locate(entries[index]!));
+    held.set(index, location);
+    if (recent.size > 4 * FILES_AHEAD) recent.delete(recent.keys().next().value!);
+    return location;
   };
   return (index) => {
-    request(index);
+    const location = request(index);
     // Files are asked for in order, so the next batch's arrive while this one is being read.
-    request(index + FILES_AHEAD);
-    return locations[index]!;
+    if (index + FILES_AHEAD < entries.length) request(index + FILES_AHEAD);
+    return location;
   };
 }
 

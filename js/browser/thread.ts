@@ -22,6 +22,8 @@ export const thread: Thread = {
     });
   },
 
+  mostReadsAhead: 32,
+
   readAhead(store, isWanted) {
     const file = store as File;
     if (file.size > READ_AHEAD_BYTES || !isWanted({ size: file.size, modified: file.lastModified })) return undefined;

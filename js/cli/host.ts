@@ -30,7 +30,7 @@ export const host = {
     const engine = new Engine({ ...scan, onProgress: showProgress });
     if (facts.length > 0) await engine.restore(nameSavedFacts(facts));
     await engine.open(await engine.list(path!), shard && { index: shard[0], count: shard[1] });
-    await engine.scanAll(!scan.quick);
+    await engine.scanAll(scan.quick ? "structure" : "pixels");
     if (!scan.quick) await engine.decodeRest();
     await engine.session.call("setLocation", resolve(path!));
     return new CliAudit(engine);

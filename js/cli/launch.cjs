@@ -1,4 +1,4 @@
 #!/usr/bin/env node
 // A slow disk needs many reads in flight, and Node allows four. That is settled before any ES module runs.
-process.env.UV_THREADPOOL_SIZE ??= "64";
+process.env.UV_THREADPOOL_SIZE ??= "128";
 import("./cli.js");

@@ -10,6 +10,7 @@ import { asSavedFacts, readSavedFacts, type SavedFacts } from "./saved-facts.ts"
 import { scanPass } from "./scan-pass.ts";
 import { SessionClient } from "./session.ts";
 import { bounds, type Shard, shareOf } from "../base/shard.ts";
+import type { Depth } from "../worker/scan.ts";
 import { checkFileCount, type Input, type Location, type Source } from "../base/source.ts";
 
 export interface EngineOptions {
@@ -80,16 +81,16 @@ export class Engine {
   }
 
   /** Reads every file that has no facts, or has changed since they were saved, and then what the layout asks for. */
-  async scanAll(pixels: boolean, onScanned?: () => void): Promise<void> {
+  async scanAll(depth: Depth, onScanned?: () => void): Promise<void> {
     if (this.source.paths.length === 0) return;
     const stamps = this.#restored ? await this.session.call("stamps") : undefined;
     const indices = new Uint32Array(this.source.paths.length).map((_, index) => index);
-    await this.#pass(indices, pixels, stamps, onScanned);
-    await this.readWanted(pixels, onScanned);
+    await this.#pass(indices, depth, stamps, onScanned);
+    await this.readWanted(depth, onScanned);
   }
 
   /** Reads the large tables that the layout needs whole, and the archives that its loader would unpack. */
-  async readWanted(pixels: boolean, onScanned?: () => void): Promise<void> {
+  async readWanted(depth: Depth, onScanned?: () => void): Promise<void> {
     const { source, session, pool } = this;
     if (source.paths.length === 0) return;
     for (const asDigest of [false, true]) {
@@ -117,13 +118,13 @@ export class Engine {
     for (const index of archives) this.#opened.add(source.paths[index]!);
     await this.adopt(await openInPlace(source, pool, archives));
     this.#restored = true;
-    await this.scanAll(pixels, onScanned);
+    await this.scanAll(depth, onScanned);
   }
 
   /** Decodes every file that has had only the structure pass. */
   async decodeRest(onScanned?: () => void): Promise<void> {
     const indices = await this.session.call("undecoded");
-    if (indices.length > 0) await this.#pass(indices, true, undefined, onScanned);
+    if (indices.length > 0) await this.#pass(indices, "pixels", undefined, onScanned);
   }
 
   /** Undefined when the audit has no such file, or has only its facts. */
@@ -162,14 +163,14 @@ export class Engine {
     return this.#withTables(unpacked, Math.max(listing.paths.length, unpacked.paths.length * shard.count));
   }
 
-  async #pass(indices: Uint32Array, pixels: boolean, stamps?: Float64Array, onScanned?: () => void): Promise<void> {
+  async #pass(indices: Uint32Array, depth: Depth, stamps?: Float64Array, onScanned?: () => void): Promise<void> {
     const { source, pool, session, meter } = this;
-    meter.begin(pixels ? "pixels" : "structure", indices.length);
+    meter.begin(depth === "pixels" ? "pixels" : "structure", indices.length);
     const advance = (files: number): void => {
       meter.advance(files);
       onScanned?.();
     };
-    await scanPass(indices, { source, pool, session, pixels, stamps, onScanned: advance });
+    await scanPass(indices, { source, pool, session, depth, stamps, onScanned: advance });
   }
 }
 

@@ -4,13 +4,13 @@ import { errorMessage } from "../base/errors.ts";
 import { type Pool, StallError } from "./pool.ts";
 import type { SessionClient } from "./session.ts";
 import type { Source } from "../base/source.ts";
-import type { ScanItem, ScanResult } from "../worker/scan.ts";
+import type { Depth, ScanItem, ScanResult } from "../worker/scan.ts";
 
 export interface PassOptions {
   source: Source;
   pool: Pool;
   session: SessionClient;
-  pixels: boolean;
+  depth: Depth;
   /** From saved facts, three numbers for each index of the listing. */
   stamps?: Float64Array;
   onScanned(files: number): void;
@@ -110,11 +110,11 @@ class ScanPass {
   }
 
   #ask(items: ScanItem[]): Promise<ScanResult | { lost: Error }> {
-    const { pool, pixels } = this.#options;
+    const { pool, depth } = this.#options;
     const seconds = items.length === 1 ? pool.timeLimit : Math.min(pool.timeLimit, SUSPECT_SECONDS);
     return pool.use(async (worker) => {
       try {
-        const result = await worker.call("scan", items, { pixels, alone: this.#lanes === 1 });
+        const result = await worker.call("scan", items, { depth, alone: this.#lanes === 1 });
         if (result.trap) worker.close();
         return result;
       } catch (error) {

@@ -115,7 +115,7 @@ export class LiveAudit implements Audit {
       try {
         this.#dryRun = simulation.code && new DryRun(simulation.code);
         await this.#configure(simulation);
-        if (this.#scanned) await this.engine.readWanted(!this.#options.quick);
+        if (this.#scanned) await this.engine.readWanted(this.#options.quick ? "structure" : "pixels");
         if (this.#scanned) await this.#runScript(simulation.signal);
         const report = await this.#refresh();
         this.#simulation = simulation;
@@ -201,7 +201,8 @@ export class LiveAudit implements Audit {
     const onScanned = onReport && ((): void => this.#offerInterim());
     this.#nextInterim = performance.now() + REPORT_INTERVAL_MS;
     // The structure pass is there to give an early answer. With nobody to give it to, one pass does both jobs.
-    await this.engine.scanAll(!quick && !onReport, onScanned);
+    const early = this.engine.source.isSlowToReopen ? "pixels of small files" : "structure";
+    await this.engine.scanAll(quick ? "structure" : onReport ? early : "pixels", onScanned);
     if (!quick) {
       if (onReport) await this.#publish();
       await this.engine.decodeRest(onScanned);
@@ -219,8 +220,8 @@ export class LiveAudit implements Audit {
   async #runScript(signal?: AbortSignal): Promise<void> {
     if (!this.#dryRun) return;
     this.engine.meter.begin("script");
-    const { session, source } = this.engine;
-    await this.#dryRun.run(session, source.asStored ?? source, signal);
+    const { session, source, pool } = this.engine;
+    await this.#dryRun.run(session, source.asStored ?? source, pool.size, signal);
   }
 
   #offerInterim(): void {

@@ -1,6 +1,6 @@
 // Reading files on disk in a worker: in turn while the disk is quick, and many at once while it is not.
 
-import { close, closeSync, constants, fstatSync, open, openSync, read, readSync, type Stats } from "node:fs";
+import { closeSync, constants, fstatSync, open, openSync, read, readSync, type Stats } from "node:fs";
 import { promisify } from "node:util";
 import { fileError } from "../base/errors.ts";
 import { inMemory, type OpenFile, READ_AHEAD_BYTES, type Thread } from "../base/platform.ts";
@@ -40,7 +40,7 @@ export const readAhead: Thread["readAhead"] = (store, isWanted) => {
       const { buffer, bytesRead } = await readLater(descriptor, Buffer.allocUnsafeSlow(file.size), 0, file.size, 0);
       return bytesRead === file.size ? inMemory(buffer, file.modified) : undefined;
     } finally {
-      close(descriptor, () => {});
+      closeSync(descriptor);
     }
   });
 };

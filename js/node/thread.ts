@@ -7,6 +7,7 @@ export const thread: Thread = {
   post: (message) => parentPort!.postMessage(message),
   listen: (onMessage) => void parentPort!.on("message", onMessage),
   asset: (url) => readFile(new URL(url)),
+  mostReadsAhead: 64,
   readAhead,
   open(store) {
     if (typeof store === "string") return new DiskFile(store);

@@ -5,7 +5,7 @@ import { withDecoders } from "./codecs.ts";
 import { errorCode } from "../base/errors.ts";
 import { Scanner, unreadableRecord } from "../generated/core.js";
 import { cellCost } from "./parquet.ts";
-import type { OpenFile } from "../base/platform.ts";
+import { type OpenFile, READ_AHEAD_BYTES } from "../base/platform.ts";
 import type { Location } from "../base/source.ts";
 import { openAny } from "./open.ts";
 
@@ -27,8 +27,11 @@ export interface ScanResult {
   trap?: { name: string; message: string };
 }
 
+/** How far into the files a pass goes. */
+export type Depth = "structure" | "pixels" | "pixels of small files";
+
 export interface ScanMode {
-  pixels: boolean;
+  depth: Depth;
   /** No other worker is scanning, so there is room for very large files. */
   alone: boolean;
 }
@@ -37,14 +40,16 @@ type Scanned = Uint8Array | "unchanged" | "put off";
 
 /** A batch is handed back after this long, so that progress moves and other work gets a turn. */
 const SLICE_MS = 250;
-/** A browser charges per read, and so does a slow disk, so they need many in flight. */
-const READS_AHEAD = 32;
+/** The reads in flight hold about this much, going by the latest file. */
+const BYTES_AHEAD = 64 << 20;
+const QUICKLY_DECODED_BYTES = 32 << 10;
 
 export class BatchScanner {
   readonly #memory: WebAssembly.Memory;
   readonly #scanner = new Scanner();
   readonly #smallFileBytes = Scanner.smallFileBytes();
   readonly #veryLargeBytes = Scanner.veryLargeBytes();
+  #latestBytes = READ_AHEAD_BYTES;
 
   constructor(memory: WebAssembly.Memory) {
     this.#memory = memory;
@@ -54,12 +59,12 @@ export class BatchScanner {
     const deadline = performance.now() + SLICE_MS;
     const records: Uint8Array[] = [];
     const putOff: number[] = [];
-    const reads = items.slice(0, READS_AHEAD).map(readAhead);
+    const reads: ReturnType<typeof readAhead>[] = [];
     let done = 0;
     for (const item of items) {
+      const ahead = Math.min(thread.mostReadsAhead, BYTES_AHEAD / this.#latestBytes, items.length - done);
+      while (reads.length < ahead) reads.push(readAhead(items[done + reads.length]!));
       const read = reads.shift();
-      const next = items[done + READS_AHEAD];
-      if (next) reads.push(readAhead(next));
       try {
         const opening = (read && (await read)) ?? openUnlessHeavy(item.location, mode);
         const file = opening instanceof Promise ? await opening : opening;
@@ -82,6 +87,7 @@ export class BatchScanner {
   }
 
   #scanFile({ index, path, stamp }: ScanItem, file: OpenFile, mode: ScanMode): Scanned | Promise<Scanned> {
+    this.#latestBytes = Math.min(file.size, READ_AHEAD_BYTES);
     try {
       if (holds(stamp, file)) return "unchanged";
       const wanted = file.size > this.#smallFileBytes ? Scanner.lengthToRead(path, file.size) : file.size;
@@ -95,7 +101,7 @@ export class BatchScanner {
           wanted === file.size ? length : file.size,
           file.modified,
           stamp?.[2] ?? NaN,
-          mode.pixels,
+          mode.depth === "pixels" || (mode.depth === "pixels of small files" && file.size <= QUICKLY_DECODED_BYTES),
         ),
       );
     } finally {
