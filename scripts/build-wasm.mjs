@@ -16,7 +16,7 @@ const MODULES = ["core", "python-core", "unpack", "tools"];
 
 ensureNodeModules();
 ensureRust();
-const bindgen = ensureBindgen();
+const bindgen = await ensureBindgen();
 run("cargo", [
   "build",
   ...(process.stderr.isTTY ? [] : ["--quiet"]),

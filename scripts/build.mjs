@@ -7,6 +7,7 @@
 import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
+import { shareAssetsWithPage } from "./share-assets.mjs";
 import { ensureNodeModules, requireNode, run, runPackage } from "./tools.mjs";
 
 requireNode();
@@ -14,7 +15,7 @@ requireNode();
 const flag = /** @type {const} */ ({ type: "boolean" });
 const { values } = parseArgs({ options: { dev: flag, "no-wasm": flag, "no-page": flag, "no-types": flag } });
 
-const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"];
+const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
 const PLUGIN_SCRIPTS = {
   "plugin-av1": "js/plugins/codecs/av1.ts",
   "plugin-avif": "js/plugins/codecs/avif.ts",
@@ -44,16 +45,19 @@ writeFileSync(loader, readFileSync(loader, "utf8").replace(/^\/\/# sourceMapping
 run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();
 if (!values["no-types"]) emitTypes();
-if (!values["no-page"]) runPackage("vite", ["build", "--config", "www/vite.config.ts", "--logLevel", "warn"]);
+if (!values["no-page"]) {
+  runPackage("vite", ["build", "--config", "www/vite.config.ts", "--logLevel", "warn"]);
+  shareAssetsWithPage();
+}
 
-/** It is gzipped to a quarter, since every install holds it twice and few audits use it. */
+/** It is gzipped to a quarter, since few audits use it. */
 function packOnnxRuntime() {
-  const [wasm, packed] = [
-    "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm",
-    "dist/plugin-onnx-runtime.bin",
-  ];
-  if ((statSync(packed, { throwIfNoEntry: false })?.mtimeMs ?? 0) > statSync(wasm).ctimeMs) return;
-  writeFileSync(packed, gzipSync(readFileSync(wasm)));
+  const wasm = "node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm";
+  const packed = "js/generated/onnx-runtime.gz";
+  if ((statSync(packed, { throwIfNoEntry: false })?.mtimeMs ?? 0) <= statSync(wasm).ctimeMs) {
+    writeFileSync(packed, gzipSync(readFileSync(wasm)));
+  }
+  copyFileSync(packed, "dist/plugin-onnx-runtime.bin");
 }
 
 async function bundle() {

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { attempt, cache, output, packageBin, prependPath, stop } from "./tools.mjs";
+import { attempt, cache, output, packageBin, prependPath, runBeside, stop } from "./tools.mjs";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
@@ -81,14 +81,14 @@ export function ensureRust() {
 }
 
 /** The path of `scripts/bindgen`, compiled. */
-export function ensureBindgen() {
+export async function ensureBindgen() {
   const sources = ["Cargo.toml", "Cargo.lock", "main.rs"].map((name) => readFileSync(`scripts/bindgen/${name}`));
   const root = join(cache, `bindgen-${createHash("sha256").update(sources.join()).digest("hex").slice(0, 12)}`);
   const program = join(root, "bin", WINDOWS ? "batchlens-bindgen.exe" : "batchlens-bindgen");
   if (existsSync(program)) return program;
   announce("wasm-bindgen");
   const args = ["--path=scripts/bindgen", "--locked", "--quiet", `--root=${root}`, `--target-dir=${root}/target`];
-  if (!attempt("cargo", ["install", ...args])) stop("Could not compile scripts/bindgen.");
+  await runBeside("cargo", ["install", ...args]);
   rmSync(join(root, "target"), { recursive: true });
   return program;
 }
@@ -111,20 +111,30 @@ function installedChromium() {
   return process.env.CHROMIUM || commands.find(Boolean) || applications.find(existsSync);
 }
 
+/**
+ * Does nothing where that would need a password.
+ * @param {string[]} packages
+ */
+function installWithApt(packages) {
+  if (process.getuid?.() !== 0 || !onPath("apt-get")) return;
+  console.error(`Installing ${packages.join(", ")} with apt-get.`);
+  attempt("apt-get", ["update", "-qq"]);
+  attempt("apt-get", ["install", "-qq", "--yes", "--no-install-recommends", ...packages], {
+    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+}
+
+/** Its one test is skipped without it. */
+export function tryToInstallFirefox() {
+  if (!process.env.FIREFOX && !["firefox-esr", "firefox"].some(onPath)) installWithApt(["firefox-esr"]);
+}
+
 /** The path of a Chromium, or undefined where none can be had. */
 export async function findChromium() {
+  if (!installedChromium()) installWithApt(["chromium", "fonts-dejavu-core"]);
   const installed = installedChromium();
   if (installed) return installed;
-  if (process.getuid?.() === 0 && onPath("apt-get")) {
-    console.error("Installing Chromium with apt-get.");
-    const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-    attempt("apt-get", ["update", "-qq"]);
-    attempt("apt-get", ["install", "-qq", "--yes", "--no-install-recommends", "chromium", "fonts-dejavu-core"], {
-      env,
-      stdio: ["ignore", "ignore", "inherit"],
-    });
-    if (installedChromium()) return installedChromium();
-  }
   process.env.PLAYWRIGHT_BROWSERS_PATH ??= join(cache, "browsers");
   const downloaded = (await import("playwright-core")).chromium.executablePath();
   if (!existsSync(downloaded)) {

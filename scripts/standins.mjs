@@ -24,7 +24,7 @@ export async function functionBesideStandins(file, name) {
     pyodide.FS.writeFile(`/batchlens/packages/${path}`, bytes);
   }
   pyodide.mountNodeFS(`/${folder}`, `${root}${folder}`);
-  pyodide.registerJsModule("_batchlens_host", {
+  pyodide.globals.set("host", {
     request: (/** @type {string} */ request) => bridge.request(request),
     scan: (/** @type {{ toJs(): Uint8Array }} */ bytes, /** @type {string} */ path) =>
       JSON.stringify([...bridge.identify(bytes.toJs(), path)]),
@@ -34,8 +34,9 @@ export async function functionBesideStandins(file, name) {
 import runpy, sys
 sys.dont_write_bytecode = True
 sys.path.append("/batchlens")
-from batchlens.bridge import imports
+from batchlens.bridge import core, imports
 from batchlens.loaders import inline
+core.connect(host)
 imports.install()
 inline.install()
 names = runpy.run_path("/${file}")

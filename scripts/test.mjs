@@ -6,7 +6,7 @@
 import { readdirSync } from "node:fs";
 import { join, sep } from "node:path";
 import { parseArgs } from "node:util";
-import { ensureRust, ensureTorchPython, findChromium } from "./setup.mjs";
+import { ensureRust, ensureTorchPython, findChromium, tryToInstallFirefox } from "./setup.mjs";
 import { attempt, ensureNodeModules, run, stop } from "./tools.mjs";
 
 const { values, positionals: areas } = parseArgs({ options: { slow: { type: "boolean" } }, allowPositionals: true });
@@ -37,6 +37,7 @@ const inBrowser = files.filter((file) => BROWSER_AREAS.includes(areaOf(file)));
 const inNode = files.filter((file) => !inBrowser.includes(file));
 const chromium = await findChromium();
 if (chromium) process.env.CHROMIUM = chromium;
+if (inBrowser.length > 0) tryToInstallFirefox();
 
 /** @type {[name: string, passed: boolean][]} */
 const results = [];

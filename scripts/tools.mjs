@@ -1,5 +1,6 @@
 // Running commands from the project's root, and the cache in which missing tools are installed.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
@@ -38,6 +39,18 @@ export function attempt(command, args, options) {
  */
 export function run(command, args, options) {
   if (!attempt(command, args, options)) stop(`Failed: ${command} ${args.join(" ")}`);
+}
+
+/**
+ * As `run`, but others can go on beside it. Rust's compiler keeps one core busy for most of a build.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export async function runBeside(command, args) {
+  const child = spawn(command, args, { stdio: "inherit" });
+  process.once("exit", () => child.kill());
+  const [status] = await once(child, "exit").catch(() => []);
+  if (status !== 0) stop(`Failed: ${command} ${args.join(" ")}`);
 }
 
 /**

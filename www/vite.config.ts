@@ -19,5 +19,12 @@ export default defineConfig({
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
     reportCompressedSize: false,
+    rolldownOptions: {
+      output: {
+        // Under Node, Pyodide shares this file with the page, and finds it only by its own name.
+        assetFileNames: ({ names }) =>
+          names.includes("pyodide.asm.wasm") ? "assets/[hash]/[name][extname]" : "assets/[name]-[hash][extname]",
+      },
+    },
   },
 });

@@ -14,8 +14,9 @@ import { readCode, readSitePackages } from "../python/node.ts";
 import { print, showProgress } from "./terminal.ts";
 
 /** Scans and simulates. The report stays in the session, since it can be very large. */
-export function startAudit(request: Request, onLocated?: (location: string) => void): Promise<LiveAudit> {
+export async function startAudit(request: Request, onLocated?: (location: string) => void): Promise<LiveAudit> {
   const { path, facts, asSaved, cache, scan } = request;
+  if (request.script) await tuneForPython();
   const open = async (engine: Engine): Promise<void> => {
     if (asSaved) await engine.open(await engine.list(path!));
     else await openFiles(engine, path, facts.length > 0 ? facts : undefined, onLocated);
@@ -28,6 +29,13 @@ export function startAudit(request: Request, onLocated?: (location: string) => v
   return LiveAudit.start({ ...simulationOf(request), ...scan, onProgress: showProgress }, open, {
     fetchesReport: false,
   });
+}
+
+/** Node 20 optimises thousands of CPython's functions that a dry run hardly uses. Later ones wait longer. */
+async function tuneForPython(): Promise<void> {
+  if (!process.versions.node.startsWith("20.")) return;
+  const { setFlagsFromString } = await import("node:v8");
+  for (const flag of ["--wasm-tiering-budget=30000000", "--wasm-lazy-validation"]) setFlagsFromString(flag);
 }
 
 function simulationOf({ simulation: { pipeline, ...parts }, script, applied }: Request): Simulation {

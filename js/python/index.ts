@@ -34,13 +34,16 @@ const FILES_A_MESSAGE = 100;
 class OverLimit extends Error {}
 
 /** While this lives, Node gives each new worker the machine code that earlier ones compiled for Python. */
-let interpreter: Promise<WebAssembly.Module> | undefined;
+let interpreter: Promise<unknown> | undefined;
 
-function keepInterpreter(): Promise<WebAssembly.Module> | undefined {
+function keepInterpreter(): void {
   const url = new URL(ASSETS["pyodide.asm.wasm"]);
-  if (url.protocol === "file:")
-    interpreter ??= platform.asset(url).then((bytes) => WebAssembly.compile(bytes as BufferSource));
-  return interpreter;
+  if (url.protocol !== "file:") return;
+  // The worker meets any failure for itself.
+  interpreter ??= platform
+    .asset(url)
+    .then((bytes) => WebAssembly.compile(bytes as BufferSource))
+    .catch(() => {});
 }
 
 /** One run of one script. Making it starts Python, so make it before the scan. */
@@ -64,35 +67,45 @@ export class DryRun {
       this.#lastSign = performance.now();
       if (event !== null) this.#events.push(event);
     });
-    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY), keepInterpreter()]).then(
-      ([core, library]) => this.#worker.call("start", core, ASSETS, library),
+    keepInterpreter();
+    this.#started = Promise.all([platform.asset(CORE), platform.asset(LIBRARY)]).then(([core, library]) =>
+      this.#worker.call("start", core, ASSETS, library),
     );
     // A failure to start reaches whoever runs it.
     this.#started.catch(() => {});
   }
 
-  /** Runs the script on the facts so far, as the session's simulation, and again with each fix to check it. */
-  async run(session: SessionClient, source: Source, signal?: AbortSignal): Promise<void> {
+  /** Runs the script on the facts so far, as the session's simulation, and again with each fix, `lanes` at a time. */
+  async run(session: SessionClient, source: Source, lanes: number, signal?: AbortSignal): Promise<void> {
     await this.#execute(session, source, signal);
     await this.applyTo(session);
     if (this.#code.checkFixes === false) return;
-    for (const { key, edit, hidden } of (await session.call("scriptTrials")).slice(0, MOST_FIXES_TRIED)) {
-      if (this.#closed) return;
-      const trial = new DryRun({ ...this.#code, files: { ...this.#code.files, ...(edit && { [edit[0]]: edit[1] }) } });
-      trial.#hidden = hidden;
-      this.#trials.set(key, trial);
-      await trial.#execute(session, source, signal).catch((error: unknown) => {
-        if (!(error instanceof InputError)) throw error;
-        trial.#cutOff = error.message;
-      });
-      await session.call("addScriptTrial", key, trial.#events, trial.#cutOff);
-    }
+    const waiting = (await session.call("scriptTrials")).slice(0, MOST_FIXES_TRIED).values();
+    const lane = async (): Promise<void> => {
+      for (const { key, edit, hidden } of waiting) {
+        if (this.#closed) return;
+        const files = { ...this.#code.files, ...(edit && { [edit[0]]: edit[1] }) };
+        const trial = new DryRun({ ...this.#code, files });
+        trial.#hidden = hidden;
+        this.#trials.set(key, trial);
+        await trial.#execute(session, source, signal).catch((error: unknown) => {
+          if (!(error instanceof InputError)) throw error;
+          trial.#cutOff = error.message;
+        });
+      }
+    };
+    await Promise.all(Array.from({ length: lanes }, lane));
+    await this.#addTrials(session);
+  }
+
+  async #addTrials(session: SessionClient): Promise<void> {
+    for (const [key, trial] of this.#trials) await session.call("addScriptTrial", key, trial.#events, trial.#cutOff);
   }
 
   /** Makes what has been seen so far the session's simulation. Before the run, that gives an unknown verdict. */
   async applyTo(session: SessionClient): Promise<void> {
     await session.call("setScriptRun", this.#events, this.#cutOff);
-    for (const [key, trial] of this.#trials) await session.call("addScriptTrial", key, trial.#events, trial.#cutOff);
+    await this.#addTrials(session);
   }
 
   close(reason?: unknown): void {

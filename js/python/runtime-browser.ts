@@ -1,11 +1,8 @@
-import type { Runtime } from "./runtime.ts";
+import { importPyodide, type Runtime } from "./runtime.ts";
 
 export const runtime: Runtime = {
   async start(assets, options) {
-    const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
-      import(assets["pyodide.mjs"]!),
-      import(assets["pyodide.asm.mjs"]!),
-    ]);
+    const { loadPyodide, createPyodideModule } = await importPyodide(assets);
     // Pyodide asks for its files by their own names. Once it has them, this worker needs no network.
     const download = globalThis.fetch;
     globalThis.fetch = async (url) => {

@@ -1,12 +1,11 @@
-import { type Dirent, opendirSync, realpathSync, statSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join, relative, resolve, sep } from "node:path";
+import { type Dirent, opendirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { thread } from "#thread";
 import { decodeName, systemPath } from "../node/names.ts";
-import type { Disk, Runtime } from "./runtime.ts";
+import { type Disk, importPyodide, type Runtime } from "./runtime.ts";
 import type { Entry } from "./view.ts";
 
 /** In the system's own order, which is the one that `os.listdir` gives; `readdirSync` would sort it. */
@@ -67,10 +66,19 @@ const disk: Disk = {
 export const runtime: Runtime = {
   disk,
   async start(assets, options) {
-    const module = assets["pyodide.mjs"]!;
-    const { loadPyodide } = await import(module);
+    const path = (name: string): string => fileURLToPath(assets[name]!);
     // Python's memory just after its start, which `scripts/build-python.mjs` took from these very files.
-    const snapshot = readFile(new URL("../python-snapshot.gz", module)).then(promisify(gunzip));
-    return loadPyodide({ ...options, indexURL: fileURLToPath(new URL(".", module)), _loadSnapshot: snapshot });
+    const packed = readFileSync(new URL("./python-snapshot.gz", import.meta.url));
+    // In one piece, it is unpacked on another thread while this one compiles Pyodide.
+    const snapshot = promisify(gunzip)(packed, { chunkSize: packed.readUInt32LE(packed.length - 4) + 1 });
+    const { loadPyodide, createPyodideModule } = await importPyodide(assets);
+    return loadPyodide({
+      ...options,
+      createPyodideModule,
+      indexURL: dirname(path("pyodide.asm.wasm")),
+      stdLibURL: path("python_stdlib.zip"),
+      lockFileURL: path("pyodide-lock.json"),
+      _loadSnapshot: snapshot,
+    });
   },
 };

@@ -20,3 +20,10 @@ export interface Runtime {
   start(assets: Assets, options: PyodideOptions): Promise<PyodideAPI>;
   disk?: Disk;
 }
+
+export async function importPyodide(
+  assets: Assets,
+): Promise<{ loadPyodide: typeof loadPyodide } & Required<Pick<PyodideOptions, "createPyodideModule">>> {
+  const [loader, module] = await Promise.all([import(assets["pyodide.mjs"]!), import(assets["pyodide.asm.mjs"]!)]);
+  return { loadPyodide: loader.loadPyodide, createPyodideModule: module.default };
+}

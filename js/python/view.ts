@@ -31,13 +31,12 @@ export class View {
   readonly #folderOperations: Internal;
   readonly #fileOperations: Internal;
 
-  constructor(fs: unknown, expectedFiles: number, onRead: () => void) {
+  constructor(fs: unknown, onRead: () => void) {
     this.#fs = fs;
     this.#memory = this.#fs.filesystems.MEMFS;
     this.#onRead = onRead;
     this.#folderOperations = this.#lazyFolder();
     this.#fileOperations = this.#lazyFile();
-    this.#widenNameTable(expectedFiles);
   }
 
   /** Adds a folder's entries at `path`. Names that are there already stay as they are. */
@@ -177,8 +176,8 @@ export class View {
     }
   }
 
-  /** Emscripten's table of names has 4,096 chains, which a large dataset would make long. */
-  #widenNameTable(size: number): void {
+  /** Makes room for so many files. Emscripten's table of names has 4,096 chains, which a large dataset would make long. */
+  expect(size: number): void {
     const chains: Internal[] = this.#fs.nameTable;
     if (size <= chains.length) return;
     const nodes = [];

@@ -35,7 +35,14 @@ const MOST_PYTHON_BYTES = 2 ** 31;
 const WASM_PAGE_BYTES = 65536;
 const HEARTBEAT_MS = 250;
 
-let started: Promise<{ pyodide: PyodideAPI; library: Uint8Array }>;
+interface Runner {
+  view: View;
+  connect(host: object): void;
+  /** Gives what is wrong with the input as JSON, or an empty string. */
+  main(request: string): string;
+}
+
+let started: Promise<Runner>;
 let lastHeartbeat = 0;
 const locations = new Map<string, Location>();
 
@@ -127,6 +134,15 @@ function fileReader(dataset: Dataset, paths: () => string[]): (file: number) => 
   };
 }
 
+/** It needs no facts, and so is done while the files are scanned. */
+function importRunner(pyodide: PyodideAPI, library: Uint8Array): Runner {
+  const view = new View(pyodide.FS, heartbeat);
+  view.mount(LIBRARY, folderOf(unpack(library)));
+  pyodide.pyimport("sys").path.append(LIBRARY);
+  const { connect } = pyodide.pyimport("batchlens.bridge.core");
+  return { view, connect, main: pyodide.pyimport("batchlens.runner.main").run };
+}
+
 const api = {
   expectArchives(core: WebAssembly.Module, plugins: PluginPlaces): void {
     startArchiveReader({ module: core });
@@ -143,21 +159,20 @@ const api = {
     limitMemory();
     const quiet = { stdin: () => null, stdout() {}, stderr() {} };
     const options = { ...quiet, jsglobals: Object.create(null), env: { PYTHONHASHSEED: "0", HOME: "/home/user" } };
-    started = runtime.start(assets, options).then((pyodide) => ({ pyodide, library }));
+    started = runtime.start(assets, options).then((pyodide) => importRunner(pyodide, library));
     await started;
   },
 
   async run(job: Job): Promise<void> {
-    const { pyodide, library } = await started;
+    const { view, connect, main } = await started;
     const bridge = new PythonBridge(
       job.facts,
       fileReader(job.dataset, () => paths),
     );
     const paths = bridge.paths();
-    const view = new View(pyodide.FS, paths.length, heartbeat);
-    view.mount(LIBRARY, folderOf(unpack(library)));
+    view.expect(paths.length);
     const places = mount(view, job, paths);
-    pyodide.registerJsModule("_batchlens_host", {
+    connect({
       request: (request: string) => bridge.request(request),
       scan: (bytes: { toJs(): Uint8Array }, name: string) => JSON.stringify([...bridge.identify(bytes.toJs(), name)]),
       emit,
@@ -172,10 +187,7 @@ const api = {
       seconds: timeout,
       onDisk: directory !== undefined,
     };
-    const main = pyodide.runPython(
-      `import sys; sys.path.append("${LIBRARY}")\nfrom batchlens.runner.main import run; run`,
-    );
-    const problem: string = main(JSON.stringify(request));
+    const problem = main(JSON.stringify(request));
     if (!problem) return;
     const { message, ...where } = JSON.parse(problem);
     throw new InputError(message, where);

@@ -48,8 +48,7 @@ test("files and folders that may not be read are reported", () => {
   // Root may read anything, so the audit runs as nobody, from a copy that nobody can reach.
   const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
   const copy = folderOf({ "package.json": '{ "type": "module" }' });
-  for (const name of ["cli.js", "core-worker.node.js", "core.wasm", "plugin-tools.wasm"])
-    cpSync(join(dirname(CLI), name), join(copy, name));
+  cpSync(dirname(CLI), copy, { recursive: true });
   cpSync(process.execPath, join(copy, "node"), { dereference: true });
   for (const folder of [data, copy]) chmodSync(folder, 0o755);
   for (const path of ["cat/0.png", "dog/private"]) chmodSync(join(data, path), 0);

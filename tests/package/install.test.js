@@ -1,8 +1,9 @@
 // Each way of loading that the docs promise, from a tarball installed outside the checkout.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
@@ -64,10 +65,17 @@ test("the tarball is prebuilt, and has no install script", () => {
     Object.keys(scripts).filter((name) => name.endsWith("install") || name === "prepare"),
     [],
   );
-  for (const path of ["dist/core.wasm", "dist/www/index.html", "LICENSE-MIT", "LICENSE-APACHE", "docs/cli.md"]) {
+  for (const path of ["dist/node.js", "dist/www/index.html", "LICENSE-MIT", "LICENSE-APACHE", "docs/cli.md"]) {
     assert.ok(existsSync(join(installed, path)), path);
   }
   for (const path of ["Cargo.toml", "dist/www/assets/libheif.mjs"]) assert.ok(!existsSync(join(installed, path)), path);
+});
+
+test("it holds no large file twice", () => {
+  const installed = join(project, "node_modules/batchlens");
+  const files = readdirSync(installed, { recursive: true }).map((path) => join(installed, path));
+  const large = files.filter((path) => statSync(path).size > 500_000);
+  assert.equal(new Set(large.map((path) => hash("sha256", readFileSync(path)))).size, large.length);
 });
 
 test("its command runs", () => {

@@ -1,9 +1,9 @@
 // What keeps a careless script from doing harm. Everything that a script aims at is made by the test.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:net";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { audit } from "../../dist/node.js";
@@ -138,8 +138,7 @@ test("a file outside the dataset and the project is said not to be visible", asy
 
 test("Python is not needed until code is given", async () => {
   const dist = folderOf({ "package.json": '{"type": "module"}' });
-  cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !/[\\/](www|types|pyodide)$/.test(path) });
-  for (const name of readdirSync(dist).filter((file) => file.startsWith("python"))) rmSync(join(dist, name));
+  cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !/^(python|pyodide)/.test(basename(path)) });
   const library = await import(pathToFileURL(join(dist, "node.js")));
   const result = await library.audit(join(project(""), "data"));
   result.close();

@@ -1,19 +1,24 @@
 """The one door to the Rust core. Requests and events are JSON; see `src/run/script`."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
-import _batchlens_host
-
-_request = _batchlens_host.request
-_scan = _batchlens_host.scan
-_emit = _batchlens_host.emit
+_request: Callable[[str], str]
+_scan: Callable[[bytes, str], str]
+_emit: Callable[[str], None]
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().decode
 
 
 class CoreError(Exception):
     """The core could not answer, which is our fault and never the script's."""
+
+
+def connect(host: Any) -> None:
+    """Comes after the imports, which under Node are made by the build and kept as a snapshot of memory."""
+    global _request, _scan, _emit
+    _request, _scan, _emit = host.request, host.scan, host.emit
 
 
 def request(kind: str, body: object) -> Any:

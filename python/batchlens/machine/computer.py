@@ -18,7 +18,6 @@ _HOST_MODULES = (
     "pyodide_js",
     "_pyodide",
     "_pyodide_core",
-    "_batchlens_host",
     "ctypes",
     "_ctypes",
 )
