@@ -45,7 +45,7 @@ fn disagreeing_field(context: &Context, outlook: &Outlook, disagreement: &Disagr
     let samples: Vec<usize> = members.iter().map(|member| member.0).collect();
     let parts = || members.iter().filter_map(|(_, key)| disagreement.place.get(outlook.variety.key(*key)));
     let read = || samples.iter().flat_map(|sample| sources(loader, *sample as u32)).cloned();
-    let pictures: Vec<FileRef> = read().filter(|file| !is_table(context.inventory, file)).collect();
+    let pictures = pictures_of(context, outlook, &samples);
     let name = disagreement.place.name(&disagreement.usual_sample);
     let fault = fault_with(outlook, &samples);
     let these = count(samples.len(), "sample", "samples");
@@ -56,23 +56,7 @@ fn disagreeing_field(context: &Context, outlook: &Outlook, disagreement: &Disagr
     );
 
     if disagreement.place.is_whole_sample() && parts().all(|part| *part == Value::None) {
-        let message = "The Dataset returns None for them, as it does when an exception is caught and the sample skipped. The collate function does not skip None.";
-        let skip = Fix::new(
-            "Keep only the samples that load",
-            "Every sample is read once more at the start, and bad files stay unnoticed.",
-            Change::Manual,
-        )
-        .with_snippet(
-            Cure::SkipNone,
-            "dataset = Subset(dataset, [i for i in range(len(dataset)) if dataset[i] is not None])",
-        );
-        let finding = crash(
-            "none-sample",
-            format!("{these} {} None", if samples.len() == 1 { "is" } else { "are" }),
-            message,
-            fault,
-        );
-        return finding.with_files(pictures).with_fixes([Fix::leave_out(samples.len()), skip]);
+        return none_samples(context, outlook, &samples);
     }
     let is_sized = |value: &Value| {
         matches!(value, Value::List(_) | Value::Tuple(_))
@@ -111,6 +95,41 @@ fn disagreeing_field(context: &Context, outlook: &Outlook, disagreement: &Disagr
     Finding { notes, ..finding }.with_files(tables)
 }
 
+fn pictures_of(context: &Context, outlook: &Outlook, samples: &[usize]) -> Vec<FileRef> {
+    let read = samples.iter().flat_map(|sample| sources(outlook.loader(), *sample as u32));
+    read.filter(|file| !is_table(context.inventory, file)).cloned().collect()
+}
+
+fn none_samples(context: &Context, outlook: &Outlook, samples: &[usize]) -> Finding {
+    let these = count(samples.len(), "sample", "samples");
+    let message = "The Dataset returns None for them, as it does when an exception is caught and the sample skipped. The collate function does not skip None.";
+    let skip = Fix::new(
+        "Keep only the samples that load",
+        "Every sample is read once more at the start, and bad files stay unnoticed.",
+        Change::Manual,
+    )
+    .with_snippet(
+        Cure::SkipNone,
+        "dataset = Subset(dataset, [i for i in range(len(dataset)) if dataset[i] is not None])",
+    );
+    let finding = crash(
+        "none-sample",
+        format!("{these} {} None", if samples.len() == 1 { "is" } else { "are" }),
+        message,
+        fault_with(outlook, samples),
+    );
+    finding
+        .with_files(pictures_of(context, outlook, samples))
+        .with_fixes([Fix::leave_out(samples.len()), skip])
+}
+
+/// The samples that can hold a None, in order.
+fn samples_with_none(outlook: &Outlook, holds_none: impl Fn(&Value) -> bool) -> Vec<usize> {
+    let (variety, samples) = (&outlook.variety, &outlook.loader().samples);
+    let can = |kind: u32| variety.keys_of(kind).iter().any(|(key, _)| holds_none(variety.key(*key)));
+    (0..samples.len()).filter(|index| can(samples[*index].kind)).collect()
+}
+
 fn why_blank_fails(outlook: &Outlook, disagreement: &Disagreement) -> &'static str {
     if matches!(disagreement.usual_sample, Value::TensorDict(_)) {
         "pandas reads a blank cell as NaN, which a TensorDict stores as a tensor, and a tensor does not stack with strings. \
@@ -124,10 +143,19 @@ fn why_blank_fails(outlook: &Outlook, disagreement: &Disagreement) -> &'static s
     }
 }
 
-/// Batches that fail though their samples agree.
+/// Batches that fail though their samples agree, as those of a batch of one always do.
 fn uncollatable(context: &Context, outlook: &Outlook) -> Option<Finding> {
     let fault = outlook.faults.iter().copied().find(|fault| fault.stage == Stage::Collate)?;
     let usual = outlook.variety.key(outlook.variety.usual()?);
+    let holds_none = |value: &Value| value.leaves().contains(&&Value::None);
+    let are_at_fault = |samples: &Vec<usize>| {
+        !holds_none(usual) && fault.samples.iter().any(|sample| samples.contains(&(*sample as usize)))
+    };
+    let nones = samples_with_none(outlook, |value| *value == Value::None);
+    if are_at_fault(&nones) {
+        return Some(none_samples(context, outlook, &nones));
+    }
+    let blanks = Some(samples_with_none(outlook, holds_none)).filter(are_at_fault).unwrap_or_default();
     let is_pil = usual.leaves().iter().any(|leaf| leaf.class_name().starts_with("PIL."));
     let finding = if is_pil && outlook.loader().collate.is_some() {
         let message = "The transforms end in a PIL image, and only tensors, arrays, numbers and strings can be collated. No file is at fault.";
@@ -142,5 +170,5 @@ fn uncollatable(context: &Context, outlook: &Outlook) -> Option<Finding> {
         .iter()
         .filter(|fault| fault.stage == Stage::Collate)
         .flat_map(|fault| fault.files.iter().cloned());
-    Some(finding.with_files(named))
+    Some(finding.with_files(named.chain(pictures_of(context, outlook, &blanks))))
 }
