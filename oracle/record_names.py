@@ -3,7 +3,7 @@
 With them a dry run tells a name that it lacks from one that does not exist. For each library:
     modules    each module's attributes and submodules
     classes    each class's bases, then `;` and its own attributes, with `*` if it makes up others
-    keywords   the parameters of each function that takes no `**`
+    keywords   the parameters of each function that takes no `**`, where a stand-in may refuse one
     refusals   the message for a missing attribute, where the module has one of its own
 """
 
@@ -32,7 +32,9 @@ LIBRARIES = """
 FURTHER = """
     accelerate.utils lightning.pytorch lightning.pytorch.utilities pytorch_lightning
     pytorch_lightning.utilities timm timm.data timm.layers timm.models timm.optim timm.utils
-    torch.distributions torch.optim torch.utils.data
+    torch.distributions torch.mps torch.optim torch.utils.data torch.utils.data.dataloader
+    torch.utils.data.dataset torch.utils.data.distributed torch.utils.data.sampler torch.xpu
+    skimage.color skimage.transform skimage.util
     torchmetrics torchmetrics.classification torchmetrics.functional
     torchvision.datasets torchvision.models torchvision.ops tqdm segmentation_models_pytorch
 """
@@ -44,6 +46,14 @@ MERGED = """
 # The core names these modules' classes.
 GENERATED = ("albumentations", "torchvision.transforms", "torchvision.transforms.v2")
 NOT_IMPORTED = ("antigravity", "idlelib", "this", "tkinter", "turtle", "turtledemo")
+# The dry run's Python is without these modules, so it never asks what is in them.
+GONE = """
+    aifc asynchat asyncore audioop cgi cgitb chunk crypt imghdr imp lib2to3 mailcap nis nntplib ossaudiodev
+    pipes smtpd sndhdr spwd sunau telnetlib uu xdrlib
+"""
+# These take `**`, and check their keywords against the recording.
+CHECKING = ("Trainer.__init__",)
+DEFINITION = re.compile(r"(?ms)^((?: *@[^\n]*\n)*)((?:    )?)(def|class) (\w+)(.*?):(?:  #[^\n]*)?$")
 WORDS = re.compile(r"[A-Za-z_]\w*")
 
 
@@ -87,7 +97,8 @@ def module_names(module: ModuleType, refusals: dict[str, str]) -> set[str]:
 
 
 def add_class(cls: type, classes: dict[str, tuple[set[str], set[str]]], seen: set[type]) -> None:
-    if cls in seen or cls is object:
+    # A stand-in derives from Python's own exceptions too, and so lacks none of their names.
+    if cls in seen or cls is object or cls.__module__ == "builtins" and issubclass(cls, BaseException):
         return
     seen.add(cls)
     bases, own = classes.setdefault(cls.__name__, (set(), set()))
@@ -124,6 +135,29 @@ def files_of(library: str) -> list[Path]:
     ]
 
 
+def offered(module: str) -> set[str]:
+    """What a stand-in has, by `docs/modelled.md`, which is written from the stand-ins as they run."""
+    rows = (ROOT / "docs/modelled.md").read_text().splitlines()
+    return {name for row in rows if row.startswith(f"- **{module}**") for name in re.findall(r"`(\w+)`", row)}
+
+
+def refusing(text: str) -> set[str]:
+    """The functions of a stand-in in whose name Python may refuse a keyword. No other is ever looked up.
+
+    One that takes `**` refuses none, an operator or a helper is given none, and one that is `modelled` gives Unknown.
+    """
+    found, owner, is_modelled_class = set(), "", False
+    for decorators, indent, kind, name, signature in DEFINITION.findall(text):
+        if not indent:
+            owner = f"{name}." if kind == "class" else ""
+            is_modelled_class = kind == "class" and "@modelled" in decorators
+        is_modelled = "@modelled" in decorators or is_modelled_class and name[0] != "_"
+        is_internal = name[0] == "_" and name not in ("__init__", "__new__", "__call__")
+        if kind == "def" and (owner or not indent) and not (is_modelled or is_internal or "**" in signature):
+            found.add(owner + name)
+    return found
+
+
 def record(library: str) -> dict[str, Any]:
     files = files_of(library)
     own = [
@@ -134,8 +168,9 @@ def record(library: str) -> dict[str, Any]:
         for name in FURTHER.split()
         if name.replace("pytorch_lightning", "lightning").split(".")[0] == library
     ]
-    text = " ".join(path.read_text() for path in files)
+    text = "\n".join(path.read_text() for path in files)
     defined = set(re.findall(r"(?:def|class) (\w+)", text))
+    wanted = refusing(text).union(CHECKING)
     modules, classes, keywords, refusals, seen = {}, {}, {}, {}, set()  # type: ignore[var-annotated]
     for module in imported(sorted({name for name in own if "._" not in f".{name}"} | {*further})):
         name = module.__name__
@@ -146,7 +181,7 @@ def record(library: str) -> dict[str, Any]:
         )
         modules[name] = set().union(*(module_names(part, refusals) for part in parts))
         is_generated = name in GENERATED
-        for key in sorted(modules[name] if is_generated else modules[name] & defined):
+        for key in sorted(modules[name] & (defined | offered(name) if is_generated else defined)):
             value = getattr(module, key, None)
             functions: dict[str, Any] = {key: value} if inspect.isfunction(value) else {}
             if inspect.isclass(value):
@@ -154,7 +189,9 @@ def record(library: str) -> dict[str, Any]:
                 functions = {
                     f"{key}.{method}": getattr(value, method, None) for method in defined & set(dir(value))
                 }
-            for qualified, function in functions.items():
+            if name == "torchvision.transforms":
+                wanted |= {f"{key}.forward", f"{key}.__call__"}
+            for qualified, function in ((one, functions[one]) for one in wanted & functions.keys()):
                 keywords.setdefault(qualified, []).append(
                     keywords_of(function) if inspect.isfunction(function) else None
                 )
@@ -176,7 +213,8 @@ def joined(names: set[str]) -> str:
 
 
 def standard_library() -> dict[str, Any]:
-    wanted = sorted(name for name in sys.stdlib_module_names if name[0] != "_" and name not in NOT_IMPORTED)
+    left_out = (*NOT_IMPORTED, *GONE.split())
+    wanted = sorted(name for name in sys.stdlib_module_names if name[0] != "_" and name not in left_out)
     modules = {module.__name__: joined(module_names(module, {})) for module in imported(wanted)}
     return {"version": None, "modules": modules, "classes": {}, "keywords": {}, "refusals": {}}
 
