@@ -144,7 +144,7 @@ def offered(module: str) -> set[str]:
 def refusing(text: str) -> set[str]:
     """The functions of a stand-in in whose name Python may refuse a keyword. No other is ever looked up.
 
-    One that takes `**` refuses none, an operator or a helper is given none, and one that is `modelled` gives Unknown.
+    One that takes `**` refuses none. Operators and helpers are given none. A `modelled` one gives Unknown.
     """
     found, owner, is_modelled_class = set(), "", False
     for decorators, indent, kind, name, signature in DEFINITION.findall(text):

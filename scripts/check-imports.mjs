@@ -30,7 +30,7 @@ function visit(file, path) {
   if (path.includes(file)) faults.add(`A circle: ${[...path.slice(path.indexOf(file)), file].join(" -> ")}`);
   if (visited.has(file)) return;
   visited.add(file);
-  for (const other of graph[file] ?? []) if (other.startsWith(OURS)) visit(other, [...path, file]);
+  for (const other of graph[file] ?? []) visit(other, [...path, file]);
 }
 for (const file of Object.keys(graph)) visit(file, []);
 

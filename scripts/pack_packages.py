@@ -22,14 +22,17 @@ _TRANSFORMERS = """
     utils/logging utils/output_capturing utils/type_validators
 """
 _VISION_MODELS = "beit bit convnext convnextv2 deit dinov2 mobilenet_v2 resnet segformer swin swinv2 vit"
+# The encoders with which pictures are matched to captions.
+_MODELS = f"{_VISION_MODELS} bert clip distilbert roberta"
 _FILES = ("configuration", "image_processing", "modeling")
-_TRANSFORMERS += "".join(f" models/{model}/{file}_*" for model in _VISION_MODELS.split() for file in _FILES)
-_TRANSFORMERS += " models/clip/image_* models/siglip/image_*"
+_TRANSFORMERS += "".join(f" models/{model}/{file}_*" for model in _MODELS.split() for file in _FILES)
+_TRANSFORMERS += " models/siglip/image_*"
 # Of these libraries only parts are shipped. The rest is compiled, or has a stand-in, or is unknown.
 PARTS = {
     "torch": "torch/nn/modules/* torch/nn/functional.py torch/nn/_reduction.py torch/nn/common_types.py "
     "torch/optim/* torch/distributions/* torch/utils/_pytree.py torch/nn/utils/rnn.py "
-    "torch/nn/utils/convert_parameters.py torch/nn/utils/fusion.py torch/utils/data/[_ds]*",
+    "torch/nn/utils/convert_parameters.py torch/nn/utils/fusion.py torch/utils/data/[_ds]* "
+    "torch/autograd/grad_mode.py torch/utils/_contextlib.py torch/utils/hooks.py",
     "torchvision": "torchvision/datasets/* torchvision/models/* torchvision/ops/* torchvision/tv_tensors/* "
     "torchvision/transforms/* torchvision/utils.py torchvision/_utils.py",
     "transformers": " ".join(f"transformers/{part}.py" for part in _TRANSFORMERS.split()),
@@ -38,7 +41,7 @@ PARTS = {
 }
 LEFT_OUT = """
     */tests/* */testing/* */test_utils/* *_test.py _yaml/* pydevd_plugins/* */py.typed *.pyi
-    timm/data/_info/* torch/nn/modules/module.py torch/optim/optimizer.py
+    timm/data/_info/* torch/optim/optimizer.py
     torch/utils/data/datapipes/* torch/utils/data/_utils/[!c]*
     torchvision/models/feature_extraction.py torchvision/models/detection/*
     torchvision/models/quantization/* torchmetrics/audio/* torchmetrics/text/*
@@ -53,7 +56,7 @@ GATHERING = """
     timm.layers torchmetrics torchmetrics.functional torchmetrics.classification
     torchmetrics.functional.classification torchmetrics.image torchmetrics.functional.image
     torchmetrics.regression torchmetrics.functional.regression torchmetrics.segmentation
-    torchmetrics.functional.segmentation torchmetrics.wrappers
+    torchmetrics.functional.segmentation torchmetrics.wrappers pretrainedmodels pretrainedmodels.models
 """
 LICENCE = re.compile(r"[^/]*\.dist-info/(licenses/(ATTRIBUTION/)?)?(LICEN[SC]E|COPYING|NOTICE)[^/]*")
 
@@ -68,8 +71,8 @@ def _members(archive: str, wanted: str) -> dict[str, bytes]:
             paths = (path for path in wheel.namelist() if _matches(path, f"{wanted} *.dist-info/*"))
             return {path: wheel.read(path) for path in paths}
     with tarfile.open(archive) as source:
-        streams = ((member.name.partition("/src/")[2], source.extractfile(member)) for member in source)
-        return {path: stream.read() for path, stream in streams if path and stream}
+        streams = ((re.sub(r"^[^/]*/(src/)?", "", one.name), source.extractfile(one)) for one in source)
+        return {path: stream.read() for path, stream in streams if "/" in path and stream}
 
 
 def _public_names(source: bytes) -> list[str]:

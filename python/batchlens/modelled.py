@@ -54,3 +54,12 @@ def known(value: Any) -> Any:
     if isinstance(value, bridge.Unknown):
         raise NotModelled("an unknown value")
     return value
+
+
+class PartlyModelled:
+    """What a subclass does not define is Unknown, unless the real class lacks it too."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or bridge.names.real_may_have(self, name) is False:
+            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
+        return bridge.unknown(f"{type(self).__name__}.{name}")

@@ -70,14 +70,12 @@ def nest(items: list[Any], shape: tuple[int, ...]) -> Any:
 
 class ArrayLike(bridge.Tracked):
     _library: ClassVar[str]
+    # The library's own way to the core.
+    _apply: ClassVar[staticmethod[..., Any]]
     # The array and the key that this is a view of, to which changes in place are written through.
     _viewed: tuple[ArrayLike, Any] | None = None
     _views: tuple[weakref.ref[ArrayLike], ...] = ()
     _is_read_only = False
-
-    @classmethod
-    def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
-        return bridge.call(f"{cls._library}.{name}", *args, **kwargs)
 
     def _element(self, number: Any) -> Any:
         raise NotImplementedError
@@ -134,6 +132,13 @@ class ArrayLike(bridge.Tracked):
     @property
     def ndim(self) -> int:
         return len(self._info.shape)
+
+    def __class_getitem__(cls, parameters: object) -> type:
+        return cls
+
+    @property
+    def T(self) -> Any:
+        return self._apply("T", self)
 
     def _is_plain_vector(self) -> bool:
         info = self._info

@@ -1,6 +1,7 @@
 """What the stand-ins of training frameworks have in common."""
 
 import importlib
+import os
 import random
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,24 +10,6 @@ import torch
 from batchlens import bridge
 from batchlens.loaders import loops
 from batchlens.machine import computer
-
-
-class PartlyModelled:
-    """Whatever a subclass does not define is Unknown."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or bridge.names.real_may_have(self, name) is False:
-            raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        return bridge.unknown(f"{type(self).__name__}.{name}")
-
-
-def ignore(*_args: object, **_kwargs: object) -> None:
-    pass
-
-
-def first_argument(_self: object, value: Any, *_args: object, **_kwargs: object) -> Any:
-    """A method that hands back what it is given, as gathering does in a single process."""
-    return value
 
 
 def steered(items: Iterable[Any], body: Callable[[Any], bool]) -> None:
@@ -56,3 +39,11 @@ def note_one_process(framework: str, devices: int) -> None:
         bridge.assume(
             f"{framework} runs as one process; with {devices}, each would get a share of the samples."
         )
+
+
+def seed_everything(seed: Any = None, workers: bool = False, verbose: bool = True) -> Any:
+    if not isinstance(seed, bridge.Unknown):
+        seed = int(os.environ.get("PL_GLOBAL_SEED", 0) if seed is None else seed)
+        os.environ["PL_GLOBAL_SEED"] = str(seed)
+    seed_all(seed)
+    return seed

@@ -7,10 +7,11 @@ from typing import Any
 
 import _framework
 import torch
-from _framework import PartlyModelled, first_argument, ignore
+from _inert import Inert, first_argument, ignore
 from _submodules import submodule
 from batchlens import bridge
 from batchlens.machine import computer
+from batchlens.modelled import PartlyModelled
 
 _WAYS = "NO MULTI_CPU MULTI_GPU DEEPSPEED FSDP XLA TPU MEGATRON_LM"
 DistributedType = enum.StrEnum("DistributedType", {name: name for name in _WAYS.split()})  # type: ignore[misc]
@@ -25,17 +26,11 @@ class PartialState(PartlyModelled):
     deepspeed_plugin = fsdp_plugin = None
 
     print = wait_for_everyone = ignore
+    main_process_first = local_main_process_first = Inert
     on_main_process = on_local_main_process = first_argument
 
     def __init__(self, cpu: bool = False, **_options: object) -> None:
         self.device = _framework.device(wants_gpu=not cpu)
-
-    def main_process_first(
-        self, *_args: object, **_kwargs: object
-    ) -> contextlib.AbstractContextManager[None]:
-        return contextlib.nullcontext()
-
-    local_main_process_first = main_process_first
 
     def split_between_processes(
         self, inputs: Any, **_options: object
@@ -47,7 +42,7 @@ class Accelerator(PartialState):
     sync_gradients = True
     optimizer_step_was_skipped = False
 
-    accumulate = autocast = no_sync = PartialState.main_process_first
+    accumulate = autocast = no_sync = Inert
     prepare_model = prepare_data_loader = prepare_optimizer = prepare_scheduler = unwrap_model = (
         first_argument
     )

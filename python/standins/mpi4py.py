@@ -1,8 +1,9 @@
 """A world of one process."""
 
-from _framework import PartlyModelled, first_argument, ignore
+from _inert import first_argument, ignore
 from _submodules import submodule
 from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 
 class Intracomm(PartlyModelled):

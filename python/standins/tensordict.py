@@ -6,12 +6,13 @@ from typing import Any
 
 import torch
 from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 _ABSENT = object()
 
 
 @bridge.stands_for("tensordict")
-class TensorDict(MutableMapping[Any, Any]):
+class TensorDict(PartlyModelled, MutableMapping[Any, Any]):
     def __init__(
         self,
         source: Any = None,
@@ -167,11 +168,6 @@ class TensorDict(MutableMapping[Any, Any]):
 
     def numel(self) -> int:
         return math.prod(self.batch_size)
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return bridge.unknown(f"TensorDict.{name}")
 
     def __repr__(self) -> str:
         return f"TensorDict(fields={self._entries}, batch_size={self.batch_size})"

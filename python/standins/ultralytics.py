@@ -6,9 +6,9 @@ from typing import Any
 import yaml
 
 from _arraylike import unlisted
-from _framework import PartlyModelled
 from batchlens import bridge
 from batchlens.bridge import core, notes
+from batchlens.modelled import PartlyModelled
 
 # Settings that change neither which files are read nor how they are checked.
 _HARMLESS = """

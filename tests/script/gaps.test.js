@@ -23,6 +23,16 @@ for (const [what, verdict, script] of [
   ["it gets only the weights", "passes", training("model(images)", "import mystery") + "mystery.keep(model)"],
   ["it gets only a loss's number", "passes", training("mystery.note(model(images).sum().item())", "import mystery")],
   [
+    "labels are picked by a grid too large to keep",
+    "unknown",
+    training("labels[(sum(torch.meshgrid(torch.arange(200), torch.arange(200))) == 9).nonzero()[0, :1]]"),
+  ],
+  [
+    "such a grid only meets the model's output",
+    "passes",
+    training("model(images).sum() * torch.meshgrid(torch.arange(200), torch.arange(200))[0]"),
+  ],
+  [
     "a guessed list of layers misfits",
     "unknown",
     training("nn.Sequential(*list(mystery.net)[:-1], nn.Linear(5, 2))(images)", "import mystery"),

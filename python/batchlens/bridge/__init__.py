@@ -7,39 +7,7 @@ from .files import Source, adopt, load, note_table, source, write_placeholder
 from .hazards import hazard
 from .modules import Version, fallback
 from .notes import assume
-from .removals import removed
+from .removals import removed, removed_keyword
 from .run_state import state
 from .unknowns import Unknown, number, unchecked, unknown
 from .values import DType, Fields, Info, Tracked, stands_for, update
-
-__all__ = [
-    "DType",
-    "Fields",
-    "Info",
-    "Op",
-    "Source",
-    "Tracked",
-    "Unknown",
-    "Version",
-    "adopt",
-    "assume",
-    "blame",
-    "call",
-    "contents",
-    "draws",
-    "fallback",
-    "hazard",
-    "load",
-    "names",
-    "note_table",
-    "number",
-    "raises",
-    "removed",
-    "source",
-    "stands_for",
-    "state",
-    "unchecked",
-    "unknown",
-    "update",
-    "write_placeholder",
-]

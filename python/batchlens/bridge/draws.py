@@ -51,13 +51,8 @@ def _record(
     log = state.draw_log
     if log is None:
         state.unseeded_draws += 1
-        if (
-            state.unseeded_draws == 1
-            and not state.data_depth
-            and (line := notes.code_line(notes.user_place()))
-        ):
-            where = f"{line['file']}, line {line['line']}"
-            notes.assume(f"{where}: a draw outside a sample or a batch is made once, and is not varied.")
+        if state.unseeded_draws == 1 and not state.data_depth:
+            notes.assume_here("a draw outside a sample or a batch is made once, and is not varied.")
         return result
     position = len(log.draws)
     if log.echo is not None:

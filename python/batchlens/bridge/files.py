@@ -207,15 +207,15 @@ def adopt[T](value: T, source: Source) -> T:
     return value
 
 
-def write_placeholder(target: Any) -> None:
+def write_placeholder(target: Any, content: bytes = _PLACEHOLDER) -> None:
     """Stands for saving a picture to a path or a stream. Loading it again gives Unknown."""
     if isinstance(target, Unknown):
         return
     if hasattr(target, "write"):
-        target.write(_PLACEHOLDER)
+        target.write(content)
         return
     with open(target, "wb") as file:
-        file.write(_PLACEHOLDER)
+        file.write(content)
 
 
 def note_table(table: Source | None) -> None:

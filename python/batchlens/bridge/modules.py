@@ -19,25 +19,16 @@ class Version(str):
     __slots__ = ()
     __hash__ = str.__hash__
 
-    def _order(self, other: object) -> int:
-        mine, theirs = ([int(part) for part in re.findall(r"\d+", str(text))[:3]] for text in (self, other))
-        mine, theirs = ((parts + [0, 0, 0])[:3] for parts in (mine, theirs))
-        return (mine > theirs) - (mine < theirs)
 
-    def __eq__(self, other: object) -> bool:
-        return self._order(other) == 0
+def _comparison(name: str) -> Callable[[Version, object], bool]:
+    def numbers(text: object) -> list[int]:
+        return [*map(int, re.findall(r"\d+", str(text))), 0, 0, 0][:3]
 
-    def __lt__(self, other: object) -> bool:
-        return self._order(other) < 0
+    return lambda version, other: getattr(numbers(version), name)(numbers(other))
 
-    def __le__(self, other: object) -> bool:
-        return self._order(other) <= 0
 
-    def __gt__(self, other: object) -> bool:
-        return self._order(other) > 0
-
-    def __ge__(self, other: object) -> bool:
-        return self._order(other) >= 0
+for _name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
+    setattr(Version, _name, _comparison(_name))
 
 
 def fallback(

@@ -85,3 +85,9 @@ def assume(sentence: str) -> None:
     """States something that the dry run takes for granted."""
     if first_time(sentence):
         core.emit("assumption", sentence)
+
+
+def assume_here(remark: str) -> None:
+    """The same, of the line of the user's code that is running."""
+    if line := code_line(user_place()):
+        assume(f"{line['file']}, line {line['line']}: {remark}")

@@ -14,6 +14,12 @@ def removed(name: str, release: str, instead: str | None = None, *, raises: Exce
     _report(name, release, instead, raises, is_dated=True)
 
 
+def removed_keyword(function: str, keyword: str, release: str, instead: str | None = None) -> None:
+    """`function` is a qualified name, such as `Trainer.__init__`."""
+    error = TypeError(f"{function}() got an unexpected keyword argument '{keyword}'")
+    removed(f"{function.removesuffix('.__init__')}({keyword}=)", release, instead, raises=error)
+
+
 def absent(name: str, release: str, raises: Exception) -> None:
     """A name that `release` lacks, though we do not know whether an earlier one had it."""
     _report(name, release, None, raises, is_dated=False)

@@ -113,6 +113,8 @@ class RunState:
         self.guesses: dict[Place, Guess] = {}
         # Set to its gap once a size has been made up, after which shapes outside data code may be wrong.
         self.guessed_size: Any = None
+        # Set to its gap once a grid is left without numbers. An unknown number may then be our doing.
+        self.blank_grid: Any = None
         # Counts guesses in data code, so that a sample can tell whether it made one.
         self.data_guesses = 0
         # Counts unseeded draws outside samples, after which a listing's order is not known.

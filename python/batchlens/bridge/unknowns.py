@@ -44,8 +44,9 @@ class Gap:
 
     def receives(self, *values: object) -> None:
         """Notes that values go into this gap, or meet it in one operation."""
-        if not (self.matters or self.is_number or state.importing) and flow.carries_data(*values):
-            self.report(matters=True, files=[source.ref for source in state.touched if state.draw_log])
+        gap = state.blank_grid if self.is_number else self
+        if gap and not (gap.matters or state.importing) and flow.carries_data(*values):
+            gap.report(matters=True, files=[source.ref for source in state.touched if state.draw_log])
 
     def guessed(self, choice: str, *, is_for_show: bool = False) -> None:
         """Notes that Python needed a real value where there is only this gap."""
@@ -61,8 +62,7 @@ class Gap:
         scope = {**frame.f_globals, **frame.f_locals} if is_open else None
         state.guesses[place] = Guess(frame.f_code, self, scope, is_for_show)
         if choice and not state.data_depth and (line := notes.code_line(place)):
-            where = f"{line['file']}, line {line['line']}"
-            notes.assume(f"{where}: `{line['text']}` depends on a value that is not known; {choice}.")
+            notes.assume_here(f"`{line['text']}` depends on a value that is not known; {choice}.")
 
 
 _gaps: dict[tuple[str, notes.Place | None], Gap] = {}
@@ -147,33 +147,22 @@ class Unknown:
         return truth
 
     def __index__(self) -> int:
-        self._guess_size()
-        return 1
-
-    def _guess_size(self) -> None:
         self._gap.guessed("")
         if not (self._gap.is_number or self._gap.is_sink or state.importing):
             state.guessed_size = self._gap
+        return 1
+
+    __len__ = _guess_size = __index__
 
     def __float__(self) -> float:
         self._gap.guessed("", is_for_show=True)
         return 1.0
-
-    def __len__(self) -> int:
-        self._guess_size()
-        return 1
 
     def __contains__(self, item: object) -> bool:
         return self._decide(True)
 
     def __fspath__(self) -> str:
         self._gap.guessed("")
-        return UNKNOWN_TEXT
-
-    def __repr__(self) -> str:
-        return UNKNOWN_TEXT
-
-    def __format__(self, specification: str) -> str:
         return UNKNOWN_TEXT
 
     def __eq__(self, other: object) -> Any:
@@ -187,15 +176,6 @@ class Unknown:
         if state.data_depth and notes.is_users(sys._getframe(1).f_code.co_filename):
             self._gap.guessed("")
         return object.__hash__(self)
-
-    def __exit__(self, *_exception: object) -> None:
-        pass
-
-    def __setitem__(self, key: object, value: object) -> None:
-        pass
-
-    def __delitem__(self, key: object) -> None:
-        pass
 
     def __instancecheck__(self, instance: object) -> bool:
         return isinstance(instance, Unknown | UnknownBase) and instance._gap.what == self._gap.what
@@ -216,6 +196,8 @@ def _define(method: Callable[..., Any], names: str) -> None:
 
 
 _define(Unknown._derived, "getitem enter next matmul rmatmul divmod rdivmod reversed")
+_define(lambda *_: None, "exit setitem delitem")
+_define(lambda *_: UNKNOWN_TEXT, "repr format")
 _define(Unknown._compared, "ne lt le gt ge")
 _define(Unknown.__truediv__, "rtruediv")
 _define(Unknown._computed, "neg pos abs invert round floor ceil trunc")

@@ -19,6 +19,8 @@ FAILURES = (Exception, errors.ProcessDied)
 _ADDRESS = re.compile(r"\b0x[0-9a-fA-F]{5,}\b")
 # WebAssembly numbers its errors in its own way.
 _LINUX_ERRNOS = {errno.ENOENT: 2, errno.EACCES: 13, errno.EEXIST: 17, errno.ENOTDIR: 20, errno.EISDIR: 21}
+# The fields of a fault that belongs to no batch.
+_NOWHERE: Any = {"loader": None, "rank": 0, "at": None, "samples": [], "files": [], "by_chance": False}
 _FILE_CAUSES = ("Unreadable", "MissingFile")
 
 
@@ -159,15 +161,7 @@ def report(error: BaseException, stage: str, **fields: object) -> None:
     """Sends a fault. The fields are those of the core's `ScriptFault`."""
     error.__dict__["_reported"] = True
     line = notes.code_line(place_of(error))
-    blank: dict[str, object] = {
-        "loader": None,
-        "rank": 0,
-        "at": None,
-        "samples": [],
-        "files": [],
-        "by_chance": False,
-    }
-    fault = {**blank, "stage": stage, "error": describe(error), **fields}
+    fault = {**_NOWHERE, "stage": stage, "error": describe(error), **fields}
     core.emit("fault", {**fault, "line": line or fields.get("line")})
 
 

@@ -17,7 +17,7 @@ _BAD_CALL = re.compile(r"([\w.<>]+)\(\) (got|takes|missing)(?: an unexpected key
 _QUOTED_CLASS = re.compile(r"'(?:\w+\.)*(\w+)'")
 _HOST_ERRNOS = (errno.ENOSYS, errno.ENOTSUP, errno.EHOSTUNREACH, errno.ENOMEM)
 # Stand-ins that hand the script's arguments to the script's own function as they are.
-_PASSING_ON = ("Module.__call__", "Module._call", "Module._recall", "_in_turn")
+_PASSING_ON = ("Module.__call__", "Module._recall", "_in_turn")
 # An adapter likewise hands them to the real function.
 _ADAPTERS = f"{notes.STANDINS}/_adapters/"
 

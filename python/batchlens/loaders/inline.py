@@ -6,7 +6,7 @@ import importlib
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 from ..bridge import modules
@@ -133,35 +133,30 @@ class Pool(contextlib.AbstractContextManager["Pool"]):
     def apply(self, func: Any, args: Any = (), kwds: Any = None) -> Any:
         return func(*args, **(kwds or {}))
 
-    def apply_async(
-        self, func: Any, args: Any = (), kwds: Any = None, callback: Any = None, **_: Any
-    ) -> _Result:
-        return _Result(lambda: self.apply(func, args, kwds), callback)
-
-    def map_async(
-        self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any
-    ) -> _Result:
-        return _Result(lambda: self.map(func, iterable), callback)
-
-    def starmap_async(
-        self, func: Any, iterable: Any, chunksize: Any = None, callback: Any = None, **_: Any
-    ) -> _Result:
-        return _Result(lambda: self.starmap(func, iterable), callback)
-
-    def close(self) -> None:
+    def close(self, *_exception: object) -> None:
         pass
 
-    join = terminate = close
+    join = terminate = __exit__ = close
 
-    def __exit__(self, *_exception: object) -> None:
-        pass
+
+def _deferring(name: str) -> Callable[..., _Result]:
+    """In each, `callback` follows the three arguments of the plain method."""
+
+    def start(pool: Pool, *args: Any, error_callback: Any = None, **kwargs: Any) -> _Result:
+        callback = args[3] if args[3:] else kwargs.pop("callback", None)
+        return _Result(lambda: getattr(pool, name)(*args[:3], **kwargs), callback)
+
+    return start
+
+
+for _name in ("apply", "map", "starmap"):
+    setattr(Pool, f"{_name}_async", _deferring(_name))
 
 
 def _patch_futures(futures: Any) -> None:
     class Executor(futures.Executor):  # type: ignore[misc]
         def __init__(self, *_args: Any, initializer: Any = None, initargs: Any = (), **_kwargs: Any) -> None:
-            if initializer:
-                initializer(*initargs)
+            Pool(None, initializer, initargs)
 
         def submit(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
             future = futures.Future()
@@ -229,6 +224,5 @@ def install() -> None:
     when_imported("queue", _patch_queue)
     when_imported("concurrent.futures", _patch_futures)
     for name in ("multiprocessing", "multiprocessing.pool", "multiprocessing.dummy"):
-        module: ModuleType = _Multiprocessing(name)
-        module.__path__ = []
-        sys.modules[name] = module
+        sys.modules[name] = _Multiprocessing(name)
+        sys.modules[name].__path__ = []

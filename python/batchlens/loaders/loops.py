@@ -132,9 +132,7 @@ class Loop:
 
     def _cut_short(self) -> bool:
         state.cut_short = True
-        if line := notes.code_line(notes.user_place()):
-            where = f"{line['file']}, line {line['line']}"
-            notes.assume(f"{where}: the loop is cut short; its later rounds are taken to be like these.")
+        notes.assume_here("the loop is cut short; its later rounds are taken to be like these.")
         return False
 
     def _check_clock(self) -> None:

@@ -10,19 +10,6 @@ from ..faults import failures
 from ..loaders.eager import items
 from ..loaders.loops import EndlessLoopError, loop
 
-__all__ = [
-    "absent",
-    "branch",
-    "catchable",
-    "decorator",
-    "recover",
-    "is_instance",
-    "items",
-    "loop",
-    "once",
-    "right_version",
-]
-
 
 class _NeverRaisedError(Exception):
     pass

@@ -4,9 +4,10 @@ from typing import Any
 
 from _recorded import checked
 from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 
-class ImageDraw:
+class ImageDraw(PartlyModelled):
     def __init__(self, im: Any, mode: str | None = None) -> None:
         self._image = im
         self.mode = mode or im.mode
@@ -33,11 +34,6 @@ class ImageDraw:
         self._paint()
 
     arc = bitmap = chord = circle = multiline_text = pieslice = regular_polygon = rounded_rectangle = text
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return bridge.unknown(f"ImageDraw.{name}")
 
 
 for _name in [name for name in vars(ImageDraw) if name[0] != "_"]:

@@ -1,17 +1,16 @@
 """`PIL.ImageFile`: an image that was opened from a file, and a class for each format."""
 
 import functools
-import sys
-from types import ModuleType
 from typing import Any
 
+from _submodules import submodule
 from batchlens import bridge
+
+from ._image import Image
 
 LOAD_TRUNCATED_IMAGES = False
 MAXBLOCK = 65536
 _STILL_FORMATS = ("BMP", "ICO", "JPEG", "PPM")
-
-from .Image import Image  # noqa: E402
 
 
 class ImageFile(Image):
@@ -67,12 +66,9 @@ class ImageFile(Image):
 
 
 def _add_plugin(plugin: str) -> None:
-    name = f"{plugin}ImagePlugin"
-    module = sys.modules[f"PIL.{name}"] = ModuleType(f"PIL.{name}")
-    cls = type(f"{plugin}ImageFile", (ImageFile,), {"format": plugin.upper(), "__module__": module.__name__})
-    bridge.stands_for(f"{module.__name__}.{cls.__name__}")(cls)
-    vars(module).update({cls.__name__: cls, "__getattr__": bridge.fallback(module.__name__)})
-    setattr(sys.modules["PIL"], name, module)
+    module, name = f"PIL.{plugin}ImagePlugin", f"{plugin}ImageFile"
+    cls = type(name, (ImageFile,), {"format": plugin.upper(), "__module__": module})
+    submodule(module, **{name: bridge.stands_for(f"{module}.{name}")(cls)})
 
 
 for _plugin in ("Avif", "Bmp", "Gif", "Ico", "Jpeg", "Mpo", "Png", "Ppm", "Tiff", "WebP"):

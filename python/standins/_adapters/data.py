@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
 
-from _framework import ignore
+from _inert import ignore
 from batchlens import bridge
 from batchlens.bridge import Unknown, errors, notes, state
 from batchlens.bridge.unknowns import UnknownBase

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 from typing import Any
 
 import _framework
+from _inert import never
 from _submodules import submodule
-from torch._eager import never
+from batchlens import bridge
 
 
 def import_plainly(import_utils: Any) -> None:
@@ -17,7 +18,8 @@ def import_plainly(import_utils: Any) -> None:
     submodule(
         "transformers.integrations.heterogeneity", HeterogeneousConfigMixin=type("Heterogeneous", (), {})
     )
-    submodule("transformers.generation")
+    generating = {"generate": property(lambda _model: bridge.unknown("the text that a model generates"))}
+    submodule("transformers.generation", GenerationMixin=type("GenerationMixin", (), generating))
     generation = SimpleNamespace(_get_default_generation_params=dict)
     submodule("transformers.generation.configuration_utils", GenerationConfig=generation)
 

@@ -1,10 +1,10 @@
 """Lightning's classes, which `pytorch_lightning` and `lightning` both offer."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
-from _framework import ignore, seed_all
+from _framework import seed_everything
+from _inert import ignore
 from _submodules import submodule
 from batchlens import bridge
 
@@ -13,14 +13,6 @@ from .modules import AttributeDict, Callback, LightningDataModule, LightningModu
 from .trainer import Trainer
 
 VERSION = bridge.Version(bridge.names.version("lightning"))
-
-
-def seed_everything(seed: Any = None, workers: bool = False, verbose: bool = True) -> Any:
-    if not isinstance(seed, bridge.Unknown):
-        seed = int(os.environ.get("PL_GLOBAL_SEED", 0) if seed is None else seed)
-        os.environ["PL_GLOBAL_SEED"] = str(seed)
-    seed_all(seed)
-    return seed
 
 
 def rank_zero_only(fn: Callable[..., Any], default: object = None) -> Callable[..., Any]:

@@ -41,8 +41,7 @@ _RELEASES = {name: f"Lightning {release}" for release, names in _REMOVED.items()
 def note_removed(options: dict[str, Any]) -> None:
     for name, value in options.items():
         if name in _RELEASES and value is not None:
-            error = TypeError(f"Trainer.__init__() got an unexpected keyword argument '{name}'")
-            bridge.removed(f"Trainer({name}=)", _RELEASES[name], raises=error)
+            bridge.removed_keyword("Trainer.__init__", name, _RELEASES[name])
     bridge.names.check_keywords(__name__, "Trainer.__init__", options.keys() - _RELEASES.keys())
 
 

@@ -8,8 +8,10 @@ from typing import Any
 from omegaconf import OmegaConf
 
 import _framework
+from _inert import ignore
 from batchlens import bridge
 from batchlens.bridge.errors import InputError
+from batchlens.modelled import PartlyModelled
 
 from .modules import LightningDataModule, LightningModule
 from .passes import overrides
@@ -73,10 +75,10 @@ def _instance(cls: Any, settings: dict[str, Any]) -> Any:
     return cls(**given)
 
 
-class _Parser(_framework.PartlyModelled):
+class _Parser(PartlyModelled):
     """What `add_arguments_to_parser` is given. The classes that it adds are callbacks, which are not run."""
 
-    add_lightning_class_args = _framework.ignore
+    add_lightning_class_args = ignore
 
     def __init__(self) -> None:
         self.defaults = OmegaConf.create()
@@ -111,7 +113,7 @@ def _linked(source: str, config: dict[str, Any], classes: dict[str, Any], built:
     return parameter.default if parameter and is_known else bridge.unknown(f"the linked argument {source}")
 
 
-class LightningCLI(_framework.PartlyModelled):
+class LightningCLI(PartlyModelled):
     def __init__(
         self,
         model_class: Any = None,

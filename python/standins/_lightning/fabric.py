@@ -1,11 +1,11 @@
 """Fabric in a single process, where setting something up leaves it as it is."""
 
-import contextlib
 from collections.abc import Callable
 from typing import Any
 
 import _framework
-from _framework import PartlyModelled, first_argument, ignore
+from _inert import Inert, first_argument, ignore
+from batchlens.modelled import PartlyModelled
 
 
 class Fabric(PartlyModelled):
@@ -15,6 +15,8 @@ class Fabric(PartlyModelled):
 
     backward = barrier = call = clip_gradients = log = log_dict = print = save = ignore
     all_gather = all_reduce = broadcast = setup_module = to_device = first_argument
+    autocast = init_module = no_backward_sync = rank_zero_first = Inert
+    seed_everything = staticmethod(_framework.seed_everything)
 
     def __init__(self, *, accelerator: Any = "auto", devices: Any = "auto", **_options: object) -> None:
         self.device = _framework.device(wants_gpu=accelerator != "cpu")
@@ -27,13 +29,3 @@ class Fabric(PartlyModelled):
         return objects[0] if len(objects) == 1 else objects
 
     setup_dataloaders = setup_optimizers = setup
-
-    def autocast(self, *_args: object, **_kwargs: object) -> contextlib.AbstractContextManager[None]:
-        return contextlib.nullcontext()
-
-    init_module = no_backward_sync = rank_zero_first = autocast
-
-    @staticmethod
-    def seed_everything(seed: Any = 0, **_options: object) -> Any:
-        _framework.seed_all(seed)
-        return seed

@@ -11,7 +11,7 @@ from munch import Munch
 import _framework
 import torch
 import torch.nn
-from _framework import first_argument, ignore
+from _inert import first_argument, ignore
 from batchlens import bridge
 
 _EVENTS = (
@@ -99,6 +99,10 @@ class LightningDataModule(_Hooks):
         return cls(**{**{name: value for name, value in vars(args).items() if name in wanted}, **kwargs})
 
 
+def _of_trainer(name: str, without_one: object) -> property:
+    return property(lambda module: getattr(module.trainer, name) if module.trainer else without_one)
+
+
 class LightningModule(_Hooks, torch.nn.Module):
     # The models that have been fitted, which are what their checkpoints would hold.
     _fitted: list[LightningModule] = []
@@ -109,6 +113,8 @@ class LightningModule(_Hooks, torch.nn.Module):
     log = log_dict = print = manual_backward = clip_gradients = optimizer_step = lr_scheduler_step = ignore
     toggle_optimizer = untoggle_optimizer = unfreeze = configure_optimizers = ignore
     all_gather = first_argument
+    current_epoch, global_step = _of_trainer("current_epoch", 0), _of_trainer("global_step", 0)
+    logger, loggers = _of_trainer("logger", None), _of_trainer("loggers", [])
 
     def __getattr__(self, name: str) -> Any:
         return (
@@ -128,22 +134,6 @@ class LightningModule(_Hooks, torch.nn.Module):
     @property
     def dtype(self) -> Any:
         return torch.get_default_dtype()
-
-    @property
-    def current_epoch(self) -> int:
-        return self.trainer.current_epoch if self.trainer else 0
-
-    @property
-    def global_step(self) -> int:
-        return self.trainer.global_step if self.trainer else 0
-
-    @property
-    def logger(self) -> Any:
-        return self.trainer.logger if self.trainer else None
-
-    @property
-    def loggers(self) -> list[Any]:
-        return self.trainer.loggers if self.trainer else []
 
     def optimizers(self, use_pl_optimizer: bool = True) -> Any:
         found = self.trainer.optimizers if self.trainer else []

@@ -27,7 +27,7 @@ def overrides(owner: object, hook: str) -> bool:
     return (
         hook in vars(owner)
         or method is not None
-        and not method.__module__.startswith(("_lightning", "_framework"))
+        and not method.__module__.startswith(("_lightning", "_inert"))
     )
 
 

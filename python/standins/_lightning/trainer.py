@@ -7,10 +7,12 @@ from typing import Any
 import _framework
 import torch
 from _arraylike import unlisted
-from _framework import PartlyModelled, ignore, steered
+from _framework import steered
+from _inert import first_argument, ignore
 from batchlens import bridge
 from batchlens.bridge import state
 from batchlens.machine import computer
+from batchlens.modelled import PartlyModelled
 
 from . import arguments, retired
 from .modules import Callback, LightningDataModule, LightningModule
@@ -39,7 +41,7 @@ def _optimizers(configured: Any) -> list[Any]:
 class SingleDeviceStrategy(PartlyModelled):
     global_rank, world_size, is_global_zero = 0, 1, True
     barrier = ignore
-    all_gather = broadcast = reduce = _framework.first_argument
+    all_gather = broadcast = reduce = first_argument
     root_device = property(lambda _self: _framework.device())
 
 
@@ -126,10 +128,7 @@ class Trainer(PartlyModelled):
         **options: Any,
     ) -> None:
         if "train_dataloader" in options:
-            error = TypeError("Trainer.fit() got an unexpected keyword argument 'train_dataloader'")
-            bridge.removed(
-                "Trainer.fit(train_dataloader=)", "Lightning 1.6", "train_dataloaders=", raises=error
-            )
+            bridge.removed_keyword("Trainer.fit", "train_dataloader", "Lightning 1.6", "train_dataloaders=")
         train_dataloaders = options.get("train_dataloader", train_dataloaders)
         self._set_up("fit", model, datamodule, train=train_dataloaders, validation=val_dataloaders)
         retired.note_hooks(model)

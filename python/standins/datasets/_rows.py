@@ -4,7 +4,7 @@ import collections
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from _framework import PartlyModelled
+from batchlens.modelled import PartlyModelled
 
 from ._features import Features, Image, formatted, stacked
 
@@ -114,9 +114,6 @@ class _Column(Sequence[Any]):
             if isinstance(rows, int)
             else self._rows._cells(self._name, rows)
         )
-
-    def __iter__(self) -> Iterator[Any]:
-        return (self[row] for row in range(len(self)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)

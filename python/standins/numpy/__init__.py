@@ -1,15 +1,15 @@
 """NumPy. Most functions are forwarded to the core under their own name."""
 
 import builtins as _builtins
-import contextlib as _contextlib
 from math import e, inf, nan, pi
 from typing import Any as _Any
 
+import _inert
 from _arraylike import operations as _operations
 from _recorded import constants as _constants
 from batchlens import bridge as _bridge
 
-from . import _array, _composites, _creation, _scalars, _ufuncs
+from . import _array, _composites, _creation, _files, _scalars, _ufuncs
 from . import exceptions as exceptions
 from ._array import ndarray as ndarray
 from ._creation import array as array
@@ -29,23 +29,6 @@ _COMPOSITES = (
 _FILE_FUNCTIONS = "load save savez fromfile frombuffer fromstring loadtxt genfromtxt savetxt"
 
 
-def _ignore(*_args: object, **_kwargs: object) -> None:
-    pass
-
-
-def _no_effect(*_args: object, **_kwargs: object) -> _contextlib.nullcontext[None]:
-    return _contextlib.nullcontext()
-
-
-def _from_files(name: str) -> _Any:
-    def forward(*args: _Any, **kwargs: _Any) -> _Any:
-        from . import _files
-
-        return getattr(_files, name)(*args, **kwargs)
-
-    return forward
-
-
 _names: dict[str, _Any] = {
     **{
         name: _array.function(name)
@@ -56,8 +39,8 @@ _names: dict[str, _Any] = {
     **{alias: _scalars.TYPES[name] for alias, name in _constants("numpy")["scalars"].items()},
     **{name: getattr(_scalars, name) for name in f"{_SCALAR_KINDS} str_ object_ True_ False_".split()},
     **{name: getattr(_composites, name) for name in _COMPOSITES.split()},
-    **{name: _from_files(name) for name in _FILE_FUNCTIONS.split()},
-    "savez_compressed": _from_files("savez"),
+    **{name: getattr(_files, name) for name in _FILE_FUNCTIONS.split()},
+    "savez_compressed": _files.savez,
     "array": array,
     "asarray": asarray,
     "asanyarray": asarray,
@@ -65,10 +48,10 @@ _names: dict[str, _Any] = {
     "ascontiguousarray": _creation.ascontiguousarray,
     "fromiter": _creation.fromiter,
     "newaxis": None,
-    "set_printoptions": _ignore,
-    "seterr": _ignore,
-    "errstate": _no_effect,
-    "printoptions": _no_effect,
+    "set_printoptions": _inert.ignore,
+    "seterr": _inert.ignore,
+    "errstate": _inert.Inert,
+    "printoptions": _inert.Inert,
 }
 globals().update(_names)
 __all__ += [*_names, "ndarray", "dtype"]

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from _arraylike import ArrayLike, cells_of, nest, reshaping
 from batchlens import bridge
+from batchlens.bridge.values import class_for
 
 from . import _dtypes
 
@@ -43,6 +44,10 @@ def prepared(value: Any) -> Any:
         image.load()
         return read_only(_as_array(image))
     return value
+
+
+def _scalar(dtype: str, element: Any) -> Any:
+    return class_for("numpy-scalar")._of(dtype, element)
 
 
 def read_only(array: Any) -> Any:
@@ -107,18 +112,13 @@ class NumpyValue(ArrayLike):
     """An array or a scalar."""
 
     _library = "numpy"
-
-    @classmethod
-    def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
-        return apply(name, *args, **kwargs)
+    _apply = staticmethod(apply)
 
     def _settled(self) -> Any:
         return self
 
     def _element(self, number: Any) -> Any:
-        from ._scalars import scalar
-
-        return scalar(self._info.dtype, number)
+        return _scalar(self._info.dtype, number)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -143,10 +143,6 @@ class NumpyValue(ArrayLike):
     @property
     def nbytes(self) -> int:
         return self.size * self.itemsize
-
-    @property
-    def T(self) -> Any:
-        return apply("T", self)
 
     def astype(self, dtype: Any, *_order: object, **options: Any) -> Any:
         if options.get("casting") == "unsafe":
@@ -191,9 +187,6 @@ class ndarray(NumpyValue):
     def __new__(cls, shape: Any, dtype: Any = None, **_layout: object) -> Any:
         return apply("empty", shape, dtype)
 
-    def __class_getitem__(cls, parameters: object) -> type:
-        return cls
-
     def __getattr__(self, name: str) -> Any:
         if name in ("_info", "_node") and self._draft is not None:
             (info, cells), self._draft = self._draft, None
@@ -227,17 +220,11 @@ class ndarray(NumpyValue):
         if items is not None and type(key) is int and self.ndim == 1 and -len(items) <= key < len(items):
             return self._element(items[key])
         if self._draft is not None and (position := self._position(self._draft[0].shape, key)) is not None:
-            from ._scalars import scalar
-
-            return scalar(self._draft[0].dtype, self._draft[1][position])
+            return _scalar(self._draft[0].dtype, self._draft[1][position])
         return super().__getitem__(key)
 
     def _element(self, number: Any) -> Any:
-        if self._items is None:
-            return super()._element(number)
-        from ._scalars import str_
-
-        return str_(number) if self._info.dtype == "str" else number
+        return number if self._info.dtype == "object" else super()._element(number)
 
     def _is_plain_vector(self) -> bool:
         return self._items is None and super()._is_plain_vector()

@@ -7,7 +7,7 @@ from _arraylike import ArrayLike
 from batchlens import bridge
 
 from . import _dtypes
-from ._array import apply, ndarray, prepared
+from ._array import apply, ndarray, prepared, read_only
 
 _NUMBER_TYPES = frozenset([int, float, bool])
 _copy = bridge.Op("numpy.array")
@@ -23,8 +23,6 @@ def _is_numeric(data: Any) -> bool:
 
 def _convert(name: str, data: Any, dtype: Any, **options: Any) -> Any:
     if isinstance(data, bytearray | memoryview):
-        from ._files import frombuffer
-
         return frombuffer(data, "uint8")
     data, dtype = prepared(data), _dtypes.for_core(dtype)
     if isinstance(dtype, bridge.Unknown):
@@ -63,3 +61,19 @@ def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
 def fromiter(iter: Iterable[Any], dtype: Any, count: int = -1) -> Any:
     items = list(iter)
     return array(items if count < 0 else items[:count], dtype)
+
+
+def undecoded(source: bridge.Source, dtype: Any, count: int = -1, offset: int = 0) -> Any:
+    """A file's bytes as an array that remembers the file, for `cv2.imdecode`."""
+    dtype = _dtypes.dtype(dtype)
+    length = count if count >= 0 else (source.size - offset) // dtype.itemsize
+    return bridge.adopt(apply("opaque", (length,), dtype=dtype), source)
+
+
+def frombuffer(buffer: Any, dtype: Any = float, count: int = -1, offset: int = 0) -> Any:
+    if not isinstance(buffer, bytes | bytearray | memoryview):
+        return bridge.unknown("numpy.frombuffer")
+    if count < 0 and (len(buffer) - offset) % _dtypes.dtype(dtype).itemsize:
+        raise ValueError("buffer size must be a multiple of element size")
+    read = undecoded(bridge.source(bytes(buffer)), dtype, count, offset)
+    return read_only(read) if isinstance(buffer, bytes) else read

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from _recorded import constants
 from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 # Each dtype with its kind and its size in bytes.
 _DTYPES = constants("numpy")["dtypes"] | {">u2": ("u", 2), "str": ("U", 4), "object": ("O", 8)}
@@ -38,7 +39,7 @@ def for_core(what: Any) -> Any:
     return bridge.DType(name_of(what))
 
 
-class dtype:
+class dtype(PartlyModelled):
     _made: ClassVar[dict[tuple[str, int], dtype]] = {}
 
     def __new__(cls, what: Any = None, length: int = 0) -> dtype:
@@ -75,11 +76,6 @@ class dtype:
 
     def __repr__(self) -> str:
         return f"dtype('{'O' if self.kind == 'O' else self}')"
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return bridge.unknown(f"numpy.dtype.{name}")
 
 
 class iinfo:

@@ -1,17 +1,19 @@
 """Arrays read from and written to files."""
 
 import ast
+import contextlib
 import math
 import os
 import struct
-from collections.abc import Iterator, Mapping
+from collections import UserDict
 from typing import Any
 
+from _inert import ignore
 from batchlens import bridge
 
 from . import _dtypes
-from ._array import apply, ndarray, read_only
-from ._creation import array
+from ._array import apply, ndarray
+from ._creation import array, frombuffer, undecoded
 
 _MAGIC = b"\x93NUMPY"
 # What `save` writes in the place of the array, which it keeps in memory.
@@ -25,26 +27,10 @@ _STRUCT_CODES = dict(zip(_NUMBER_CODES.split(), "?bBhHiIqQefd", strict=True))
 _saved: list[Any] = []
 
 
-def _from_bytes(source: bridge.Source, dtype: Any, count: int = -1, offset: int = 0) -> Any:
-    """A file's bytes as an array that remembers the file, for `cv2.imdecode`."""
-    dtype = _dtypes.dtype(dtype)
-    length = count if count >= 0 else (source.size - offset) // dtype.itemsize
-    return bridge.adopt(apply("opaque", (length,), dtype=dtype), source)
-
-
 def fromfile(file: Any, dtype: Any = float, count: int = -1, sep: str = "", offset: int = 0) -> Any:
     if sep or isinstance(file, bridge.Unknown):
         return bridge.unknown("numpy.fromfile")
-    return _from_bytes(bridge.source(file), dtype, count, offset)
-
-
-def frombuffer(buffer: Any, dtype: Any = float, count: int = -1, offset: int = 0) -> Any:
-    if not isinstance(buffer, bytes | bytearray | memoryview):
-        return bridge.unknown("numpy.frombuffer")
-    if count < 0 and (len(buffer) - offset) % _dtypes.dtype(dtype).itemsize:
-        raise ValueError("buffer size must be a multiple of element size")
-    read = _from_bytes(bridge.source(bytes(buffer)), dtype, count, offset)
-    return read_only(read) if isinstance(buffer, bytes) else read
+    return undecoded(bridge.source(file), dtype, count, offset)
 
 
 def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> Any:
@@ -81,30 +67,17 @@ def _parse_npy(data: bytes, allow_pickle: bool) -> Any:
     return result.T if header["fortran_order"] else result
 
 
-class NpzFile(Mapping[str, Any]):
-    def __init__(self, arrays: dict[str, Any]) -> None:
-        self._arrays = arrays
-        self.files = list(arrays)
+class NpzFile(UserDict[str, Any], contextlib.AbstractContextManager[Any]):
+    close = __exit__ = ignore
+
+    @property
+    def files(self) -> list[str]:
+        return list(self)
 
     def __getitem__(self, key: str) -> Any:
-        if key not in self._arrays:
+        if key not in self:
             raise KeyError(f"{key} is not a file in the archive")
-        return self._arrays[key].copy()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._arrays)
-
-    def __len__(self) -> int:
-        return len(self._arrays)
-
-    def __enter__(self) -> NpzFile:
-        return self
-
-    def __exit__(self, *_exception: object) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
+        return self.data[key].copy()
 
 
 def _owned_by(result: Any, source: bridge.Source) -> Any:
@@ -145,13 +118,9 @@ def load(file: Any, mmap_mode: object = None, allow_pickle: bool = False, **_opt
 
 
 def _write(file: Any, suffix: str, saved: Any) -> None:
-    token = _TOKEN + b"%d" % len(_saved)
+    target = file if hasattr(file, "write") else os.fspath(file).removesuffix(suffix) + suffix
+    bridge.write_placeholder(target, _TOKEN + b"%d" % len(_saved))
     _saved.append(saved)
-    if hasattr(file, "write"):
-        file.write(token)
-        return
-    with open(os.fspath(file).removesuffix(suffix) + suffix, "wb") as stream:
-        stream.write(token)
 
 
 def save(file: Any, arr: Any, **_options: object) -> None:

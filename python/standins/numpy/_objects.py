@@ -10,8 +10,6 @@ from typing import Any
 from _arraylike import ArrayLike, nest
 from batchlens import bridge
 
-from ._array import ndarray
-
 _REARRANGING = (
     "getitem T transpose reshape ravel flatten squeeze expand_dims swapaxes copy asarray concatenate stack "
     "hstack vstack column_stack repeat tile flip flipud roll take delete split array_split atleast_1d "
@@ -35,6 +33,10 @@ _TAKING_SEQUENCES = ("concatenate", "stack", "hstack", "vstack", "column_stack")
 _FILLS = {"empty": None, "zeros": 0, "ones": 1}
 
 
+def _is_array(value: Any) -> bool:
+    return isinstance(value, ArrayLike) and value._info.kind == "numpy"
+
+
 def make(items: list[Any], shape: tuple[int, ...], dtype: str) -> Any:
     made = bridge.call("numpy.opaque", shape, bridge.DType(dtype))
     made._items = [str(item) for item in items] if dtype == "str" else items
@@ -43,26 +45,24 @@ def make(items: list[Any], shape: tuple[int, ...], dtype: str) -> Any:
 
 def _flatten(data: Any) -> tuple[list[Any], tuple[int, ...]]:
     """The elements under as many levels of nesting as are regular."""
-    if isinstance(data, ndarray) and data._items is not None:
+    if _is_array(data) and data._items is not None:
         return list(data._items), data.shape
     items: list[Any] = [data]
     shape: list[int] = []
     while items and all(_is_sequence(item) for item in items) and len({len(item) for item in items}) == 1:
         shape.append(len(items[0]))
-        items = [part for item in items for part in (item.tolist() if isinstance(item, ndarray) else item)]
-    return [item.item() if isinstance(item, ndarray) and not item.shape else item for item in items], tuple(
-        shape
-    )
+        items = [part for item in items for part in (item.tolist() if _is_array(item) else item)]
+    return [item.item() if _is_array(item) and not item.shape else item for item in items], tuple(shape)
 
 
 def _is_sequence(item: Any) -> bool:
-    return isinstance(item, list | tuple | range) or (isinstance(item, ndarray) and item.ndim > 0)
+    return isinstance(item, list | tuple | range) or (_is_array(item) and item.ndim > 0)
 
 
 def _has_object_dtype(data: Any) -> bool:
     if isinstance(data, list | tuple):
         return any(map(_has_object_dtype, data))
-    return isinstance(data, ndarray) and data._info.dtype == "object"
+    return _is_array(data) and data._info.dtype == "object"
 
 
 def _parse(item: Any, dtype: str) -> Any:
@@ -86,7 +86,7 @@ def convert(data: Any, dtype: str | None) -> Any:
         return make(items, shape, dtype)
     if any(map(_is_sequence, items)):
         raise ValueError("setting an array element with a sequence.")
-    if isinstance(data, ndarray) and data._info.dtype == "str":
+    if _is_array(data) and data._info.dtype == "str":
         items = [data._element(item) for item in items]
     numbers = bridge.call("numpy.array", [_parse(item, dtype) for item in items], bridge.DType(dtype))
     return bridge.call("numpy.reshape", numbers, shape)
@@ -117,7 +117,7 @@ def _decode(result: Any, pool: list[Any], dtype: str) -> Any:
             else bridge.unknown("elements picked by unknown numbers")
         )
     made = make([pool[number] for number in numbers], result._info.shape, dtype)
-    return made if isinstance(result, ndarray) else made._element(made._items[0])
+    return made if _is_array(result) else made._element(made._items[0])
 
 
 def _encoded(name: str, args: list[Any], kwargs: dict[str, Any], positions: tuple[int, ...]) -> Any:
@@ -160,7 +160,7 @@ def _added(left: Any, right: Any) -> Any:
 
 
 def _as_numbers(value: Any) -> Any:
-    items = value._items if isinstance(value, ndarray) else None
+    items = value._items if _is_array(value) else None
     return value if items is None else bridge.call("numpy.array", nest(items, value.shape))
 
 
@@ -174,7 +174,7 @@ def apply(name: str, args: list[Any], kwargs: dict[str, Any]) -> Any:
         blank = bridge.call("numpy.opaque", args[0])
         fill = args[1] if name == "full" else "" if dtype == "str" else _FILLS[name]
         return make([fill] * blank.size, blank.shape, dtype or "str")
-    if name == "getitem" and not (isinstance(args[0], ndarray) and args[0]._items is not None):
+    if name == "getitem" and not (_is_array(args[0]) and args[0]._items is not None):
         return bridge.call("numpy.getitem", *args)
     if name == "setitem" and args[0]._items is None:
         return bridge.call("numpy.setitem", args[0], args[1], convert(args[2], args[0]._info.dtype))

@@ -9,6 +9,7 @@ from typing import Any, Self
 from batchlens import bridge
 
 from ._array import NumpyValue, apply, prepared
+from ._creation import array
 
 _COMPARISONS = {
     "equal": operator.eq,
@@ -41,10 +42,12 @@ class generic(NumpyValue):
             return scalar(cls.__name__, value)
         value = prepared(value)
         if isinstance(value, str | list | tuple) or getattr(value, "_items", None) is not None:
-            from ._creation import array
-
             return array(value, cls)[()]
         return apply("scalar", value, dtype=cls)
+
+    @staticmethod
+    def _of(dtype: str, element: Any) -> Any:
+        return str_(element) if dtype == "str" else scalar(dtype, element)
 
     def __getattr__(self, name: str) -> Any:
         if name in ("_info", "_node") and "_number" in vars(self):
@@ -182,8 +185,6 @@ class str_(str):
     tolist = item
 
     def astype(self, dtype: Any) -> Any:
-        from ._creation import array
-
         return array(str(self), dtype)[()]
 
     def __repr__(self) -> str:

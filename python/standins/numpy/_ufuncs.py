@@ -4,7 +4,7 @@ import functools
 import itertools
 from typing import Any
 
-from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 from ._array import apply, function
 from ._creation import asarray
@@ -12,7 +12,7 @@ from ._creation import asarray
 NAMES = "add multiply maximum minimum logical_and logical_or bitwise_and bitwise_or"
 
 
-class ufunc:
+class ufunc(PartlyModelled):
     def __init__(self, name: str) -> None:
         self.__name__, self._function = name, function(name)
 
@@ -28,8 +28,3 @@ class ufunc:
 
     def at(self, a: Any, indices: Any, b: Any) -> None:
         a[indices] = apply("forget_numbers", asarray(self(a[indices], b)))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return bridge.unknown(f"numpy.{self.__name__}.{name}")

@@ -11,6 +11,7 @@ from _arraylike import unlisted
 from _recorded import check
 from batchlens import bridge
 from batchlens.bridge import draws, state
+from batchlens.modelled import known
 
 from ._array import apply, ndarray
 from ._creation import array, asarray
@@ -270,6 +271,12 @@ class Generator(_Distributions):
         low, high = (0, low) if high is None else (low, high)
         drawn = self._integers(low, high + endpoint, size, dtype)
         return asarray(drawn, dtype)[()]
+
+
+def _generator_for(seed: Any) -> Any:
+    """What pandas and scikit-learn make of a `random_state`."""
+    is_seed = hasattr(known(seed), "__index__")
+    return _global if seed is None else RandomState(int(seed)) if is_seed else seed
 
 
 def default_rng(seed: Any = None) -> Generator:

@@ -6,6 +6,7 @@ from typing import Any
 from batchlens import bridge
 from batchlens.modelled import modelled
 
+from . import _groupby as _groupby
 from . import errors
 from ._binning import cut, qcut
 from ._column import NAN, NUMERIC, Column, is_listlike, is_missing, plain

@@ -250,3 +250,8 @@ def sort_order(keys: list[list[Any]], ascending: list[bool]) -> list[int]:
         present.sort(key=cells.__getitem__, reverse=not ascends)
         order = present + [position for position in order if is_missing(cells[position])]
     return order
+
+
+def key_rows(columns: list[Column]) -> list[tuple[Any, ...]]:
+    """Each row's cells, as a key."""
+    return list(zip(*(map(hashable, column.known_cells()) for column in columns), strict=True))

@@ -5,9 +5,9 @@ from typing import Any
 
 from batchlens.modelled import NotModelled, known, modelled
 
-from ._column import NAN, NUMERIC, Column, hashable, listed
-from ._frame import DataFrame
-from ._index import Index, numbered
+from ._column import NAN, NUMERIC, Column, key_rows, listed
+from ._grid import Grid
+from ._index import Index, joined_labels, numbered
 from ._labelled import is_across
 from ._series import Series, column_for
 
@@ -18,13 +18,6 @@ def _source(parts: list[Any]) -> Any:
     """Cells from several files blame none of them."""
     sources = {part._source.path: part._source for part in parts if part._source is not None}
     return sources.popitem()[1] if len(sources) == 1 else None
-
-
-def _labels(indexes: list[Index], join: str) -> Index:
-    if all(index.equals(indexes[0]) for index in indexes):
-        return indexes[0]
-    labels = dict.fromkeys(label for index in indexes for label in index)
-    return Index([label for label in labels if join == "outer" or all(label in index for index in indexes)])
 
 
 @modelled
@@ -43,7 +36,7 @@ def concat(
     if not parts:
         raise ValueError("No objects to concatenate")
     for part in parts:
-        if not isinstance(part, (Series, DataFrame)):
+        if not isinstance(part, Series | Grid):
             raise TypeError(
                 f"cannot concatenate object of type '{type(part)}'; only Series and DataFrame objs are valid"
             )
@@ -55,19 +48,19 @@ def concat(
         name = parts[0].name if all(part.name == parts[0].name for part in parts) else None
         column = Column.joined([part._column for part in parts])
         return Series._of(column, index, name, _source(parts))._renumbered(ignore_index)
-    tables = [DataFrame(part) for part in parts]
-    header = _labels([table._header for table in tables], join)
+    tables = [Grid._frame_class(part) for part in parts]
+    header = joined_labels([table._header for table in tables], join)
     columns = [
         Column.joined(
             [table._named(name) if name in table else column_for(table._index, NAN) for table in tables]
         )
         for name in header
     ]
-    return DataFrame._of(columns, header, index, _source(parts))._renumbered(ignore_index)
+    return Grid._frame_class._of(columns, header, index, _source(parts))._renumbered(ignore_index)
 
 
-def _side_by_side(parts: list[Any], join: str, ignore_index: bool) -> DataFrame:
-    index = _labels([part._index for part in parts], join)
+def _side_by_side(parts: list[Any], join: str, ignore_index: bool) -> Grid:
+    index = joined_labels([part._index for part in parts], join)
     unnamed = iter(range(len(parts)))
     named = [
         pair
@@ -77,7 +70,8 @@ def _side_by_side(parts: list[Any], join: str, ignore_index: bool) -> DataFrame:
         )
     ]
     header = numbered(len(named)) if ignore_index else Index([name for name, _ in named])
-    return DataFrame._of([column_for(index, series) for _, series in named], header, index, _source(parts))
+    columns = [column_for(index, series) for _, series in named]
+    return Grid._frame_class._of(columns, header, index, _source(parts))
 
 
 @modelled
@@ -93,8 +87,8 @@ def merge(
     *,
     suffixes: tuple[str | None, str | None] = ("_x", "_y"),
     validate: str | None = None,
-) -> DataFrame:
-    left, right = DataFrame(known(left)), DataFrame(known(right))
+) -> Grid:
+    left, right = Grid._frame_class(known(left)), Grid._frame_class(known(right))
     if how not in ("inner", "left", "right", "outer") or (left_index and not right_index):
         raise NotModelled(f"how={how!r} or left_index alone")
     if on is None and left_on is None and not left_index:
@@ -114,19 +108,15 @@ def merge(
             )
     sides = (validate or "").replace("_to_", ":").split(":")
     for side, keys in zip(sides, (left_keys, right_keys), strict=False):
-        if side in ("1", "one") and len(set(_key_rows(keys))) < len(keys[0].cells):
+        if side in ("1", "one") and len(set(key_rows(keys))) < len(keys[0].cells):
             raise NotModelled("keys that fail validation")
-    pairs = _match(_key_rows(left_keys), _key_rows(right_keys), how)
+    pairs = _match(key_rows(left_keys), key_rows(right_keys), how)
     shared = {ours for ours, theirs in zip(left_names, right_names, strict=False) if ours == theirs}
     table = _joined_table(left, right, pairs, shared, suffixes)
     if right_index:
         labels = _coalesced(left._index._column, right._index._column, pairs)
         table._index = Index(labels, name=left._index.name)
     return table
-
-
-def _key_rows(keys: list[Column]) -> list[tuple[Any, ...]]:
-    return list(zip(*(map(hashable, key.known_cells()) for key in keys), strict=True))
 
 
 def _match(left: list[tuple[Any, ...]], right: list[tuple[Any, ...]], how: str) -> Pairs:
@@ -150,9 +140,7 @@ def _coalesced(left: Column, right: Column, pairs: Pairs) -> Column:
     )
 
 
-def _joined_table(
-    left: DataFrame, right: DataFrame, pairs: Pairs, shared: set[Any], suffixes: tuple[Any, Any]
-) -> DataFrame:
+def _joined_table(left: Grid, right: Grid, pairs: Pairs, shared: set[Any], suffixes: tuple[Any, Any]) -> Grid:
     clashing = [name for name in left if name in right and name not in shared]
     if clashing and not any(suffixes):
         raise ValueError(f"columns overlap but no suffix specified: {Index(clashing)!r}")
@@ -166,7 +154,7 @@ def _joined_table(
             elif table is left:
                 names.append(name)
                 columns.append(_coalesced(column, right._named(name), pairs))
-    return DataFrame._of(columns, Index(names), numbered(len(pairs)), _source([left, right]))
+    return Grid._frame_class._of(columns, Index(names), numbered(len(pairs)), _source([left, right]))
 
 
 @modelled
@@ -179,7 +167,7 @@ def get_dummies(
     drop_first: bool = False,
     dtype: Any = bool,
 ) -> Any:
-    if isinstance(known(data), DataFrame):
+    if isinstance(known(data), Grid):
         names = list(data.select_dtypes(["object", "category"]) if columns is None else columns)
         dummies = [
             get_dummies(data[name], prefix or name, prefix_sep, drop_first=drop_first, dtype=dtype)
@@ -192,4 +180,4 @@ def get_dummies(
         category if prefix is None else f"{prefix}{prefix_sep}{category}": series == category
         for category in categories
     }
-    return DataFrame(flags, index=series._index, dtype=dtype)
+    return Grid._frame_class(flags, index=series._index, dtype=dtype)

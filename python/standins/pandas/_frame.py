@@ -20,10 +20,13 @@ from ._column import (
     sort_order,
     to_list,
 )
+from ._combine import concat, merge
 from ._grid import Grid
 from ._index import Index, numbered
 from ._labelled import is_across
+from ._query import evaluate
 from ._series import Series, column_for, exploded, renamed
+from ._shaped import Shaped
 
 
 @modelled_methods
@@ -36,10 +39,6 @@ class DataFrame(Grid):
     def dtypes(self) -> Series:
         return Series([DType(column.dtype) for column in self._columns], index=self._header)
 
-    @property
-    def T(self) -> Self:
-        return self._of([row._column for row in self._rows()], self._index, self._header, self._source)
-
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
@@ -47,12 +46,8 @@ class DataFrame(Grid):
             return self[name]
         if name in _REMOVED:
             release, instead, function = _REMOVED[name]
-            bridge.removed(
-                f"DataFrame.{name}",
-                release,
-                instead,
-                raises=AttributeError(f"'DataFrame' object has no attribute '{name}'"),
-            )
+            error = AttributeError(f"'DataFrame' object has no attribute '{name}'")
+            bridge.removed(f"DataFrame.{name}", release, instead, raises=error)
             return function(self)
         return self._lacking("DataFrame", name, self._header)
 
@@ -77,7 +72,9 @@ class DataFrame(Grid):
         return table if index is None else table.set_index(index)
 
     def transpose(self) -> Self:
-        return self.T
+        return self._of([row._column for row in self._rows()], self._index, self._header, self._source)
+
+    T = property(transpose)
 
     def keys(self) -> Index:
         return self._header
@@ -278,18 +275,13 @@ class DataFrame(Grid):
     def query(
         self, expr: str, *, engine: str | None = None, local_dict: Mapping[str, Any] | None = None
     ) -> Any:
-        from ._query import evaluate
-
         # One frame up is `modelled`; two is the user's.
         caller = sys._getframe(2)
         return self[
             evaluate(self, known(expr), {**caller.f_globals, **caller.f_locals, **(local_dict or {})})
         ]
 
-    def merge(self, right: Any, *args: Any, **kwargs: Any) -> Any:
-        from ._combine import merge
-
-        return merge(self, right, *args, **kwargs)
+    merge = merge
 
     def join(
         self, other: Any, on: Any = None, how: str = "left", lsuffix: str = "", rsuffix: str = ""
@@ -300,8 +292,6 @@ class DataFrame(Grid):
 
 
 def _append(table: DataFrame) -> Callable[..., Any]:
-    from ._combine import concat
-
     def append(other: Any, ignore_index: bool = False, **_: Any) -> Any:
         others = other if isinstance(other, list) else [other]
         tables = [DataFrame([rows]) if isinstance(rows, (Mapping, Series)) else rows for rows in others]
@@ -317,3 +307,6 @@ _REMOVED: dict[str, tuple[str, str, Callable[[DataFrame], Any]]] = {
     "as_matrix": ("pandas 1.0", "to_numpy", lambda table: table.to_numpy),
     "ix": ("pandas 1.0", "loc or iloc", lambda table: bridge.unknown("pandas.DataFrame.ix")),
 }
+
+
+Shaped._frame_class = DataFrame

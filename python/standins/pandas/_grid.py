@@ -7,8 +7,18 @@ import numpy as np
 from batchlens import bridge
 from batchlens.modelled import NotModelled, known, modelled_methods
 
-from ._column import NAN, NUMERIC, Column, common_dtype, hashable, is_listlike, listed, plain, to_list
-from ._index import Index, numbered
+from ._column import (
+    NAN,
+    NUMERIC,
+    Column,
+    common_dtype,
+    is_listlike,
+    key_rows,
+    listed,
+    plain,
+    to_list,
+)
+from ._index import Index, joined_labels, numbered
 from ._indexing import Selection, by_label, masked
 from ._labelled import Labelled, is_across, relabelled
 from ._reductions import reduce
@@ -30,10 +40,7 @@ def _from_columns(data: Mapping[Any, Any], index: Any, names: Any) -> Parts:
     if len(lengths) > 1:
         raise ValueError("All arrays must be of the same length")
     if index is None and labelled:
-        is_shared = all(other.equals(labelled[0]) for other in labelled)
-        index = (
-            labelled[0] if is_shared else list(dict.fromkeys(label for other in labelled for label in other))
-        )
+        index = joined_labels(labelled, "outer")
     elif index is None and values and not lengths:
         for value in values:
             known(value)
@@ -132,9 +139,7 @@ class Grid(Labelled):
         return [self._named(name) for name in listed(subset)]
 
     def _keys(self, subset: Any) -> list[Any]:
-        return list(
-            zip(*(map(hashable, column.known_cells()) for column in self._subset(subset)), strict=True)
-        )
+        return key_rows(self._subset(subset))
 
     def _operand(self, other: Any) -> Any:
         if isinstance(other, Series) and other._index.equals(self._header):

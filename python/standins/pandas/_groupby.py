@@ -6,12 +6,24 @@ from typing import Any
 
 from batchlens import bridge
 from batchlens.modelled import NotModelled, known, modelled, modelled_methods
+from numpy.random import _generator_for
 
-from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_array
+from ._column import (
+    NAN,
+    Column,
+    is_listlike,
+    is_missing,
+    key_rows,
+    listed,
+    plain,
+    sort_order,
+    to_array,
+    to_list,
+)
 from ._combine import concat
 from ._frame import DataFrame
 from ._index import Index
-from ._labelled import draw, generator
+from ._labelled import Labelled
 from ._reductions import REDUCTIONS, reduce
 from ._series import Series, column_for
 
@@ -32,9 +44,7 @@ class Grouping:
         self.key_columns = [key for key in keys if not is_listlike(key)]
         self.as_index, self.group_keys, self.has_tuple_keys = as_index, group_keys, keys is by
         found: dict[tuple[Any, ...], list[int]] = {}
-        for position, key in enumerate(
-            zip(*(map(hashable, level.known_cells()) for level in levels), strict=True)
-        ):
+        for position, key in enumerate(key_rows(levels)):
             if not (dropna and any(map(is_missing, key))):
                 found.setdefault(key, []).append(position)
         self.rows = list(found.values())
@@ -59,6 +69,10 @@ class GroupBy:
             return self._data
         return self._data.drop(columns=self._grouping.key_columns, errors="ignore")
 
+    def _series(self, cells: list[Any], index: Index) -> Series:
+        name = self._data.name if self._data.ndim == 1 else None
+        return Series._of(Column.infer(cells), index, name, self._data._source)
+
     def _groups(self, data: Any) -> list[Any]:
         return [data._take(rows) for rows in self._grouping.rows]
 
@@ -82,8 +96,7 @@ class GroupBy:
         for group, rows in enumerate(self._grouping.rows):
             for position, cell in zip(rows, cells_of(group, rows), strict=True):
                 cells[position] = cell
-        name = self._data.name if self._data.ndim == 1 else None
-        return Series._of(Column.infer(cells), self._data._index, name, self._data._source)
+        return self._series(cells, self._data._index)
 
     def _keep(self, choose: Callable[[list[int]], list[int]]) -> Any:
         return self._data._take(sorted(itertools.chain.from_iterable(map(choose, self._grouping.rows))))
@@ -135,10 +148,8 @@ class GroupBy:
         return self._data._take(self._grouping.rows[self._grouping.index.get_loc(key)])
 
     def size(self) -> Any:
-        name = "size" if not self._grouping.as_index else self._data.name if self._data.ndim == 1 else None
-        return self._labelled(
-            Series([len(rows) for rows in self._grouping.rows], self._grouping.index, name=name)
-        )
+        sizes = self._series([len(rows) for rows in self._grouping.rows], self._grouping.index)
+        return sizes if self._grouping.as_index else sizes.rename("size").reset_index()
 
     def agg(self, func: Any = None, **named: Any) -> Any:
         data = self._data
@@ -176,8 +187,7 @@ class GroupBy:
             object.__setattr__(group, "name", key)
         results = [known(func(group, *args, **kwargs)) for group in groups]
         if not results or not isinstance(results[0], (Series, DataFrame)):
-            name = self._data.name if self._data.ndim == 1 else None
-            return self._labelled(Series._of(Column.infer(results), grouping.index, name, self._data._source))
+            return self._labelled(self._series(results, grouping.index))
         if (
             self._data.ndim == 2
             and isinstance(results[0], Series)
@@ -214,11 +224,11 @@ class GroupBy:
         *,
         random_state: Any = None,
     ) -> Any:
-        random = generator(random_state)
+        random = _generator_for(random_state)
         positions = []
         for rows in self._grouping.rows:
             size = round(frac * len(rows)) if frac is not None else 1 if n is None else int(n)
-            positions += [rows[drawn] for drawn in draw(random, len(rows), size, replace)]
+            positions += [rows[drawn] for drawn in to_list(random.choice(len(rows), size, replace))]
         return self._data._take(positions)
 
     def cumcount(self) -> Series:
@@ -232,3 +242,19 @@ class GroupBy:
             raise NotModelled("a whole table")
         counts = self.apply(lambda group: group.rename(self._data.name).value_counts(normalize))
         return counts.rename_axis([*listed(self._grouping.names), self._data.name])
+
+
+def groupby(
+    data: Labelled,
+    by: Any = None,
+    *,
+    as_index: bool = True,
+    sort: bool = True,
+    group_keys: bool = True,
+    observed: bool = True,
+    dropna: bool = True,
+) -> GroupBy:
+    return GroupBy(data, Grouping(data, by, sort, dropna, as_index, group_keys))
+
+
+Labelled.groupby = modelled(groupby, "pandas groupby()")

@@ -10,6 +10,7 @@ from batchlens.modelled import NotModelled, known, modelled_methods
 from ._column import Column, hashable, is_listlike, listed, plain, to_list
 from ._operators import COMPARISONS, operate
 from ._shaped import OneColumn
+from ._strings import Strings
 
 
 @modelled_methods
@@ -110,17 +111,13 @@ class Index(OneColumn):
 
     def __getattr__(self, name: str) -> Any:
         if name == "str":
-            from ._strings import Strings
-
             return Strings(
                 self._column, lambda column: column.array() if column.dtype == "bool" else Index(column)
             )
         return self._lacking("Index", name, self)
 
     def to_series(self) -> Any:
-        from ._series import Series
-
-        return Series(self._column, index=self, name=self.name)
+        return self._series_class(self._column, index=self, name=self.name)
 
     def copy(self) -> Index:
         return Index(self)
@@ -209,3 +206,10 @@ def numbered(length: int) -> Index:
 
 def RangeIndex(*bounds: int) -> Index:
     return Index(Column(list(range(*bounds)), "int64"))
+
+
+def joined_labels(indexes: list[Index], join: str) -> Index:
+    if all(index.equals(indexes[0]) for index in indexes):
+        return indexes[0]
+    labels = dict.fromkeys(label for index in indexes for label in index)
+    return Index([label for label in labels if join == "outer" or all(label in index for index in indexes)])

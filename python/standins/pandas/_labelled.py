@@ -1,11 +1,12 @@
 """What a Series and a DataFrame do alike."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
-import numpy as np
+from _inert import ignore
 from batchlens import bridge
 from batchlens.modelled import NotModelled, known, modelled, modelled_methods
+from numpy.random import _generator_for
 
 from ._column import NAN, Column, hashable, is_listlike, is_missing, listed, plain, sort_order, to_list
 from ._index import Index, numbered
@@ -13,6 +14,7 @@ from ._indexing import Indexer, by_position
 from ._operators import ARITHMETIC, COMPARISONS, operate
 from ._reductions import REDUCTIONS
 from ._shaped import Shaped
+from ._writing import to_csv
 
 
 def is_across(axis: Any) -> bool:
@@ -24,6 +26,10 @@ class Labelled(Shaped):
     # NumPy's operators must leave `array + series` to us.
     __array_priority__ = 1000
     _index: Index
+
+    # `_groupby` adds the method of that name.
+    groupby: ClassVar[Callable[..., Any]]
+    to_csv, info = to_csv, ignore
 
     def _is_data(self) -> bool:
         return self._source is not None
@@ -131,12 +137,11 @@ class Labelled(Shaped):
         if is_across(axis):
             raise NotModelled("axis=1")
         size = round(known(frac) * len(self)) if frac is not None else 1 if n is None else int(known(n))
-        random = generator(random_state)
-        if weights is None:
-            return self._take(draw(random, len(self), size, replace))._renumbered(ignore_index)
-        shares = to_list(self.loc[:, weights] if isinstance(weights, str) else weights)
-        total = sum(shares)
-        drawn = random.choice(len(self), size=size, replace=replace, p=[share / total for share in shares])
+        if weights is not None:
+            shares = to_list(self.loc[:, weights] if isinstance(weights, str) else weights)
+            total = sum(shares)
+            weights = [share / total for share in shares]
+        drawn = _generator_for(random_state).choice(len(self), size, replace, weights)
         return self._take(to_list(drawn))._renumbered(ignore_index)
 
     def sort_index(self, *, ascending: bool = True, ignore_index: bool = False) -> Self:
@@ -224,37 +229,13 @@ class Labelled(Shaped):
         return self._map_columns(carry)
 
     def duplicated(self, subset: Any = None, keep: Any = "first") -> Any:
-        from ._series import Series
-
-        return Series(
+        return self._series_class(
             Column(_repeats(self._keys(subset), keep), "bool"), self._index, name=vars(self).get("name")
         )
 
     def drop_duplicates(self, subset: Any = None, *, keep: Any = "first", ignore_index: bool = False) -> Self:
         flags = _repeats(self._keys(subset), keep)
         return self._take([at for at, repeats in enumerate(flags) if not repeats])._renumbered(ignore_index)
-
-    def groupby(
-        self,
-        by: Any = None,
-        *,
-        as_index: bool = True,
-        sort: bool = True,
-        group_keys: bool = True,
-        observed: bool = True,
-        dropna: bool = True,
-    ) -> Any:
-        from ._groupby import GroupBy, Grouping
-
-        return GroupBy(self, Grouping(self, by, sort, dropna, as_index, group_keys))
-
-    def to_csv(self, path_or_buf: Any = None, **options: Any) -> Any:
-        from ._writing import to_csv
-
-        return to_csv(self, path_or_buf, **options)
-
-    def info(self, *args: Any, **kwargs: Any) -> None:
-        """It only prints."""
 
 
 def relabelled(index: Index, labels: Any) -> Index:
@@ -266,26 +247,6 @@ def relabelled(index: Index, labels: Any) -> Index:
             f"Length mismatch: Expected axis has {len(index)} elements, new values have {len(new)} elements"
         )
     return new
-
-
-def generator(random_state: Any) -> Any:
-    seed = plain(known(random_state))
-    return np.random if seed is None else np.random.RandomState(seed) if isinstance(seed, int) else seed
-
-
-def draw(random: Any, population: int, size: int, replace: bool) -> list[int]:
-    """The positions that NumPy's legacy `choice` picks."""
-    if not hasattr(random, "randint"):
-        return to_list(random.choice(population, size=size, replace=replace))
-    if population == 0 and size > 0:
-        raise ValueError("a must be greater than 0 unless no samples are taken")
-    if replace:
-        return to_list(random.randint(0, population, size=size))
-    if size > population:
-        raise ValueError("Cannot take a larger sample than population when 'replace=False'")
-    positions = list(range(population))
-    random.shuffle(positions)
-    return positions[:size]
 
 
 def _swapped(column: Column, swaps: Mapping[Any, Any]) -> Column:

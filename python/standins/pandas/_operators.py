@@ -6,15 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from batchlens import bridge
+from numpy.exceptions import UFuncTypeError
 
 from ._column import NAN, NUMERIC, Column, is_missing
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "and", "or", "xor")
-
-
-class UFuncTypeError(TypeError):
-    """NumPy's, which reaches the user when a number column is joined to text."""
 
 
 def operate(name: str, left: Any, right: Any) -> Column:

@@ -146,8 +146,7 @@ def read_csv(
     text, source = _read_text(filepath_or_buffer, encoding, encoding_errors)
     text = text.removeprefix("\ufeff")
     if delim_whitespace:
-        error = TypeError("read_csv() got an unexpected keyword argument 'delim_whitespace'")
-        bridge.removed("read_csv(delim_whitespace=)", "pandas 3.0", instead='sep=r"\\s+"', raises=error)
+        bridge.removed_keyword("read_csv", "delim_whitespace", "pandas 3.0", 'sep=r"\\s+"')
     if isinstance(header, list):
         raise NotModelled("several header rows")
     sep = (

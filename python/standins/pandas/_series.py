@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from batchlens import bridge
-from batchlens.modelled import NotModelled, known, modelled_methods
+from batchlens.modelled import NotModelled, PartlyModelled, known, modelled_methods
 
 from ._column import (
     NAN,
@@ -23,7 +23,8 @@ from ._index import Index, numbered
 from ._indexing import Selection
 from ._labelled import Labelled
 from ._reductions import as_scalar, reduce
-from ._shaped import OneColumn
+from ._shaped import OneColumn, Shaped
+from ._strings import Strings
 
 
 def column_for(index: Index, values: Any) -> Column:
@@ -147,8 +148,6 @@ class Series(Labelled, OneColumn):
         if name.startswith("_"):
             raise AttributeError(name)
         if name == "str":
-            from ._strings import Strings
-
             return Strings(self._column, self._with)
         if name == "cat" and self._column.dtype == "category":
             return Categorical(self)
@@ -163,10 +162,8 @@ class Series(Labelled, OneColumn):
         return {label: plain(cell) for label, cell in self.items()}
 
     def to_frame(self, name: Any = None) -> Any:
-        from ._frame import DataFrame
-
         label = name if name is not None else self.name if self.name is not None else 0
-        return DataFrame._of([self._column], Index([label]), self._index, self._source)
+        return self._frame_class._of([self._column], Index([label]), self._index, self._source)
 
     def items(self) -> Iterator[tuple[Any, Any]]:
         return zip(self._index, self.tolist(), strict=True)
@@ -219,13 +216,11 @@ class Series(Labelled, OneColumn):
         return self._with(Column.infer(cells))
 
     def apply(self, func: Any, args: tuple[Any, ...] = (), **kwargs: Any) -> Any:
-        from ._frame import DataFrame
-
         if not callable(func):
             raise NotModelled(f"a {type(func).__name__}")
         results = [func(cell, *args, **kwargs) for cell in self.tolist()]
         if results and (func is Series or isinstance(results[0], Series)):
-            return DataFrame(results, index=self._index)
+            return self._frame_class(results, index=self._index)
         return self._with(Column.infer(results))
 
     # What `tqdm.pandas()` adds.
@@ -315,8 +310,10 @@ class Series(Labelled, OneColumn):
         return func(self) if callable(func) else self._reduce(func, 0, False)
 
 
-class Categorical:
+class Categorical(PartlyModelled):
     """`pd.Categorical`, and the `cat` accessor, whose codes are a Series."""
+
+    ndim = 1
 
     def __init__(self, values: Any, categories: Any = None, ordered: bool = False) -> None:
         column = Column.of(values)
@@ -344,11 +341,6 @@ class Categorical:
     def tolist(self) -> list[Any]:
         return list(self)
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name == "ndim":
-            raise AttributeError(name)
-        return bridge.unknown(f"pandas.Categorical.{name}")
-
 
 def renamed(index: Index, mapper: Any) -> Index:
     rename = mapper if callable(known(mapper)) else lambda label: mapper.get(label, label)
@@ -363,3 +355,6 @@ def exploded(column: Column) -> tuple[list[int], Column]:
     return positions, items if items.dtype == "str" else column.like(
         list(itertools.chain.from_iterable(lists))
     )
+
+
+Shaped._series_class = Series

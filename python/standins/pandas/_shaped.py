@@ -1,7 +1,7 @@
 """What an Index, a Series and a DataFrame do alike."""
 
 import math
-from typing import Any
+from typing import Any, ClassVar
 
 from batchlens import bridge
 from batchlens.modelled import modelled_methods
@@ -14,6 +14,9 @@ class Shaped:
     ndim: int
     # The file that the cells came from, which a bad cell blames.
     _source: Any = None
+    # Series and DataFrame, which make each other. Each puts itself here.
+    _series_class: ClassVar[Any]
+    _frame_class: ClassVar[Any]
 
     def __len__(self) -> int:
         raise NotImplementedError

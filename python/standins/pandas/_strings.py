@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from operator import methodcaller
 from typing import Any
 
 from batchlens import bridge
 from batchlens.modelled import modelled, modelled_methods
 
 from ._column import FLOATS, INTEGERS, NAN, Column, is_missing
+from ._shaped import Shaped
 
 _SAME_AS_PYTHON = frozenset(
     {"capitalize", "casefold", "lower", "swapcase", "title", "upper", "find", "rfind"}
@@ -39,19 +41,24 @@ class Strings:
         return self._wrap(Column([bool(na) if is_missing(flag) else flag for flag in flags], "bool"))
 
     def _table(self, rows: list[Any], names: list[Any] | None = None) -> Any:
-        from ._frame import DataFrame
+        lists = [row if isinstance(row, list) else [] for row in rows]
+        return Shaped._frame_class(lists, index=self._wrap(self._column).index, columns=names)
 
-        index = self._wrap(self._column).index
-        return DataFrame([row if isinstance(row, list) else [] for row in rows], index=index, columns=names)
+    def _method(self, name: str) -> Callable[..., Any] | None:
+        """One that calls the method of this name of each text."""
+        if name in _SAME_AS_PYTHON:
+            return lambda *args: self._map(methodcaller(name, *args))
+        if name in _PYTHON_TESTS:
+            return lambda: self._test(methodcaller(name))
+        if name in ("startswith", "endswith"):
+            return lambda pat, na=False: self._test(methodcaller(name, pat), na)
+        if name in ("partition", "rpartition"):
+            return lambda sep=" ": self._table(self._each(lambda cell: list(getattr(cell, name)(sep))))
+        return None
 
     def __getattr__(self, name: str) -> Any:
-        if name in _SAME_AS_PYTHON:
-            return modelled(
-                lambda *args: self._map(lambda cell: getattr(cell, name)(*args)), f"pandas str.{name}()"
-            )
-        if name in _PYTHON_TESTS:
-            return modelled(lambda: self._test(getattr(str, name)), f"pandas str.{name}()")
-        return bridge.unknown(f"pandas str.{name}")
+        method = self._method(name)
+        return modelled(method, f"pandas str.{name}()") if method else bridge.unknown(f"pandas str.{name}")
 
     def __getitem__(self, key: Any) -> Any:
         return (
@@ -72,12 +79,6 @@ class Strings:
 
     def len(self) -> Any:
         return self._map(len, (str, list, tuple, dict))
-
-    def startswith(self, pat: Any, na: Any = False) -> Any:
-        return self._test(lambda cell: cell.startswith(pat), na)
-
-    def endswith(self, pat: Any, na: Any = False) -> Any:
-        return self._test(lambda cell: cell.endswith(pat), na)
 
     def contains(
         self, pat: Any, case: bool = True, flags: int = 0, na: Any = False, regex: bool = True
@@ -113,12 +114,6 @@ class Strings:
     def rsplit(self, pat: Any = None, n: int = -1, *, expand: bool = False) -> Any:
         rows = self._each(lambda cell: cell.rsplit(pat, n or -1))
         return self._table(rows) if expand else self._wrap(Column.infer(rows))
-
-    def partition(self, sep: str = " ") -> Any:
-        return self._table(self._each(lambda cell: list(cell.partition(sep))))
-
-    def rpartition(self, sep: str = " ") -> Any:
-        return self._table(self._each(lambda cell: list(cell.rpartition(sep))))
 
     def extract(self, pat: str, flags: int = 0, expand: bool = True) -> Any:
         pattern = _compile(pat, flags=flags)

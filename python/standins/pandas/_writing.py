@@ -10,7 +10,7 @@ from ._column import is_missing
 
 def to_csv(
     data: Any,
-    path_or_buf: Any,
+    path_or_buf: Any = None,
     *,
     sep: str = ",",
     na_rep: str = "",

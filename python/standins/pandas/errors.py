@@ -17,13 +17,5 @@ class IndexingError(Exception):
     pass
 
 
-class PerformanceWarning(Warning):
-    pass
-
-
-class DtypeWarning(Warning):
-    pass
-
-
-class SettingWithCopyWarning(Warning):
-    pass
+for _name in ("DtypeWarning", "PerformanceWarning", "SettingWithCopyWarning"):
+    globals()[_name] = type(_name, (Warning,), {})

@@ -9,10 +9,7 @@ from batchlens import bridge
 
 def _rescale(*args: Any, **kwargs: Any) -> Any:
     if "multichannel" in kwargs:
-        error = TypeError("rescale() got an unexpected keyword argument 'multichannel'")
-        bridge.removed(
-            "skimage.transform.rescale(multichannel=...)", "scikit-image 0.20", "channel_axis", raises=error
-        )
+        bridge.removed_keyword("rescale", "multichannel", "scikit-image 0.20", "channel_axis")
         kwargs["channel_axis"] = -1 if kwargs.pop("multichannel") else None
     return bridge.call("skimage.transform.rescale", *args, **kwargs)
 

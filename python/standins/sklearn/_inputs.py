@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from batchlens.modelled import NotModelled, known
+from numpy.random import _generator_for
 
 
 def plain(value: Any) -> Any:
@@ -65,9 +66,7 @@ def take(data: Any, positions: list[int]) -> Any:
     )
 
 
-def check_random_state(seed: Any) -> Any:
-    seed = plain(seed)
-    return np.random if seed is None else np.random.RandomState(seed) if isinstance(seed, int) else seed
+check_random_state = _generator_for
 
 
 def shuffled(random: Any, items: Iterable[Any]) -> list[Any]:

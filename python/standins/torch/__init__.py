@@ -3,11 +3,12 @@
 import math as _math
 from typing import Any as _Any
 
+import _inert
 from _arraylike import operations as _operations
 from _recorded import constants as _constants
 from batchlens import bridge as _bridge
 
-from . import _contexts, _eager, _grad, _sampling, _tensor, _types
+from . import _eager, _grad, _sampling, _tensor, _types
 from ._tensor import Tensor as Tensor
 from ._types import Size as Size
 from ._types import device as device
@@ -26,12 +27,13 @@ from .serialization import save as save
 
 _METHODS_TOO = "numel is_floating_point is_complex detach"
 _RANDOM = "rand randn rand_like randn_like randint randint_like poisson randperm normal bernoulli multinomial"
-_GRAD_MODES = "no_grad enable_grad inference_mode set_grad_enabled is_grad_enabled"
 _SETTINGS = (
     "set_num_threads set_num_interop_threads set_printoptions set_float32_matmul_precision "
     "set_default_device use_deterministic_algorithms set_flush_denormal set_default_tensor_type"
 )
 _FORMATS = "contiguous_format channels_last channels_last_3d preserve_format strided"
+_LARGEST_KNOWN_GRID = 1 << 14
+
 _from_numpy = _bridge.Op("torch.from_numpy")
 
 
@@ -56,6 +58,16 @@ def frombuffer(buffer: _Any, *, dtype: _Any, count: int = -1, offset: int = 0) -
     return from_numpy(arrays.frombuffer(buffer, dtype._name, count, offset))
 
 
+def meshgrid(*tensors: _Any, **options: _Any) -> _Any:
+    """A detector's anchors have millions of numbers, which would take minutes to work with."""
+    grids, state = _tensor.apply("meshgrid", *tensors, **options), _bridge.state
+    is_in_model = state.batch_in_hand and not state.data_depth
+    if not (is_in_model and type(grids) is tuple and grids[0].numel() > _LARGEST_KNOWN_GRID):
+        return grids
+    state.blank_grid = _bridge.unknowns.gap_here("the numbers of a large grid, by which data may be picked")
+    return tuple(_tensor.apply("forget_numbers", grid) for grid in grids)
+
+
 def is_tensor(obj: object) -> bool:
     return isinstance(obj, Tensor)
 
@@ -70,6 +82,8 @@ def _each_in_place(tensors: _Any, *_args: object, **_kwargs: object) -> None:
         tensor._become(_tensor.apply("forget_numbers", tensor))
 
 
+no_grad, enable_grad, inference_mode, set_grad_enabled = map(_grad.switch, _grad.SWITCHES)
+
 _names: dict[str, _Any] = {
     **{
         name: _tensor.function(name)
@@ -79,25 +93,25 @@ _names: dict[str, _Any] = {
     **{name: _method(name) for name in _METHODS_TOO.split()},
     **{f"_foreach_{name}_": _each_in_place for name in ("add", "copy", "lerp", "mul")},
     **{name: getattr(_sampling, name) for name in _RANDOM.split()},
-    **{name: getattr(_grad, name) for name in _GRAD_MODES.split()},
-    "autocast": _contexts.Inert,
+    "is_grad_enabled": _grad.is_enabled,
+    "autocast": _inert.Inert,
     "_assert": _eager.check,
     "_check": _eager.check,
     "_check_with": lambda kind, condition, message=None: _eager.check(condition, message, kind),
     "_check_value": lambda condition, message=None: _eager.check(condition, message, ValueError),
     "_sample_dirichlet": _sampling.dirichlet,
     "get_default_device": lambda: device("cpu"),
-    **dict.fromkeys(_SETTINGS.split(), _contexts.ignore),
+    **dict.fromkeys(_SETTINGS.split(), _inert.ignore),
     **{name: f"torch.{name}" for name in _FORMATS.split()},
     **{name: getattr(_math, name) for name in ("pi", "e", "inf", "nan")},
     **{alias: _types.DTYPES[name] for alias, name in _constants("torch")["spellings"].items()},
     **_tensor.LEGACY_TYPES,
     "scalar_tensor": lambda s, dtype=None, **_options: tensor(s, dtype=dtype or _types.DTYPES["float32"]),
     "typename": lambda o: o.type() if isinstance(o, Tensor) else _bridge.values.class_name(type(o)),
-    "compile": _contexts.unchanged,
+    "compile": _inert.unchanged,
     "get_default_dtype": lambda: _types.DTYPES["float32"],
     "get_num_threads": lambda: 1,
-    **dict.fromkeys(["is_autocast_enabled", "are_deterministic_algorithms_enabled"], _eager.never),
+    **dict.fromkeys(["is_autocast_enabled", "are_deterministic_algorithms_enabled"], _inert.never),
 }
 globals().update({name: value for name, value in _names.items() if name not in globals()})
 

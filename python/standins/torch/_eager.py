@@ -1,12 +1,12 @@
 """What real libraries ask of torch's compilers and tracers. Everything here runs eagerly."""
 
 import contextlib
-from collections.abc import Callable
 from typing import Any
 
+from _inert import ignore, never, unchanged
 from _submodules import submodule
 
-from ._contexts import ignore, unchanged
+from . import _grad
 
 # Pieces that libraries paste into their docstrings.
 _DOCS = {
@@ -16,10 +16,6 @@ _DOCS = {
     "sparse_support_notes": {"sparse_beta_warning": ""},
     "tf32_notes": {"tf32_note": ""},
 }
-
-
-def never(*_args: object, **_kwargs: object) -> bool:
-    return False
 
 
 def check(condition: Any, message: Any = "", kind: type[Exception] = AssertionError) -> None:
@@ -38,10 +34,6 @@ def _boolean_dispatch(
     return dispatch
 
 
-def _overloaded(function: Callable[..., Any]) -> Callable[..., Any]:
-    return function
-
-
 def install() -> None:
     asked = dict.fromkeys(("is_compiling", "is_dynamo_compiling", "is_exporting"), never)
     marks = dict.fromkeys(("disable", "allow_in_graph", "assume_constant_result"), unchanged)
@@ -54,6 +46,8 @@ def install() -> None:
     submodule("torch._library")
     submodule("torch._library.opaque_object", is_custom_class=never)
     submodule("torch.onnx", is_in_onnx_export=never)
+    submodule("torch.mps", is_available=never)
+    submodule("torch.xpu", is_available=never)
     overridden = ("has_torch_function", "has_torch_function_unary", "has_torch_function_variadic")
     submodule(
         "torch.overrides",
@@ -64,12 +58,15 @@ def install() -> None:
         "torch._jit_internal",
         boolean_dispatch=_boolean_dispatch,
         is_scripting=never,
-        _overload_method=_overloaded,
+        _overload_method=unchanged,
     )
     submodule(
         "torch._C",
         _log_api_usage_once=ignore,
         _get_tracing_state=ignore,
+        _is_tracing=never,
+        _set_grad_enabled=_grad.set_enabled,
+        _InferenceMode=_grad.inference,
         _get_privateuse1_backend_name=lambda: "privateuseone",
         DisableTorchFunctionSubclass=contextlib.nullcontext,
     )

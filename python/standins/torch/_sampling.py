@@ -1,4 +1,4 @@
-"""Random tensors. A few numbers drawn in data code may decide something; any others are noise."""
+"""Random tensors. One number, or a few in data code, may decide something; any others are noise."""
 
 import math
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from typing import Any
 
 from _recorded import check
 from batchlens import bridge
-from batchlens.bridge import draws, notes, state
+from batchlens.bridge import draws, state
 
 from . import random
 from ._tensor import Tensor, apply
@@ -18,8 +18,7 @@ _MOST_DRAWS_IN_SAMPLE = 8
 def _decides_something(blank: Tensor) -> bool:
     if draws.in_sample():
         return blank.numel() <= _MOST_DRAWS_IN_SAMPLE
-    is_one_setting = blank.numel() == 1 and (not blank.is_floating_point() or notes.called_by_library())
-    return is_one_setting or (state.data_depth > 0 and blank.ndim <= 1)
+    return blank.numel() == 1 or (state.data_depth > 0 and blank.ndim <= 1)
 
 
 def _drawn(blank: Any, generator: Any, draw: Callable[[], Any]) -> Any:
@@ -35,20 +34,12 @@ def _unit() -> float:
     return min(draws.uniform(0, 1), 1 - 2**-24)
 
 
-def rand(*size: Any, generator: Any = None, **options: Any) -> Any:
-    return _drawn(apply("rand", *size, **options), generator, _unit)
+def _sampler(name: str, draw: Callable[[], float]) -> Callable[..., Any]:
+    return lambda *args, generator=None, **options: _drawn(apply(name, *args, **options), generator, draw)
 
 
-def randn(*size: Any, generator: Any = None, **options: Any) -> Any:
-    return _drawn(apply("randn", *size, **options), generator, lambda: draws.normal(0, 1))
-
-
-def rand_like(input: Any, **options: Any) -> Any:
-    return _drawn(apply("rand_like", input, **options), None, _unit)
-
-
-def randn_like(input: Any, **options: Any) -> Any:
-    return _drawn(apply("randn_like", input, **options), None, lambda: draws.normal(0, 1))
+rand, rand_like = (_sampler(name, _unit) for name in ("rand", "rand_like"))
+randn, randn_like = (_sampler(name, lambda: draws.normal(0, 1)) for name in ("randn", "randn_like"))
 
 
 def randint(*args: Any, generator: Any = None, **options: Any) -> Any:
@@ -115,7 +106,7 @@ def dirichlet(concentration: Any) -> Any:
     return shares / shares.sum(-1, keepdim=True)
 
 
-def refill(tensor: Tensor, method: str, generator: Any, *args: Any, **kwargs: Any) -> Any:
+def _refill(tensor: Tensor, method: str, generator: Any, *args: Any, **kwargs: Any) -> Any:
     """What `uniform_`, `normal_` and their kin leave in a tensor."""
     blank = apply("forget_numbers", tensor)
     first, second = [*args, *kwargs.values(), *(0, 1)[len(args) + len(kwargs) :]][:2]
@@ -132,3 +123,15 @@ def refill(tensor: Tensor, method: str, generator: Any, *args: Any, **kwargs: An
         return _drawn(blank, generator, lambda: draws.integer(math.ceil(low), math.ceil(high) - 1))
     random.spend(generator)
     return blank
+
+
+def _random_fill(name: str) -> Callable[..., Any]:
+    def fill(self: Tensor, *args: Any, generator: Any = None, **kwargs: Any) -> Tensor:
+        check(f"torch.{name}", (self, *args), kwargs, reads=name in ("uniform_", "random_"))
+        return self._writable()._become(_refill(self, name, generator, *args, **kwargs))
+
+    return fill
+
+
+for _name in ("normal_", "uniform_", "bernoulli_", "random_", "exponential_", "log_normal_"):
+    setattr(Tensor, _name, _random_fill(_name))

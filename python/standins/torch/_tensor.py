@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from _arraylike import ArrayLike, operations, reshaping, unlisted
-from _recorded import check
 from batchlens import bridge
 from batchlens.bridge import notes, state
 from batchlens.bridge.values import Origin
@@ -29,7 +28,6 @@ _CASTS = {
 }
 _RESHAPING = "view reshape flatten squeeze unsqueeze"
 _UNCHANGED = "cpu cuda pin_memory share_memory_ retain_grad record_stream coalesce"
-_RANDOM_FILLS = "normal_ uniform_ bernoulli_ random_ exponential_  log_normal_"
 _detach = bridge.Op("torch.as_tensor")
 
 
@@ -72,11 +70,7 @@ def declared(leaf: Any) -> Any:
 
 
 def function(name: str) -> Callable[..., Any]:
-    def forward(*args: Any, **kwargs: Any) -> Any:
-        return apply(name, *args, **kwargs)
-
-    forward.__name__ = name
-    return forward
+    return lambda *args, **kwargs: apply(name, *args, **kwargs)
 
 
 def construct(args: tuple[Any, ...], dtype: dtype | None) -> Any:
@@ -90,11 +84,12 @@ def construct(args: tuple[Any, ...], dtype: dtype | None) -> Any:
 class Tensor(ArrayLike):
     __module__ = "torch"
     _library = "torch"
+    _apply = staticmethod(apply)
 
     layout = "torch.strided"
     is_sparse = is_meta = is_quantized = is_nested = is_mps = is_xpu = retains_grad = False
-    # Counts changes to what requires grad, after which a remembered output may be stale.
-    _grad_revision = 0
+    # Counts changes to weights' shapes or need of grad, after which a remembered output may be stale.
+    _weights_revision = 0
     # Whether the script asked for its grad, and whether a backward pass has freed its graph.
     _is_declared = _is_spent = False
 
@@ -102,13 +97,6 @@ class Tensor(ArrayLike):
         if "dtype" in options and cls is Tensor:
             raise TypeError("new() received an invalid combination of arguments …")
         return construct(args, None)
-
-    def __class_getitem__(cls, parameters: object) -> type:
-        return cls
-
-    @classmethod
-    def _apply(cls, name: str, *args: Any, **kwargs: Any) -> Any:
-        return apply(name, *args, **kwargs)
 
     def _element(self, number: Any) -> Any:
         return bridge.call("torch.tensor", number, dtype=bridge.DType(self._info.dtype))
@@ -199,10 +187,6 @@ class Tensor(ArrayLike):
         return 0 if self.is_cuda else -1
 
     @property
-    def T(self) -> Any:
-        return apply("T", self)
-
-    @property
     def mT(self) -> Any:
         return apply("mT", self)
 
@@ -214,6 +198,7 @@ class Tensor(ArrayLike):
     def data(self, value: Any) -> None:
         if isinstance(value, Tensor | bridge.Unknown):
             self._views, required = (), self.requires_grad
+            Tensor._weights_revision += getattr(value, "_info", None) is not self._info
             bridge.update(self, value).requires_grad_(required)
 
     @property
@@ -263,7 +248,7 @@ class Tensor(ArrayLike):
         if required and not (self.is_floating_point() or self.is_complex()):
             raise RuntimeError("only Tensors of floating point dtype can require gradients")
         if required != (self._node[1] is Origin.REQUIRES_GRAD):
-            Tensor._grad_revision += type(self) is not Tensor
+            Tensor._weights_revision += type(self) is not Tensor
             self._node = (self._info, Origin.REQUIRES_GRAD if required else Origin.COMPUTED, None, ())
         return self
 
@@ -392,16 +377,6 @@ def _new_like(name: str) -> Callable[..., Any]:
     return lambda self, *args, **kwargs: apply(name, *args, **({"dtype": self.dtype} | kwargs))
 
 
-def _random_fill(name: str) -> Callable[..., Any]:
-    def fill(self: Tensor, *args: Any, generator: Any = None, **kwargs: Any) -> Tensor:
-        from ._sampling import refill
-
-        check(f"torch.{name}", (self, *args), kwargs, reads=name in ("uniform_", "random_"))
-        return self._writable()._become(refill(self, name, generator, *args, **kwargs))
-
-    return fill
-
-
 def _install_methods() -> None:
     methods: dict[str, Callable[..., Any]] = {}
     for name in operations("torch"):
@@ -412,7 +387,6 @@ def _install_methods() -> None:
     methods |= {f"{name}_as": _shaping_as(name) for name in ("view", "reshape", "expand")}
     methods |= {name: _cast(target) for name, target in _CASTS.items()}
     methods |= {f"new_{name}": _new_like(name) for name in ("zeros", "ones", "empty", "full", "tensor")}
-    methods |= {name: _random_fill(name) for name in _RANDOM_FILLS.split()}
     methods |= dict.fromkeys(_UNCHANGED.split(), lambda self, *_args, **_kwargs: self)
     for name, method in methods.items():
         if not hasattr(Tensor, name) and bridge.names.class_has("torch", "Tensor", name):

@@ -2,9 +2,8 @@
 
 from typing import Any
 
+from _inert import Inert, first_argument, ignore, unchanged
 from batchlens import bridge
-
-from ._contexts import Inert, ignore, unchanged
 
 autocast = Inert
 custom_fwd = custom_bwd = unchanged
@@ -12,9 +11,7 @@ custom_fwd = custom_bwd = unchanged
 
 class GradScaler:
     __init__ = unscale_ = update = load_state_dict = ignore
-
-    def scale(self, outputs: Any) -> Any:
-        return outputs
+    scale = first_argument
 
     def step(self, optimizer: Any, *args: Any, **kwargs: Any) -> Any:
         return optimizer.step(*args, **kwargs)

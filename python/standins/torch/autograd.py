@@ -3,17 +3,16 @@
 from types import SimpleNamespace
 from typing import Any
 
+from _inert import Inert, ignore, unchanged
 from _submodules import also_known_as
 from batchlens import bridge
 
-from ._contexts import Inert, ignore, unchanged
-from ._grad import enable_grad as enable_grad
-from ._grad import no_grad as no_grad
-from ._grad import set_grad_enabled as set_grad_enabled
+from . import _grad
 from ._tensor import Tensor, apply
 
 set_detect_anomaly = detect_anomaly = Inert
 backward = ignore
+globals().update({name: _grad.switch(name) for name in _grad.SWITCHES})
 
 
 class _VariableType(type):
@@ -41,7 +40,7 @@ class Function:
 
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
-        outputs = no_grad()(cls._forward)(*args, **kwargs)
+        outputs = _grad.switch("no_grad")(cls._forward)(*args, **kwargs)
         if bridge.state.grad_enabled and any(isinstance(one, Tensor) and one.requires_grad for one in args):
             return tuple(map(_trained, outputs)) if isinstance(outputs, tuple) else _trained(outputs)
         return outputs

@@ -1,21 +1,16 @@
 """The stated machine's back ends: CUDA's, and no other."""
 
-import sys
 from types import ModuleType
 
-from batchlens import bridge
+from _submodules import submodule
 from batchlens.machine import computer
 
 
 def _backend(name: str, *, with_cuda: bool, **settings: object) -> ModuleType:
-    module = sys.modules[f"{__name__}.{name}"] = ModuleType(f"{__name__}.{name}")
-
     def is_available() -> bool:
         return with_cuda and computer.gpus() > 0
 
-    vars(module).update(settings, is_available=is_available, is_built=is_available)
-    vars(module)["__getattr__"] = bridge.fallback(module.__name__)
-    return module
+    return submodule(f"{__name__}.{name}", **settings, is_available=is_available, is_built=is_available)
 
 
 cudnn = _backend(

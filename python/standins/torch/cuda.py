@@ -1,15 +1,15 @@
 """The stated machine's GPUs."""
 
-import contextlib
 import sys
 from types import SimpleNamespace
 from typing import Any
 
+from _inert import Inert, ignore
 from batchlens import bridge
 from batchlens.bridge import state
 from batchlens.machine import computer
 
-from . import amp
+from . import _tensor, amp
 
 sys.modules["torch.cuda.amp"] = amp
 
@@ -20,19 +20,12 @@ class OutOfMemoryError(RuntimeError):
     pass
 
 
-def device_count() -> int:
-    return computer.gpus()
+def is_available(*_args: object, **_kwargs: object) -> bool:
+    return computer.gpus() > 0
 
 
-def is_available() -> bool:
-    return device_count() > 0
-
-
-is_initialized = is_available
-
-
-def is_bf16_supported(*_args: object, **_kwargs: object) -> bool:
-    return is_available()
+is_initialized = is_bf16_supported = is_available
+device_count, device = computer.gpus, Inert
 
 
 def current_device() -> int:
@@ -57,37 +50,14 @@ def mem_get_info(device: object = None) -> tuple[int, int]:
     return _MEMORY_BYTES, _MEMORY_BYTES
 
 
-def device(device: object) -> contextlib.AbstractContextManager[None]:
-    return contextlib.nullcontext()
-
-
-def _nothing(*_args: object, **_kwargs: object) -> None:
-    pass
-
-
 def _no_bytes(device: object = None) -> int:
     return 0
 
 
-set_device = synchronize = empty_cache = init = manual_seed = manual_seed_all = _nothing
-reset_peak_memory_stats = reset_max_memory_allocated = _nothing
+set_device = synchronize = empty_cache = init = manual_seed = manual_seed_all = ignore
+reset_peak_memory_stats = reset_max_memory_allocated = ignore
 memory_allocated = max_memory_allocated = memory_reserved = max_memory_reserved = _no_bytes
 
-_TENSOR_TYPES = (
-    "FloatTensor",
-    "DoubleTensor",
-    "HalfTensor",
-    "LongTensor",
-    "IntTensor",
-    "ByteTensor",
-    "BoolTensor",
-)
-_missing = bridge.fallback(__name__)
-
-
-def __getattr__(name: str) -> Any:
-    if name in _TENSOR_TYPES:
-        import torch
-
-        return getattr(torch, name)
-    return _missing(name)
+for _name, _type in _tensor.LEGACY_TYPES.items():
+    if not bridge.names.module_lacks(__name__, _name):
+        globals()[_name] = _type

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from _inert import ignore
 from batchlens import bridge
 from batchlens.bridge import state
 from batchlens.machine import computer
@@ -62,11 +63,7 @@ def get_world_size(group: object = None) -> int:
     return _joined()[1]
 
 
-def _nothing(*_args: object, **_kwargs: object) -> None:
-    pass
-
-
-barrier = all_reduce = reduce = broadcast = broadcast_object_list = all_gather_into_tensor = _nothing
+barrier = all_reduce = reduce = broadcast = broadcast_object_list = all_gather_into_tensor = ignore
 
 
 def all_gather(outputs: list[Any], value: Any, *_args: object, **_kwargs: object) -> None:

@@ -3,7 +3,8 @@
 import typing
 from typing import Any
 
-from ._contexts import unchanged
+from _inert import never, unchanged
+
 from .nn import Module
 
 script = trace = export = ignore = unused = script_method = interface = _overload_method = unchanged
@@ -13,11 +14,7 @@ class ScriptModule(Module):
     pass
 
 
-def is_scripting() -> bool:
-    return False
-
-
-is_tracing = is_scripting
+is_tracing = is_scripting = never
 
 
 def annotate(the_type: object, the_value: Any) -> Any:

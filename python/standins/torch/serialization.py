@@ -14,17 +14,12 @@ _saved: list[Any] = []
 def save(obj: object, f: Any, *_args: object, **_kwargs: object) -> None:
     if isinstance(f, bridge.Unknown):
         return
-    token = _TOKEN + b"%d" % len(_saved)
-    _saved.append(copy.copy(obj))
-    if hasattr(f, "write"):
-        f.write(token)
-        return
-    folder = os.path.dirname(f)
+    folder = "" if hasattr(f, "write") else os.path.dirname(f)
     if folder and not os.path.isdir(folder):
         bridge.assume(f"The folder {folder}, where a checkpoint is saved, exists on the real machine.")
         os.makedirs(folder)
-    with open(f, "wb") as file:
-        file.write(token)
+    bridge.write_placeholder(f, _TOKEN + b"%d" % len(_saved))
+    _saved.append(copy.copy(obj))
 
 
 def load(f: Any, *_args: object, **_kwargs: object) -> Any:

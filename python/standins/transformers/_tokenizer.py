@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 import torch
-from _framework import PartlyModelled
 from batchlens import bridge
-from batchlens.modelled import NotModelled, modelled
+from batchlens.modelled import NotModelled, PartlyModelled, modelled
 
 _USUAL_LENGTH = 77
 _NOT_TEXT = (
@@ -20,6 +19,9 @@ _NOT_TEXT = (
 
 
 class BatchEncoding(collections.UserDict[str, Any]):
+    def to(self, *_args: object, **_kwargs: object) -> BatchEncoding:
+        return self
+
     def __missing__(self, key: str) -> Any:
         return bridge.unknown(f"a tokenizer's {key}")
 
@@ -27,9 +29,6 @@ class BatchEncoding(collections.UserDict[str, Any]):
         if name.startswith("_") or name == "data":
             raise AttributeError(name)
         return self[name]
-
-    def to(self, *_args: object, **_kwargs: object) -> BatchEncoding:
-        return self
 
 
 def _ids(shape: tuple[int, ...], return_tensors: Any) -> Any:

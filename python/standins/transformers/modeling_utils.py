@@ -4,6 +4,7 @@ import importlib
 from types import SimpleNamespace
 from typing import Any
 
+from _inert import ignore
 from batchlens import bridge
 from torch import nn
 
@@ -18,6 +19,7 @@ class PreTrainedModel(nn.Module):
     base_model_prefix = ""
     main_input_name = "input_ids"
     _can_record_outputs: Any = None
+    gradient_checkpointing_enable = ignore
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -37,9 +39,6 @@ class PreTrainedModel(nn.Module):
 
     def post_init(self) -> None:
         importlib.import_module("torch.random").spend()
-
-    def gradient_checkpointing_enable(self, *_args: object, **_options: object) -> None:
-        pass
 
     @property
     def loss_function(self) -> Any:

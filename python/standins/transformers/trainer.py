@@ -11,8 +11,10 @@ from torch.utils.data.dataloader import DataLoader, IterableDataset
 import numpy as np
 import torch
 from _arraylike import unlisted
-from _framework import PartlyModelled, ignore, seed_all, steered
+from _framework import seed_all, steered
+from _inert import ignore
 from batchlens import bridge
+from batchlens.modelled import PartlyModelled
 
 from .data.data_collator import default_data_collator
 from .trainer_utils import EvalPrediction, PredictionOutput, RemoveColumnsCollator, TrainOutput
@@ -35,8 +37,7 @@ class Trainer(PartlyModelled):
         **options: Any,
     ) -> None:
         if "tokenizer" in options:
-            error = TypeError("Trainer.__init__() got an unexpected keyword argument 'tokenizer'")
-            bridge.removed("Trainer(tokenizer=)", "transformers 5.0", "processing_class", raises=error)
+            bridge.removed_keyword("Trainer.__init__", "tokenizer", "transformers 5.0", "processing_class")
         bridge.names.check_keywords(__name__, "Trainer.__init__", options.keys() - {"tokenizer"})
         self.args = TrainingArguments("tmp_trainer") if args is None else args
         seed_all(self.args.seed)
@@ -82,7 +83,7 @@ class Trainer(PartlyModelled):
             num_workers=self.args.dataloader_num_workers,
             drop_last=self.args.dataloader_drop_last and not is_stream,
             # Accelerate seeds the shuffle in a way of its own.
-            generator=_unknown_generator(),
+            generator=torch.Generator().manual_seed(bridge.number("int")),
         )
 
     def get_train_dataloader(self) -> Any:
@@ -187,12 +188,6 @@ class Trainer(PartlyModelled):
 
     def predict(self, test_dataset: Any, *_args: object, **_options: object) -> Any:
         return self._score(self.get_test_dataloader(test_dataset))
-
-
-def _unknown_generator() -> Any:
-    generator = torch.Generator()
-    generator.seed()
-    return generator
 
 
 def _with_only(dataset: Any, taken: list[str]) -> Any:

@@ -2,8 +2,8 @@
 
 from typing import Self
 
-from _framework import ignore
-from torch._contexts import unchanged as supports_config_loading
+from _inert import ignore
+from _inert import unchanged as supports_config_loading
 
 __all__ = ["SMPHubMixin", "supports_config_loading"]
 

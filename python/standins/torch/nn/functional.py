@@ -18,11 +18,7 @@ _INTERNAL = ("learnt", "pad_sequence", "detector")
 
 
 def _forwarded(name: str) -> Callable[..., Any]:
-    def forward(*args: Any, **kwargs: Any) -> Any:
-        return bridge.call(f"nn.{name}", *args, **kwargs)
-
-    forward.__name__ = name
-    return forward
+    return lambda *args, **kwargs: bridge.call(f"nn.{name}", *args, **kwargs)
 
 
 def _loss(name: str) -> Callable[..., Any]:

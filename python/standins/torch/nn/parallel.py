@@ -1,8 +1,8 @@
 """Wrappers that spread a model over devices. Here the whole batch goes to the one model."""
 
-import contextlib
 from typing import Any
 
+from _inert import Inert, ignore
 from _submodules import also_known_as
 
 from .modules.module import Module
@@ -24,17 +24,8 @@ class DataParallel(_Wrapper):
 
 class DistributedDataParallel(_Wrapper):
     require_backward_grad_sync = True
-
-    def no_sync(self, *_args: object, **_kwargs: object) -> contextlib.nullcontext[None]:
-        return contextlib.nullcontext()
-
-    join = no_sync
-
-    def register_comm_hook(self, state: object, hook: object) -> None:
-        pass
-
-    def _set_static_graph(self) -> None:
-        pass
+    no_sync = join = Inert
+    register_comm_hook = _set_static_graph = ignore
 
 
 def data_parallel(module: Any, inputs: Any, *_args: object, **_kwargs: object) -> Any:

@@ -24,6 +24,7 @@ class Parameter(Tensor):
 
     def _become(self, result: Any) -> Self:
         only_numbers_change = not isinstance(result, Tensor) or result._info.shape == self._info.shape
+        Tensor._weights_revision += not only_numbers_change
         return self if only_numbers_change and self.requires_grad else super()._become(result)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from _inert import ignore
 from batchlens import bridge
 from batchlens.bridge import names, notes
 
@@ -12,6 +13,8 @@ required = object()
 
 
 class Optimizer:
+    zero_grad = load_state_dict = ignore
+
     def __init__(self, params: Any, defaults: dict[str, Any]) -> None:
         if isinstance(params, torch.Tensor):
             wanted = "params argument given to the optimizer should be an iterable of Tensors or dicts"
@@ -41,17 +44,11 @@ class Optimizer:
             param_group.update(self.defaults | param_group, params=params)
         self.param_groups.append(param_group)
 
-    def zero_grad(self, set_to_none: bool = True) -> None:
-        pass
-
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         return None if closure is None else torch.enable_grad()(closure)()
 
     def state_dict(self) -> dict[str, Any]:
         return {"state": {}, "param_groups": self.param_groups}
-
-    def load_state_dict(self, state_dict: object) -> None:
-        pass
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

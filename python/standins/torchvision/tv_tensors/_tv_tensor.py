@@ -23,6 +23,19 @@ class TVTensor(torch.Tensor):
         return super().__repr__()
 
 
+class CoreTensor(TVTensor):
+    """The core tells an Image and a Mask from a plain tensor, as its transforms do."""
+
+    _maker: str
+
+    def __new__(cls, data: Any, *, dtype: Any = None, device: Any = None, requires_grad: Any = None) -> Any:
+        return bridge.call(cls._maker, data, dtype)
+
+    @classmethod
+    def _holding(cls, tensor: Any) -> Any:
+        return bridge.update(object.__new__(cls), bridge.call(cls._maker, tensor, None))
+
+
 def _keeping_class(name: str) -> Callable[..., Any]:
     def method(self: TVTensor, *args: Any, **kwargs: Any) -> Any:
         result = getattr(torch.Tensor, name)(self, *args, **kwargs)

@@ -1,5 +1,5 @@
 """The real decorator reads source files, only to write documentation."""
 
-from torch._contexts import unchanged as auto_docstring
+from _inert import unchanged as auto_docstring
 
 __all__ = ["auto_docstring"]

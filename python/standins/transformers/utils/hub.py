@@ -3,15 +3,13 @@
 import os
 from typing import Any
 
+from _inert import ignore
 from batchlens import bridge
 from batchlens.bridge.errors import NotModelledError
 
 
 class PushToHubMixin:
-    def push_to_hub(self, *_args: object, **_kwargs: object) -> None:
-        pass
-
-    _upload_modified_files = _get_files_timestamps = push_to_hub
+    push_to_hub = _upload_modified_files = _get_files_timestamps = ignore
 
 
 def cached_file(folder: Any, filename: str, *, subfolder: str | None = "", **options: Any) -> Any:

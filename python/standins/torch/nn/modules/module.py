@@ -1,36 +1,32 @@
-"""nn.Module: a tree of modules, parameters and buffers."""
+"""nn.Module. It derives from the real one, and adds unknown children and remembered outputs."""
 
 import copy
-import itertools
+import functools
 from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from _arraylike import unlisted
+from _inert import ignore
 from batchlens import bridge
-from batchlens.bridge import names, notes, state
+from batchlens.bridge import names, notes, packages, state
 from batchlens.bridge.unknowns import UnknownBase
+from batchlens.bridge.values import FROM_MODEL, Origin
+from batchlens.machine.patches import around
 
 from ..._tensor import Tensor
 from ..._types import DTYPES, dtype
 from ..parameter import Buffer, Parameter
 
-_hook_numbers = itertools.count()
-
-
-class IncompatibleKeys(NamedTuple):
-    missing_keys: list[str]
-    unexpected_keys: list[str]
-
-
-class RemovableHandle:
-    def __init__(self, hooks: dict[int, Any], hook: object) -> None:
-        self._hooks, self.id = hooks, next(_hook_numbers)
-        hooks[self.id] = hook
-        Module._revision += 1
-
-    def remove(self) -> None:
-        self._hooks.pop(self.id, None)
+_real = packages.original(__name__, overridden=False)
+# Their outputs follow from their input's type and shape alone.
+_LAYERS = ("batchnorm", "conv", "linear", "normalization")
+_ZOOS = ("torchvision.models.", "timm.models.", "pretrainedmodels.", "efficientnet_pytorch.")
+_REMEMBERING = (*_ZOOS, *(f"torch.nn.modules.{kind}" for kind in _LAYERS))
+if TYPE_CHECKING:
+    _RealModule = object
+else:
+    _RealModule = _real.Module
 
 
 def may_be_module(value: object) -> bool:
@@ -49,45 +45,23 @@ def _joined(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix else name
 
 
-class Module:
+class Module(_RealModule):
     # Counts changes to any module, after which a remembered output may be stale.
     _revision: ClassVar[int] = 0
 
-    _version = 1
     # The outputs for inputs met before, as of a revision. None where the user's own code runs within.
-    _remembered: tuple[object, dict[bridge.Info, Any] | None] = (None, None)
-    _is_library_model: ClassVar[bool] = False
-
-    training: bool
-    _parameters: dict[str, Any]
-    _buffers: dict[str, Any]
-    _modules: dict[str, Any]
-    _non_persistent_buffers_set: set[str]
-    _forward_hooks: dict[int, Any]
-    _forward_pre_hooks: dict[int, Any]
-
-    def __init__(self) -> None:
-        vars(self).update(
-            training=True,
-            _parameters={},
-            _buffers={},
-            _modules={},
-            _non_persistent_buffers_set=set(),
-            _forward_hooks={},
-            _forward_pre_hooks={},
-        )
+    _remembered: tuple[object, dict[object, Any] | None] = (None, None)
+    _remembers: ClassVar[bool] = False
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        cls._is_library_model = cls.__module__.startswith(("torchvision.models.", "timm.models."))
+        cls._remembers = cls.__module__.startswith(_REMEMBERING)
 
     def __getattr__(self, name: str) -> Any:
         own = self.__dict__
         for table in ("_parameters", "_modules", "_buffers") if "_modules" in own else ():
             if name in own[table]:
                 return own[table][name]
-        if self._tables() and name[:2] != "__" and names.class_has(__name__, "Module", name):
-            return bridge.unknown(f"torch.nn.Module.{name}")
         if isinstance(self, UnknownBase):
             return UnknownBase.__getattr__(self, name)
         raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
@@ -98,7 +72,8 @@ class Module:
 
     def __setattr__(self, name: str, value: Any) -> None:
         # Training loops keep losses and batches on their modules, and set the mode again at every step.
-        is_state = type(value) in (Tensor, float) or (name in vars(self) and vars(self)[name] is value)
+        is_state = type(value) in (Tensor, float) and not self._remembers
+        is_state = is_state or (name in vars(self) and vars(self)[name] is value)
         Module._revision += not is_state
         if isinstance(self, UnknownBase) and not self._tables():
             # An unknown base class would have passed the call on.
@@ -125,57 +100,28 @@ class Module:
         else:
             table[name] = value
 
-    def __delattr__(self, name: str) -> None:
-        Module._revision += 1
-        for members in self._tables():
-            if name in members:
-                del members[name]
-                return
-        object.__delattr__(self, name)
-
-    def __setstate__(self, saved: dict[str, Any]) -> None:
-        vars(self).update(saved)
-
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self._forward_hooks or self._forward_pre_hooks:
-            return self._call(args, kwargs)
-        if self._is_library_model and len(args) == 1 and not kwargs and type(args[0]) is Tensor:
+            return self._call_impl(*args, **kwargs)
+        if self._remembers and len(args) == 1 and not kwargs and type(args[0]) is Tensor:
             return self._recall(args[0])
         return self.forward(*args, **kwargs)
 
-    def _call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        for hook, with_kwargs in list(self._forward_pre_hooks.values()):
-            if with_kwargs:
-                args, kwargs = hook(self, args, kwargs) or (args, kwargs)
-            elif (changed := hook(self, args)) is not None:
-                args = changed if isinstance(changed, tuple) else (changed,)
-        output = self.forward(*args, **kwargs)
-        for hook, with_kwargs in list(self._forward_hooks.values()):
-            if (changed := hook(self, args, *[kwargs] * with_kwargs, output)) is not None:
-                output = changed
-        return output
-
     def _recall(self, x: Tensor) -> Any:
-        """A library's model has hundreds of layers, and gives the same for each batch of one shape."""
-        revision = (Module._revision, Tensor._grad_revision, state.grad_enabled, x.requires_grad)
+        """A library's model or layer gives the same for each batch of one shape."""
+        revision = (Module._revision, Tensor._weights_revision)
         if self._remembered[0] != revision:
             vars(self)["_remembered"] = (revision, None if any(map(_runs_users_code, self.modules())) else {})
-        outputs = self._remembered[1]
+        outputs, key = self._remembered[1], (x._info, state.grad_enabled, x._node[1] is Origin.REQUIRES_GRAD)
         if outputs is None or x._lost is not None:
             return self.forward(x)
-        if x._info not in outputs:
-            output = self.forward(x)
-            if type(output) is not Tensor:
-                return output
-            outputs[x._info] = output
-        return copy.copy(outputs[x._info])
-
-    def _lacks_forward(self, *_args: Any, **_kwargs: Any) -> Any:
-        raise NotImplementedError(
-            f'Module [{type(self).__name__}] is missing the required "forward" function'
-        )
-
-    forward: Callable[..., Any] = _lacks_forward
+        if key in outputs:
+            state.work += 1
+            return bridge.update(object.__new__(Tensor), outputs[key])
+        output = self.forward(x)
+        if type(output) is Tensor and output is not x and output._node[1] in FROM_MODEL:
+            outputs[key] = copy.copy(output)
+        return output
 
     def add_module(self, name: str, module: Any) -> None:
         if module is not None and not may_be_module(module):
@@ -195,34 +141,11 @@ class Module:
         if not persistent:
             self._non_persistent_buffers_set.add(name)
 
-    def register_forward_hook(
-        self, hook: Any, *, with_kwargs: bool = False, **_order: bool
-    ) -> RemovableHandle:
-        return RemovableHandle(self._forward_hooks, (hook, with_kwargs))
-
-    def register_forward_pre_hook(
-        self, hook: Any, *, with_kwargs: bool = False, **_order: bool
-    ) -> RemovableHandle:
-        return RemovableHandle(self._forward_pre_hooks, (hook, with_kwargs))
-
-    def _never_called_hook(self, hook: object, *_args: object, **_kwargs: object) -> RemovableHandle:
-        return RemovableHandle({}, hook)
+    def _never_called_hook(self, hook: object, *_args: object, **_kwargs: object) -> Any:
+        return _real.RemovableHandle(OrderedDict())
 
     register_backward_hook = register_full_backward_hook = _never_called_hook
-    register_full_backward_pre_hook = register_state_dict_pre_hook = _never_called_hook
-    register_state_dict_post_hook = register_load_state_dict_pre_hook = _never_called_hook
-    register_load_state_dict_post_hook = _never_called_hook
-    _register_state_dict_hook = _register_load_state_dict_pre_hook = _never_called_hook
-
-    def named_children(self) -> Iterator[tuple[str, Any]]:
-        seen = set()
-        for name, child in list(self._modules.items()):
-            if child is not None and id(child) not in seen:
-                seen.add(id(child))
-                yield name, child
-
-    def children(self) -> Iterator[Any]:
-        return (child for _, child in self.named_children())
+    register_full_backward_pre_hook = _never_called_hook
 
     def _descendants(self, prefix: str, seen: set[int] | None) -> Iterator[tuple[str, Any]]:
         yield prefix, self
@@ -241,9 +164,6 @@ class Module:
     ) -> Iterator[tuple[str, Any]]:
         everything = self._descendants(prefix, {id(self)} if remove_duplicate else None)
         return ((name, module) for name, module in everything if isinstance(module, Module))
-
-    def modules(self) -> Iterator[Any]:
-        return (module for _, module in self.named_modules())
 
     def _members(self, table: str, prefix: str, recurse: bool) -> Iterator[tuple[str, Any]]:
         seen = set()
@@ -264,12 +184,6 @@ class Module:
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Any]]:
         return self._members("_buffers", prefix, recurse)
-
-    def parameters(self, recurse: bool = True) -> Iterator[Any]:
-        return (parameter for _, parameter in self.named_parameters(recurse=recurse))
-
-    def buffers(self, recurse: bool = True) -> Iterator[Any]:
-        return (buffer for _, buffer in self.named_buffers(recurse=recurse))
 
     def get_submodule(self, target: str) -> Any:
         found: Any = self
@@ -305,24 +219,13 @@ class Module:
             return unlisted()
         own = self.state_dict()
         missing = [key for key in own if key not in state_dict and not key.endswith("num_batches_tracked")]
-        return IncompatibleKeys(missing, [key for key in state_dict if key not in own])
+        return _real._IncompatibleKeys(missing, [key for key in state_dict if key not in own])
 
     def train(self, mode: bool = True) -> Self:
         self.training = mode
         for child in self.children():
             child.train(mode)
         return self
-
-    def eval(self) -> Self:
-        return self.train(False)
-
-    def requires_grad_(self, requires_grad: bool = True) -> Self:
-        for parameter in self.parameters():
-            parameter.requires_grad = requires_grad
-        return self
-
-    def zero_grad(self, set_to_none: bool = True) -> None:
-        pass
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
         wanted = (getattr(given, "dtype", given) for given in (*args, kwargs.get("dtype")))
@@ -333,32 +236,22 @@ class Module:
                     tensor.data = tensor.to(target)
         return self
 
-    def float(self) -> Self:
-        return self.to(DTYPES["float32"])
-
-    def double(self) -> Self:
-        return self.to(DTYPES["float64"])
-
-    def half(self) -> Self:
-        return self.to(DTYPES["float16"])
-
-    def bfloat16(self) -> Self:
-        return self.to(DTYPES["bfloat16"])
-
     def _unchanged(self, *_args: object, **_kwargs: object) -> Self:
         return self
 
     type = to
+    zero_grad = ignore
+    float = functools.partialmethod(to, DTYPES["float32"])
+    double = functools.partialmethod(to, DTYPES["float64"])
+    half = functools.partialmethod(to, DTYPES["float16"])
+    bfloat16 = functools.partialmethod(to, DTYPES["bfloat16"])
     cuda = cpu = xpu = to_empty = share_memory = compile = _apply = _unchanged
 
-    def _get_name(self) -> str:
-        return self.__class__.__name__
 
-    def extra_repr(self) -> str:
-        return ""
+def _revising(real: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    Module._revision += 1
+    return real(*args, **kwargs)
 
-    def __repr__(self) -> str:
-        lines: Iterable[str] = (
-            f"\n({name}): {child!r}".replace("\n", "\n  ") for name, child in self._modules.items()
-        )
-        return f"{self._get_name()}({''.join(lines)}" + ("\n)" if self._modules else ")")
+
+for _name in ("__delattr__", "register_forward_hook", "register_forward_pre_hook"):
+    around(Module, _name)(_revising)

@@ -1,4 +1,4 @@
-"""Switches that matter to precision and speed, and so to no shape."""
+"""For the parts of a library that matter to speed, precision or output, and so to no shape."""
 
 import contextlib
 from typing import Any
@@ -25,3 +25,12 @@ def ignore(*_args: object, **_kwargs: object) -> None:
 def unchanged(model: Any = None, *_args: object, **_kwargs: object) -> Any:
     """`torch.compile` and `torch.jit.script`, as functions or as decorators with options."""
     return unchanged if model is None else model
+
+
+def never(*_args: object, **_kwargs: object) -> bool:
+    return False
+
+
+def first_argument(_self: object, value: Any, *_args: object, **_kwargs: object) -> Any:
+    """A method that hands back what it is given, as gathering does in a single process."""
+    return value

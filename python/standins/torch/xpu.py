@@ -1,5 +1,0 @@
-"""A kind of device that the stated machine lacks."""
-
-
-def is_available() -> bool:
-    return False
