@@ -13,8 +13,8 @@ from .attempts import Attempt
 
 # So many samples have their draws varied. After them, one inherits what was found for its like.
 _VARIED_IN_FULL = 200
-# Varying a sample may take this much work, as a search for a crop that keeps its boxes does, so many times.
-_MOST_WORK, _MOST_COSTLY = 15_000, 2
+# Varying a sample may take this much work, as a search for a crop that keeps its boxes does, only once.
+_MOST_WORK = 15_000
 _SAMPLES_PER_EVENT = 2000
 # An event also shows that the run is alive, however slow the script's steps.
 _SECONDS_PER_EVENT = 1.0
@@ -51,9 +51,9 @@ class SampleLog:
         self._table = getattr(dataset, "_table", None)
         self._kinds: dict[Any, int] = {}
         self._unsent_kinds: list[str] = []
-        self._sent = self._costly = 0
+        self._sent = 0
         self._sent_at = time.monotonic()
-        self._has_lineage = False
+        self._has_lineage = self._is_costly = False
         self._inherited: dict[Any, Variants] = {}
         self._swept: set[tuple[int, int]] = set()
         self._extras: set[Any] = set()
@@ -81,10 +81,10 @@ class SampleLog:
         likeness = (base.ending, *[files.signature(source.file) for source in base.touched])
         if (self.count >= _VARIED_IN_FULL or _hashable(key) in self.ids) and likeness in self._inherited:
             return base, self._inherited[likeness]
-        work, is_spent = state.work, self._costly >= _MOST_COSTLY and not self.draws_files
+        work, is_spent = state.work, self._is_costly and not self.draws_files
         variants, elsewhere = attempts.vary(rerun, base, 0 if is_spent else _MOST_WORK)
         if state.work - work >= _MOST_WORK:
-            self._costly += 1
+            self._is_costly = True
             notes.assume("Samples are slow to build, so most are varied only with all draws at one extreme.")
         if not elsewhere:
             if all(variant.error is None for _, variant in variants):
