@@ -1,6 +1,7 @@
 //! JSON as Python's `json` module takes it, with its exceptions. It is streamed, so a file may outgrow memory.
 
 use super::text;
+use crate::value::unicode::BOM;
 use crate::value::{PyError, Value};
 use std::io::Read;
 
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
     /// Hands the one value of a whole file to `read`.
     pub fn document<T>(&mut self, read: &mut dyn FnMut(&mut Self, Token) -> Parsed<T>) -> Parsed<T> {
         let mut whole = || {
-            if self.peek()?.is_some() && self.window.starts_with('\u{feff}') {
+            if self.peek()?.is_some() && self.window.starts_with(BOM) {
                 return Err(self.error("Unexpected UTF-8 BOM (decode using utf-8-sig)", 0));
             }
             let token = self.token()?;

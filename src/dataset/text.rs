@@ -2,6 +2,7 @@
 
 use super::{FileId, Inventory};
 use crate::value::PyError;
+use crate::value::unicode::without_bom;
 use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 
@@ -30,13 +31,12 @@ fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> String {
 
 /// What Python raises on reading these bytes as UTF-8, if anything.
 pub fn strict(bytes: &[u8]) -> Result<&str, PyError> {
-    let text = str::from_utf8(bytes).map_err(|_| decode_error(bytes, 0))?;
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text))
+    str::from_utf8(bytes).map(without_bom).map_err(|_| decode_error(bytes, 0))
 }
 
 /// Lines that end as on Unix, Windows or an old Mac, as Python reads them.
 pub fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| line.split('\r'))
+    text.split_terminator('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
 }
 
 /// A file's lines that are not blank, trimmed.

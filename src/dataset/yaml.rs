@@ -1,6 +1,7 @@
 //! YAML as PyYAML takes it, which is laxer about indentation than the standard.
 
 use crate::value::Value;
+use crate::value::unicode::without_bom;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use yaml_rust2::parser::{Event as Parsed, Parser, Tag};
@@ -32,7 +33,7 @@ pub struct Event {
 
 /// The events of all documents, one after another.
 pub fn events(text: &str) -> Result<Vec<Event>, String> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_bom(text);
     read_events(text)
         .or_else(|error| read_events(&with_brackets_indented(text)).map_err(|_| error.to_string()))
 }

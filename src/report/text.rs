@@ -4,6 +4,7 @@ use super::traceback::Trace;
 use super::{FileCounts, Report, ReportedFinding, SplitSummary, Verdict};
 use crate::checks::{Fix, Severity};
 use crate::run::CodeLine;
+use crate::value::names::{drives_terminal, escaped_byte};
 use crate::value::wording::{count, list, number};
 use indexmap::IndexMap;
 
@@ -23,15 +24,10 @@ pub(super) const CYAN: &str = "36";
 
 /// Makes control and direction characters visible, so that a file name cannot drive the terminal.
 pub fn printable(text: &str) -> String {
-    let hides = |letter: char| {
-        letter.is_control()
-            || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}')
-    };
-    let show = |letter: char| match letter {
-        // Where the listing keeps the bytes of a name that is not UTF-8.
-        '\u{ef80}'..='\u{efff}' => format!("\\x{:02x}", letter as u32 & 0xff),
-        _ if hides(letter) => letter.escape_default().to_string(),
-        _ => letter.to_string(),
+    let show = |letter: char| match escaped_byte(letter) {
+        Some(byte) => format!("\\x{byte:02x}"),
+        None if drives_terminal(letter) => letter.escape_default().to_string(),
+        None => letter.to_string(),
     };
     text.chars().map(show).collect()
 }

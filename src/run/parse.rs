@@ -4,6 +4,7 @@ use super::Pipeline;
 use super::pipeline::PIPELINE_VERSION;
 use crate::dataset::LayoutOptions;
 use crate::ops::torchvision::Transform;
+use crate::value::unicode::without_bom;
 use serde_json::Value as Json;
 
 const FIELDS: [&str; 8] =
@@ -12,7 +13,7 @@ const MOST_RANKS: u32 = 4096;
 
 impl Pipeline {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+        let json = serde_json::from_str(without_bom(text));
         json.map_err(|error| format!("not valid JSON: {error}"))
             .and_then(Self::from_json)
             .map_err(|why| format!("Bad Pipeline: {why}"))

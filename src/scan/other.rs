@@ -2,6 +2,7 @@
 
 use super::Spe;
 use super::bytes::{contains, slice, up_to};
+use crate::value::unicode::without_bom;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -149,7 +150,7 @@ fn is_rare_image(bytes: &[u8]) -> bool {
 }
 
 fn kind_of_text(start: &[u8]) -> OtherKind {
-    let text = start.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(start).trim_ascii_start().to_ascii_lowercase();
+    let text = without_bom(start).trim_ascii_start().to_ascii_lowercase();
     let has_any = |tags: &[&str]| tags.iter().any(|tag| contains(&text, tag.as_bytes()));
     match text.first() {
         Some(b'<') if has_any(&["<html", "<!doctype html", "<head", "<body"]) => OtherKind::Html,

@@ -1,39 +1,7 @@
-//! File names are bytes, and the core needs Unicode. A byte that is not UTF-8 travels as the private-use
-//! character U+EF00 + byte, which sorts much as Python's surrogate escapes do.
+//! File names as they enter and leave a session.
 
-const ESCAPE_BASE: u32 = 0xEF00;
-
-/// The byte that a character of a name stands for, if it is an escape.
-pub fn escaped_byte(letter: char) -> Option<u8> {
-    matches!(letter, '\u{ef80}'..='\u{efff}').then_some(letter as u8)
-}
-
-pub fn decode(bytes: &[u8]) -> String {
-    let escape = |byte: &u8| char::from_u32(ESCAPE_BASE + u32::from(*byte));
-    let mut name = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        for letter in chunk.valid().chars() {
-            // A real character from the escapes' range is escaped too, so that no two names meet.
-            match escaped_byte(letter) {
-                Some(_) => name.extend(letter.to_string().as_bytes().iter().filter_map(escape)),
-                None => name.push(letter),
-            }
-        }
-        name.extend(chunk.invalid().iter().filter_map(escape));
-    }
-    name
-}
-
-pub fn encode(name: &str) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(name.len());
-    for letter in name.chars() {
-        match escaped_byte(letter) {
-            Some(byte) => bytes.push(byte),
-            None => bytes.extend(letter.encode_utf8(&mut [0; 4]).bytes()),
-        }
-    }
-    bytes
-}
+pub use crate::value::names::{decode, encode};
+use crate::value::names::{drives_terminal, escaped_byte};
 
 /// The same JSON, safe to show. Bytes that are not UTF-8 are written as Python's `os.listdir` gives them.
 pub fn printable_json(json: &str) -> String {
@@ -49,11 +17,9 @@ pub fn printable_lines(text: &str) -> String {
 fn respell(text: &str, control: impl Fn(u32) -> String, raw: impl Fn(u8) -> String) -> String {
     let mut spelt = String::with_capacity(text.len());
     for letter in text.chars() {
-        let drives_terminal = letter != '\n'
-            && (letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'));
         match escaped_byte(letter) {
             Some(byte) => spelt += &raw(byte),
-            None if drives_terminal => spelt += &control(letter as u32),
+            None if letter != '\n' && drives_terminal(letter) => spelt += &control(letter as u32),
             None => spelt.push(letter),
         }
     }

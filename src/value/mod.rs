@@ -7,6 +7,7 @@ mod contents;
 mod dtype;
 mod error;
 mod marks;
+pub mod names;
 mod outcomes;
 mod pil;
 pub mod unicode;

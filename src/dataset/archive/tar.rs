@@ -2,6 +2,7 @@
 
 use super::listing::{CUT, Entries, Entry, Fault, MemberPlace, OVER_INFLATING};
 use super::{Store, TarFault};
+use crate::value::names::decode;
 
 pub const BLOCK: usize = 512;
 const MOST_METADATA: u64 = 1 << 20;
@@ -179,12 +180,4 @@ fn number(field: &[u8]) -> Option<u64> {
         "" => Some(0),
         digits => u64::from_str_radix(digits, 8).ok(),
     }
-}
-
-/// A byte that is not UTF-8 becomes U+EF00 plus its value, as in the names of files on disk.
-fn decode(name: &[u8]) -> String {
-    let stray = |byte: &u8| char::from_u32(0xEF00 + u32::from(*byte));
-    name.utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().filter_map(stray)))
-        .collect()
 }

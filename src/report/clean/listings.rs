@@ -2,6 +2,7 @@
 
 use crate::dataset::table::Table;
 use crate::dataset::{FileId, Inventory, Layout, paths};
+use crate::value::unicode::without_bom;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -11,10 +12,6 @@ use serde_json::value::RawValue;
 /// Each with its ending: that of Unix, Windows or an old Mac.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.chunk_by(|byte, next| *byte != b'\n' && (*byte != b'\r' || *next == b'\n'))
-}
-
-fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// The rows of samples, from 0. A row in neither set goes with another that names its picture, as a further box does.
@@ -131,7 +128,7 @@ pub fn without_keys(yaml: &[u8], keys: &[&str]) -> Vec<u8> {
     let mut is_gone = false;
     let stays = |line: &&[u8]| {
         if line.first().is_some_and(|byte| !b" \t\r\n-#".contains(byte)) {
-            let key = without_bom(line).split(|byte| *byte == b':').next().unwrap_or_default().trim_ascii();
+            let key = without_bom(*line).split(|byte| *byte == b':').next().unwrap_or_default().trim_ascii();
             is_gone = keys.iter().any(|known| known.as_bytes() == key);
         }
         !is_gone

@@ -3,6 +3,7 @@
 use crate::dataset::json::{Reader, Token, as_text};
 use crate::dataset::table::{Builder, Schema, Table, TableFault, read_as_pandas};
 use crate::dataset::{FileId, Inventory, Obstacle, RefusalKind};
+use crate::value::unicode::without_bom;
 use crate::value::{PyError, Value};
 use std::collections::BTreeMap;
 
@@ -158,7 +159,7 @@ fn from_csv(table: Table) -> Result<Records, TableFault> {
 fn json_stream(bytes: &[u8]) -> Result<Table, TableFault> {
     let invalid =
         |why: &str| TableFault::Raises(PyError::new("ArrowInvalid", format!("JSON parse error: {why}")));
-    let mut source = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let mut source = without_bom(bytes);
     let mut reader = Reader::new(&mut source);
     let (mut builder, mut kind) = (Builder::default(), Arrow::Struct(BTreeMap::new()));
     for row in 0.. {
