@@ -37,6 +37,8 @@ pub struct Split {
     /// The table or COCO file that names the samples, and the columns behind `SampleExtras::fields`.
     pub table: Option<FileId>,
     pub columns: Vec<String>,
+    /// Without a `table`: the text files that name all the samples, one to a line.
+    pub lists: Vec<FileId>,
     /// The headers under which the real reader gives the picture and the label.
     pub image_column: Option<String>,
     /// The names of a sample's further pictures, where each has a column to itself.

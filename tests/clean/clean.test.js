@@ -226,6 +226,51 @@ test("a file that two tables list keeps its held-out row", () => {
   assert.ok(existsSync(join(out, "images/3.png")));
 });
 
+/** Six pictures, each with the files that `partners` gives for its number. */
+const sixPictures = (partners) =>
+  Object.fromEntries(
+    [0, 1, 2, 3, 4, 5].flatMap((seed) => [[`images/${seed}.png`, noisePng(seed)], ...Object.entries(partners(seed))]),
+  );
+const yoloLabel = (seed) => ({ [`labels/${seed}.txt`]: "0 0.5 0.5 0.2 0.2\n" });
+const vocObject =
+  "<object><name>cat</name><bndbox><xmin>1</xmin><ymin>1</ymin><xmax>9</xmax><ymax>9</ymax></bndbox></object>";
+
+for (const [layout, line, files] of [
+  [
+    "yolo",
+    (seed) => `./images/${seed}.png\n`,
+    { ...sixPictures(yoloLabel), "data.yaml": "train: train.txt\nval: val.txt\nnames: [cat]\n" },
+  ],
+  [
+    "voc",
+    (seed) => `${seed}\n`,
+    sixPictures((seed) => ({ [`Annotations/${seed}.xml`]: `<annotation>${vocObject}</annotation>` })),
+  ],
+  ["masks", (seed) => `${seed}.png\n`, sixPictures((seed) => ({ [`masks/${seed}.png`]: noisePng(seed + 10) }))],
+]) {
+  test(`a file that two ${layout} lists name keeps its held-out line`, () => {
+    const list = (...seeds) => seeds.map(line).join("");
+    const data = folderOf({ ...files, "train.txt": list(0, 1, 2, 3), "val.txt": list(3, 4, 5) });
+    const { out, record } = clean(data, "--checks", "split-leak");
+    assert.deepEqual(filesIn(out), filesIn(data));
+    assert.equal(readFileSync(join(out, "train.txt"), "utf8"), list(0, 1, 2));
+    assert.equal(readFileSync(join(out, "val.txt"), "utf8"), list(3, 4, 5));
+    assert.deepEqual(record.samples, { train: 3, val: 3 });
+  });
+}
+
+test("a held-out file that lies in the training folder stays, with a note", () => {
+  const data = folderOf({
+    ...sixPictures(yoloLabel),
+    "data.yaml": "train: images\nval: val.txt\nnames: [cat]\n",
+    "val.txt": "./images/5.png\n./held/7.png\n",
+    "held/7.png": noisePng(7),
+  });
+  const { out, record } = clean(data);
+  assert.deepEqual(contentsOf(out), contentsOf(data));
+  assert.match(record.notes.join("\n"), /split-leak is left as it is for 1 picture/);
+});
+
 test("a copy with another caption or mask is another sample, and stays", () => {
   const seeds = { a: 0, b: 0, c: 0, d: 1 };
   const each = (files) =>

@@ -195,3 +195,16 @@ fn coco_boxes_in_fractions_train_on_nothing() {
     only(&report, "fractional-box", Silent, "img/2.png");
     assert_quiet(&coco(|file| file["annotations"][1]["bbox"] = json!([0, 0, 12, 12])).report());
 }
+
+#[test]
+fn a_listed_picture_with_a_space_after_it_is_dropped() {
+    let folder = pictures("images/#.jpg images/v.jpg")
+        .with("labels/#.txt labels/v.txt", "0 0.5 0.5 0.5 0.5\n")
+        .with("data.yaml", "train: train.txt\nval: val.txt\nnames: [cat]\n")
+        .with("train.txt", "./images/1.jpg \n./images/2.jpg\n./images/3.jpg \n")
+        .with("val.txt", "./images/v.jpg\n");
+    let report = folder.report();
+    let dropped = report.findings.iter().find(|finding| finding.check == "dropped-picture").unwrap();
+    assert_eq!(dropped.files, ["images/1.jpg"]);
+    assert_eq!(notes(dropped), ["its line in the list ends in a space"]);
+}

@@ -42,7 +42,9 @@ pub fn assign(
                 let samples = rows.iter().map(|&row| table.sample(row)).collect();
                 labels.push(rows.iter().map(|&row| table.label(row)).collect());
                 listed.extend(seen.into_iter().filter_map(FileRef::id));
-                splits.push(Split { samples, ..Split::named(&part.split) });
+                let is_list = inventory.extension(table.file) == "txt";
+                let lists = is_list.then_some(table.file).into_iter().collect();
+                splits.push(Split { samples, lists, ..Split::named(&part.split) });
                 dataset.assume(format!("{} lists {}.", inventory.path(table.file), part.split));
             }
             // Where pictures have boxes, the classes are those of the boxes.

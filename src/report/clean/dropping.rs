@@ -6,7 +6,7 @@ use super::record::Entry;
 use super::remedies::Remedy;
 use crate::checks::quality::role_by_name;
 use crate::checks::{Context, Cure, Finding};
-use crate::dataset::{FileId, FileRef, Layout, Sample, paths, yolo_label_path};
+use crate::dataset::{FileId, FileRef, Layout, Sample, Split, paths, yolo_label_path};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +19,8 @@ pub struct Dropping<'a> {
     samples: IndexMap<usize, Why>,
     /// Files that are in no sample, or go whatever else uses them.
     files: IndexMap<FileRef, Why>,
+    /// How many leaked pictures stay, since they could leave a split only by leaving the held-out one too.
+    pub inseparable: usize,
 }
 
 fn files_of(sample: &Sample) -> impl Iterator<Item = FileRef> {
@@ -30,7 +32,7 @@ fn files_of(sample: &Sample) -> impl Iterator<Item = FileRef> {
 
 impl<'a> Dropping<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Dropping { context, samples: IndexMap::new(), files: IndexMap::new() }
+        Dropping { context, samples: IndexMap::new(), files: IndexMap::new(), inseparable: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -96,30 +98,50 @@ impl<'a> Dropping<'a> {
             remedy == Remedy::DropFiles,
         );
         if finding.check == "split-leak" {
-            self.keep_held_out_rows();
+            self.keep_held_out();
         }
     }
 
-    /// A file that several splits list stays in the one that is held out, if the others have tables to lose its row from.
-    fn keep_held_out_rows(&mut self) {
-        let splits = self.context.dataset.splits.iter();
-        let samples = splits.flat_map(|split| split.samples.iter().map(move |sample| (split, sample)));
-        let mut listings = FxHashMap::<&FileRef, Vec<_>>::default();
+    /// A file that several splits hold stays in the one that is held out. It stays in the others too, unless each has
+    /// a table or a list of its own to lose it from.
+    fn keep_held_out(&mut self) {
+        let mut holders = FxHashMap::<&FileRef, Vec<_>>::default();
         for (place, (split, sample)) in
-            samples.enumerate().filter(|(place, _)| self.samples.contains_key(place))
+            self.all_samples().filter(|(place, _)| self.samples.contains_key(place))
         {
-            listings.entry(&sample.image).or_default().push((role_by_name(&split.name, false), split, place));
+            holders.entry(&sample.image).or_default().push((
+                role_by_name(&split.name, false),
+                split,
+                sample,
+                place,
+            ));
         }
-        let mut kept = FxHashSet::default();
-        for listed in listings.values() {
-            let highest = listed.iter().map(|(role, ..)| *role).max();
+        let (mut kept, mut kept_files) = (FxHashSet::default(), FxHashSet::default());
+        for held in holders.values() {
+            let highest = held.iter().map(|(role, ..)| *role).max();
             let (staying, going): (Vec<_>, Vec<_>) =
-                listed.iter().copied().partition(|(role, ..)| Some(*role) == highest);
-            if !going.is_empty() && going.iter().all(|(_, split, _)| split.table.is_some()) {
-                kept.extend(staying.iter().map(|(.., place)| *place));
+                held.iter().copied().partition(|(role, ..)| Some(*role) == highest);
+            if going.is_empty() {
+                continue;
             }
+            let is_own = |list: &FileId| staying.iter().all(|(_, split, ..)| !split.lists.contains(list));
+            let can_part = going.iter().all(|(_, split, ..)| {
+                split.table.is_some() || (!split.lists.is_empty() && split.lists.iter().all(is_own))
+            });
+            for (_, _, sample, place) in if can_part { &staying } else { held } {
+                kept.insert(*place);
+                kept_files.extend(files_of(sample));
+            }
+            self.inseparable += usize::from(!can_part);
         }
         self.samples.retain(|place, _| !kept.contains(place));
+        self.files.retain(|file, _| !kept_files.contains(file));
+    }
+
+    /// Each with its place.
+    fn all_samples(&self) -> impl Iterator<Item = (usize, (&'a Split, &'a Sample))> + use<'a> {
+        let splits = self.context.dataset.splits.iter();
+        splits.flat_map(|split| split.samples.iter().map(move |sample| (split, sample))).enumerate()
     }
 
     /// Without `even_sidecars`, a table or an annotation file goes only with a sample of its own.
@@ -159,15 +181,11 @@ impl<'a> Dropping<'a> {
     /// The changes, the essence of each sample that should be left, and an entry for each file or row that goes.
     pub fn changes(mut self) -> Result<(Changes, Vec<String>, Vec<Entry>), String> {
         let (inventory, dataset) = (self.context.inventory, self.context.dataset);
-        let samples = || {
-            dataset
-                .splits
-                .iter()
-                .flat_map(|split| split.samples.iter().map(move |sample| (split, sample)))
-                .enumerate()
+        let survivors = || {
+            self.all_samples()
+                .filter(|(place, _)| !self.samples.contains_key(place))
+                .map(|(_, sample)| sample)
         };
-        let survivors =
-            || samples().filter(|(place, _)| !self.samples.contains_key(place)).map(|(_, sample)| sample);
         let still_used: FxHashSet<FileRef> = survivors().flat_map(|(_, sample)| files_of(sample)).collect();
         let expected =
             survivors().map(|(split, sample)| essence(inventory, &split.name, split, sample)).collect();
@@ -175,7 +193,8 @@ impl<'a> Dropping<'a> {
 
         let mut entries = Vec::new();
         let mut tables = IndexMap::<FileId, (Option<&str>, Rows)>::new();
-        for (place, (split, sample)) in samples() {
+        let mut unlisted = FxHashMap::<FileId, FxHashSet<&FileRef>>::default();
+        for (place, (split, sample)) in self.all_samples() {
             let why = self.samples.get(&place);
             if let Some(table) = split.table {
                 let (_, rows) =
@@ -186,10 +205,19 @@ impl<'a> Dropping<'a> {
             for file in files_of(sample).filter(|file| !still_used.contains(file)) {
                 self.files.entry(file).or_insert(why.clone());
             }
-            if let Some(table) = split.table.filter(|_| still_used.contains(&sample.image)) {
-                let detail = format!("only row {}, of {}", sample.row + 1, inventory.path_of(&sample.image));
-                entries.push(Entry { path: inventory.path(table).to_owned(), reason: why.0.clone(), detail });
+            if !still_used.contains(&sample.image) {
+                continue;
             }
+            for &listing in split.table.iter().chain(&split.lists) {
+                let part = split.table.map_or("the line".into(), |_| format!("row {},", sample.row + 1));
+                let detail = format!("only {part} of {}", inventory.path_of(&sample.image));
+                entries.push(Entry {
+                    path: inventory.path(listing).to_owned(),
+                    reason: why.0.clone(),
+                    detail,
+                });
+            }
+            split.lists.iter().for_each(|list| unlisted.entry(*list).or_default().extend(sample.pictures()));
         }
         self.files.retain(|file, _| file.id().is_none_or(|file| !tables.contains_key(&file)));
         let mut changes = Changes::default();
@@ -201,7 +229,8 @@ impl<'a> Dropping<'a> {
                 .written
                 .insert(path.to_owned(), text.map_err(|why| format!("{path} cannot be rewritten: {why}."))?);
         }
-        for (file, text) in self.lists(&still_used).into_iter().filter(|(file, _)| !tables.contains_key(file))
+        for (file, text) in
+            self.lists(&still_used, &unlisted).into_iter().filter(|(file, _)| !tables.contains_key(file))
         {
             changes.written.insert(inventory.path(file).to_owned(), text);
         }
@@ -214,24 +243,28 @@ impl<'a> Dropping<'a> {
         Ok((changes, expected, entries))
     }
 
-    /// The text files that list pictures, where some of those go.
-    fn lists(&self, in_samples: &FxHashSet<FileRef>) -> Vec<(FileId, Vec<u8>)> {
+    /// The text files that list pictures, where some of those go. `unlisted` ones go from that list alone.
+    fn lists(
+        &self,
+        in_samples: &FxHashSet<FileRef>,
+        unlisted: &FxHashMap<FileId, FxHashSet<&FileRef>>,
+    ) -> Vec<(FileId, Vec<u8>)> {
         let inventory = self.context.inventory;
-        let gone = self
-            .files
-            .keys()
-            .map(|file| inventory.path_of(file))
-            .filter(|path| paths::has_image_extension(path));
-        let staying = in_samples
-            .iter()
-            .map(|file| inventory.path_of(file))
-            .filter(|path| paths::has_image_extension(path));
-        let names = PictureNames::new(gone.map(|path| (path, true)).chain(staying.map(|path| (path, false))));
+        let names_without = |unlisted: &FxHashSet<&FileRef>| {
+            let gone = self.files.keys().map(|file| (file, true));
+            let others = in_samples.iter().map(|file| (file, unlisted.contains(file)));
+            let pictures = gone.chain(others).map(|(file, goes)| (inventory.path_of(file), goes));
+            PictureNames::new(pictures.filter(|(path, _)| paths::has_image_extension(path)))
+        };
+        let names = names_without(&FxHashSet::default());
         let is_free = |file: FileRef| !in_samples.contains(&file) && !self.files.contains_key(&file);
-        let texts = inventory
-            .ids()
-            .filter(|file| inventory.extension(*file) == "txt" && is_free(FileRef::Present(*file)));
+        let texts = inventory.ids().filter(|file| {
+            unlisted.contains_key(file)
+                || (inventory.extension(*file) == "txt" && is_free(FileRef::Present(*file)))
+        });
         let shortened = |file| {
+            let own = unlisted.get(&file).map(names_without);
+            let names = own.as_ref().unwrap_or(&names);
             let text = inventory.whole(file).filter(|text| names.is_list(text))?;
             Some((file, names.without_gone(text))).filter(|(_, shorter)| shorter.len() < text.len())
         };

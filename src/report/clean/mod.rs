@@ -260,7 +260,13 @@ impl Cleaner {
             }
             let mut more = Dropping::new(context);
             more.add_finding(finding, remedy);
-            // A file that two splits list without tables can only leave both.
+            if more.inseparable > 0 {
+                notes.push(format!(
+                    "{} is left as it is for {} in a folder or list that two splits share. Give each split pictures of its own.",
+                    finding.check,
+                    count(more.inseparable, "picture", "pictures")
+                ));
+            }
             if let Some(split) = more.emptied_split().filter(|_| remedy == Remedy::DropCopies) {
                 notes.push(format!(
                     "{} is left as it is, since its cure would leave {split} empty. Give each split pictures of its own.",

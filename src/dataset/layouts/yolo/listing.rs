@@ -3,8 +3,8 @@
 use super::config::{Config, Entry};
 use super::pictures::EXTENSIONS;
 use crate::dataset::{
-    Dataset, FileId, FileRef, Gap, Inventory, LayoutOptions, Obstacle, Refusal, RefusalKind, Split,
-    conventions, paths, splits, text,
+    Dataset, FileId, FileRef, Gap, Inventory, LayoutOptions, Obstacle, ProblemKind, Refusal, RefusalKind,
+    Split, conventions, paths, splits, text,
 };
 use crate::value::PyError;
 
@@ -248,13 +248,27 @@ impl Lister<'_> {
         }
         let mut pictures = self.taken(files);
         pictures.sort_by(|one, other| inventory.path_of(one).cmp(inventory.path_of(other)));
-        (if pictures.is_empty() { Split::stopped(name, empty) } else { Split::named(name) }, pictures)
+        let split = if pictures.is_empty() { Split::stopped(name, empty) } else { Split::named(name) };
+        (Split { lists: if lists.len() == places.len() { lists } else { Vec::new() }, ..split }, pictures)
     }
 
     fn taken(&mut self, files: Vec<FileRef>) -> Vec<FileRef> {
         let inventory = self.inventory;
         let (taken, others): (Vec<FileRef>, Vec<FileRef>) =
             files.into_iter().partition(|file| paths::has_extension(inventory.path_of(file), &EXTENSIONS));
+        for file in &others {
+            let padded = inventory.path_of(file);
+            if let Some(picture) = inventory
+                .find(padded.trim_end())
+                .filter(|_| paths::has_extension(padded.trim_end(), &EXTENSIONS))
+            {
+                self.dataset.report(
+                    ProblemKind::DroppedPicture,
+                    picture,
+                    "its line in the list ends in a space",
+                );
+            }
+        }
         let others =
             others.iter().filter_map(FileRef::id).filter(|&file| paths::is_picture(inventory.path(file)));
         self.dataset.skip_pictures("Ultralytics does not take this extension", others);
