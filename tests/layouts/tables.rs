@@ -39,6 +39,7 @@ fn harmless_forms_give_the_clean_result_and_no_finding() {
         ("t.csv", CLEAN.replace("img/", "").replace(".png", "")),
         ("t.tsv", CLEAN.replace(',', "\t")),
         ("t.jsonl", lines.iter().map(|line| format!("{line}\r\n")).collect()),
+        ("t.jsonl", lines.iter().map(|line| format!("{line}\r")).collect()),
         ("t.json", json!(lines).to_string()),
     ] {
         let folder = listed(name, &table);
@@ -62,6 +63,9 @@ fn forms_that_trip_a_reader_give_the_clean_result_and_their_cause() {
         (CLEAN.replace("img/", "img\\").into(), "Line 2 has backslashes"),
         (CLEAN.replace("2.png", "2.png ").into(), "Line 3 has a space around"),
         (CLEAN.replace(",label", ", label").into(), "The header \" label\""),
+        (format!("```csv\n{CLEAN}```\n").into(), "Line 1 is a Markdown code fence"),
+        (CLEAN.replace("weight\n", "weight\n,,kg\n").into(), "Line 2 gives units"),
+        (CLEAN.replace("weight\n", "weight\n(path),-,[kg]\n").into(), "skiprows=[1]"),
         (format!("{CLEAN}Total,,7.5\n").into(), "skipfooter=1"),
         (CLEAN.replace(".5\n", ".5,\n").into(), "Line 2 has 4 fields"),
     ] {
@@ -82,6 +86,37 @@ fn forms_that_no_reader_takes_as_they_were_meant_are_its_exception() {
         let report = listed("t.csv", table).report();
         assert!(only(&report, "unreadable-table", Crash, "t.csv").message.contains(cause), "{cause}");
         assert_eq!(report.failure.unwrap().kind, exception);
+    }
+}
+
+#[test]
+fn a_first_row_with_a_word_among_numbers_is_still_a_sample() {
+    let by_stem = CLEAN.replace("img/", "").replace(".png", "");
+    for table in [CLEAN, &by_stem] {
+        assert_eq!(split_sizes(&listed("t.csv", table.replace("1.5", "heavy")).report()), "train 3");
+    }
+    let nameless = listed("t.csv", CLEAN.replace("img/1.png,café,1.5", ",café,heavy")).report();
+    only(&nameless, "unreadable-table", Crash, "t.csv");
+}
+
+#[test]
+fn a_class_that_is_spelt_in_two_ways_is_named() {
+    for label in ["CAFÉ", "café.", "cafe\u{301}"] {
+        let report = listed("t.csv", CLEAN.replace("dog", label)).report();
+        let finding = only(&report, "respelt-class", Advice, "img/2.png");
+        assert_eq!(notes(&finding), [format!("\"{label}\", where others have \"café\"")]);
+    }
+    assert_quiet(&listed("t.csv", CLEAN.replace("café", "a").replace("dog", "A")).report());
+    only(&pictures("cat/#.png Cat/4.png dog/#.png").report(), "respelt-class", Advice, "Cat/4.png");
+}
+
+#[test]
+fn a_box_that_lacks_a_number_is_named() {
+    let table = |cell| format!("file,xmin,ymin,xmax,ymax\n1.png,1,2,30,40\n2.png,1,2,{cell},40\n3.png,,,,\n");
+    assert_quiet(&listed("t.csv", table("30")).report());
+    for cell in ["", "NaN", "#REF!"] {
+        let finding = only(&listed("t.csv", table(cell)).report(), "bad-annotation", Silent, "t.csv");
+        assert_eq!(notes(&finding), ["line 3 has no box of four numbers"]);
     }
 }
 

@@ -1,10 +1,11 @@
 //! Classes that differ between splits, are not meant as classes, or are far from balanced.
 
-use super::NO_COST;
+use super::{NO_COST, Wording};
 use crate::checks::{Change, Context, Cure, Finding, Fix, Severity};
 use crate::dataset::{FileRef, paths, split_in};
 use crate::run::{LoaderRun, SampleRun};
 use crate::sorting::OrderBy;
+use crate::value::unicode::nfc;
 use crate::value::wording;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -42,6 +43,7 @@ pub fn check(context: &Context) -> Vec<Finding> {
             findings.extend(unshared(train, other));
         }
     }
+    findings.extend(respelt(&splits));
     findings.extend(imbalance(train));
     findings
 }
@@ -244,6 +246,41 @@ fn hidden(splits: &[Labelled]) -> Option<Finding> {
         NO_COST,
         Change::Manual,
     )]))
+}
+
+/// Classes whose names differ only as a slip of typing would. The commonest spelling is taken to be right.
+fn respelt(splits: &[Labelled]) -> Option<Finding> {
+    let word = |class: &str| nfc(class.trim().trim_end_matches('.')).to_lowercase();
+    let mut notes = Vec::new();
+    for split in splits {
+        let (classes, counts) = (&split.classes, split.counts());
+        let mut commonest = FxHashMap::<String, usize>::default();
+        for (class, name) in classes.iter().enumerate() {
+            let best = commonest.entry(word(name)).or_insert(class);
+            if counts[class] > counts[*best] {
+                *best = class;
+            }
+        }
+        let usual: Vec<&String> = classes.iter().map(|name| &classes[commonest[&word(name)]]).collect();
+        for &Member { file, class, .. } in &split.members {
+            let (name, usual) = (&classes[class], usual[class]);
+            // A dataset of letters has both cases on purpose.
+            if name != usual && name.chars().count() > 1 {
+                notes.push((file.clone(), format!("\"{name}\", where others have \"{usual}\"")));
+            }
+        }
+    }
+    let wording = Wording {
+        check: "respelt-class",
+        severity: Severity::Advice,
+        title: (
+            "picture has a class that is spelt in two ways",
+            "pictures have a class that is spelt in two ways",
+        ),
+        message: "The names differ only in letter case, Unicode form, spaces or a full stop, and each becomes a class of its own.",
+        cure: ("Use one spelling", NO_COST),
+    };
+    wording.finding(notes)
 }
 
 fn imbalance(train: &Labelled) -> Option<Finding> {

@@ -40,12 +40,12 @@ registry! {
     "no-shared-class" "none-sample" "not-followed" "odd-aspect" "odd-size" "orphan-caption" "orphan-labels"
     "orphan-mask" "outlier" "outside-guessed-splits" "packed-indices" "pairs-out-of-line" "pairs-out-of-step"
     "palette-indices" "partial-sample" "ragged-field" "random-shape" "removed-name" "repeated-box"
-    "repeated-field" "repeated-samples" "replaced-file" "rewritten-jpeg" "same-order" "sample-error"
-    "setup-error" "shared-transform" "shifted-labels" "short-shard" "side-files" "skipped-pictures"
-    "split-leak" "step-error" "table-format" "target-out-of-range" "target-shape" "too-small" "uncollatable"
-    "undecodable-field" "uneven-targets" "unknown-class" "unmatched-exclude" "unreadable-file"
-    "unreadable-table" "unused-broken-picture" "vanishing-box" "wrong-channels" "wrong-class" "wrong-dtype"
-    "wrong-extension" "wrong-type"
+    "repeated-field" "repeated-samples" "replaced-file" "respelt-class" "rewritten-jpeg" "same-order"
+    "sample-error" "setup-error" "shared-transform" "shifted-labels" "short-shard" "side-files"
+    "skipped-pictures" "split-leak" "step-error" "table-format" "target-out-of-range" "target-shape"
+    "too-small" "uncollatable" "undecodable-field" "uneven-targets" "unknown-class" "unmatched-exclude"
+    "unreadable-file" "unreadable-table" "unused-broken-picture" "vanishing-box" "wrong-channels"
+    "wrong-class" "wrong-dtype" "wrong-extension" "wrong-type"
 }
 
 pub fn all() -> impl Iterator<Item = Check> {

@@ -255,6 +255,13 @@ impl BoxColumns {
         self.columns
     }
 
+    /// Whether a row has some of its four numbers, and lacks others. Some sets give the picture's own size in
+    /// `width` and `height`, so a row with neither of the first two has no box.
+    pub fn is_partial(&self, table: &Table, row: usize) -> bool {
+        let has = self.columns.map(|column| float(table.columns[column].cell(row), true).is_some());
+        (has[0] || has[1]) && has.contains(&false)
+    }
+
     /// Left, top, width and height. `None` for a row that stands for a picture without objects.
     pub fn bounds(&self, table: &Table, row: usize) -> Option<[f32; 4]> {
         let [left, top, third, fourth] = self

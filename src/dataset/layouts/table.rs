@@ -96,6 +96,13 @@ fn split(
         .into_iter()
         .for_each(|(spot, note)| dataset.report_at(ProblemKind::TableFormat, *file, [spot], note));
 
+    for &row in &part.rows {
+        if source.boxes.as_ref().is_some_and(|boxes| boxes.is_partial(table, row)) {
+            let note = format!("line {} has no box of four numbers", table.lines[row]);
+            dataset.report_at(ProblemKind::BadAnnotation, *file, [Spot::Row(row as u32)], note);
+        }
+    }
+
     let blank_rows = || part.rows.iter().filter(|&&row| source.label(row).is_none());
     let blank: Vec<String> = blank_rows().map(|&row| table.lines[row].to_string()).collect();
     let (label_column, is_usual) = match source.labels {

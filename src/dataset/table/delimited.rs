@@ -17,6 +17,25 @@ pub type Rows<'a> = Box<dyn Iterator<Item = (u32, StringRecord)> + 'a>;
 
 /// A list in a `.txt` file may also be split by spaces.
 pub fn read(text: &str, is_plain_text: bool, wanted: Header) -> Result<Table, TableFault> {
+    if let Some((line, inside)) = unfenced(text) {
+        let mut table = read_rows(&inside, is_plain_text, wanted)?;
+        table.quirks.insert(0, Quirk::Fence(line));
+        return Ok(table);
+    }
+    read_rows(text, is_plain_text, wanted)
+}
+
+/// For a table that was copied with its code fence: the fence's line, and the text with both fences blank.
+fn unfenced(text: &str) -> Option<(u32, String)> {
+    const FENCE: &str = "```";
+    let (line, fence) = (1..).zip(text::lines(text)).find(|(_, line)| !line.trim().is_empty())?;
+    fence.starts_with(FENCE).then(|| {
+        let inside = text.replacen(fence, "", 1);
+        (line, inside.trim_end().strip_suffix(FENCE).unwrap_or(&inside).to_owned())
+    })
+}
+
+fn read_rows(text: &str, is_plain_text: bool, wanted: Header) -> Result<Table, TableFault> {
     let delimiter = sniff(text).or((!is_plain_text).then_some(b','));
     let rows = || delimiter.map_or_else(|| spaced::rows(text), |delimiter| records(text, delimiter));
     let head: Vec<StringRecord> =
@@ -36,6 +55,9 @@ pub fn read(text: &str, is_plain_text: bool, wanted: Header) -> Result<Table, Ta
             first.iter().find(|name| name.trim() != *name).map(|name| Quirk::PaddedHeader(name.into())),
         );
         rows.next();
+        if header::has_units(&head[start..]) {
+            table.quirks.extend(rows.next().map(|(line, _)| Quirk::Units(line)));
+        }
         // As R and CelebA write it, with no header over the names of the rows.
         if is_plain_text && rows.peek().is_some_and(|(_, row)| row.len() == first.len() + 1) {
             first = std::iter::once("").chain(&first).collect();

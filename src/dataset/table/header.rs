@@ -1,6 +1,6 @@
 //! Which row heads a table, and what a header says of its column.
 
-use super::cells::{is_number, names_picture};
+use super::cells::{is_blank, is_number, names_picture};
 use crate::dataset::paths;
 use csv::StringRecord;
 
@@ -78,4 +78,26 @@ pub(super) fn find(head: &[StringRecord], is_plain_text: bool) -> Option<(usize,
             || (!first.iter().any(has_digits) && rest.iter().all(|row| row.iter().any(has_digits)))
     };
     Some((start, !is_plain_text || (!rest.is_empty() && differs())))
+}
+
+/// Whether the row under the header names no picture, and gives the units of the numbers below it.
+pub(super) fn has_units(from_header: &[StringRecord]) -> bool {
+    let [header, row, below @ ..] = from_header else { return false };
+    let column = |place: usize| below.iter().filter_map(move |row| row.get(place)).map(str::trim);
+    let cells = || row.iter().map(str::trim).enumerate().filter(|(_, cell)| !cell.is_empty());
+    let is_bracketed =
+        |cell: &str| cell == "-" || (cell.starts_with(['(', '[']) && cell.ends_with([')', ']']));
+    // Where names have no extension, any word may be one.
+    let may_name =
+        |place: usize| header.get(place).and_then(image_rank).is_some() && !column(place).any(names_picture);
+    let is_data = |(place, cell): (usize, &str)| {
+        names_picture(cell)
+            || is_number(cell)
+            || column(place).any(|other| other == cell)
+            || (may_name(place) && !is_bracketed(cell))
+    };
+    let heads_numbers = |(place, cell): (usize, &str)| !is_blank(cell) && column(place).all(is_number);
+    let has_names =
+        || header.iter().any(|name| image_rank(name).is_some()) || below[0].iter().any(names_picture);
+    !below.is_empty() && has_names() && !cells().any(is_data) && cells().any(heads_numbers)
 }

@@ -14,7 +14,11 @@ pub enum Quirk {
     Delimiter(char),
     /// This many lines stand above the header.
     Title(u32),
+    /// The line of a Markdown code fence that opens around it.
+    Fence(u32),
     NoHeader,
+    /// The line under the header that gives the columns' units.
+    Units(u32),
     PaddedHeader(String),
     /// The first line that holds only delimiters or, in JSON Lines, nothing.
     BlankRow(u32),
@@ -82,6 +86,8 @@ impl Quirk {
             Quirk::NotUtf8 => Spot::Syntax,
             Quirk::Title(lines) => Spot::Line(lines + 1),
             Quirk::BlankRow(line)
+            | Quirk::Fence(line)
+            | Quirk::Units(line)
             | Quirk::Total(line)
             | Quirk::LongRow { line, .. }
             | Quirk::OpenQuote(line)
@@ -133,6 +139,13 @@ impl Quirk {
             Quirk::Title(lines) => format!(
                 "Its header is on line {}, so pd.read_csv takes the title for it unless it is given skiprows={lines}.",
                 lines + 1
+            ),
+            Quirk::Fence(line) => format!(
+                "Line {line} is a Markdown code fence, which a reader takes for part of the table. Delete it, and the one that closes it."
+            ),
+            Quirk::Units(line) => format!(
+                "Line {line} gives units, which pd.read_csv takes for a sample unless it is given skiprows=[{}].",
+                line - 1
             ),
             Quirk::NoHeader => "It has no header, so pd.read_csv loses the first sample unless it is given header=None.".into(),
             Quirk::PaddedHeader(name) => {
