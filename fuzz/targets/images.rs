@@ -1,25 +1,45 @@
-//! Any bytes give facts, and every loader has an answer for those facts.
+//! Any bytes give facts, every loader has an answer for those facts, and the picture is drawn or refused.
 
-#![no_main]
+#![cfg_attr(not(test), no_main)]
 
 use batchlens::loaders::{LoadOptions, Loader, load_data, load_levels};
+use batchlens::report::clean::{Conversion, convert};
+use batchlens::report::pictures::{colour_mask, thumbnail};
+use batchlens::scan::codecs::{self, Codecs, Decoded};
 use batchlens::scan::limits::MAX_PIXELS;
-use batchlens::scan::{Pass, pixels_in_header, scan};
+use batchlens::scan::{Details, Pass, jpeg, pixels_in_header, scan, scan_head};
+
+#[cfg(not(test))]
+libfuzzer_sys::fuzz_target!(|input: &[u8]| run(input));
 
 /// Decoding a larger picture finds nothing more, and takes the time of thousands of small ones.
 const MOST_PIXELS: u64 = 1 << 14;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn run(bytes: &[u8]) {
+    // A refusal is what makes the scan take an AVIF's streams out of their boxes.
+    codecs::lend(Codecs { decode: |_, _| Decoded::Refused, dav1d_decodes: Some(|_, strict| Some(!strict)) });
+    drop(scan_head(bytes, u64::MAX, "file"));
     if (MOST_PIXELS..=MAX_PIXELS).contains(&pixels_in_header(bytes)) {
         return;
     }
     let facts = scan(bytes, "file", Pass::Pixels);
-    let loader = Loader::ALL[bytes.len() % Loader::ALL.len()];
-    drop(load_data(loader, bytes, "png", LoadOptions { load_truncated_images: true }));
     assert!(!facts.describe().is_empty());
     for loader in Loader::ALL {
         for extension in ["png", "tif"] {
             drop(load_levels(loader, &facts, extension, LoadOptions::default()));
         }
     }
-});
+    // The scan reduces only large pictures.
+    if let Some(picture) = facts.signature.picture().filter(|_| facts.stats.is_some())
+        && let Details::Jpeg(details) = &picture.details
+    {
+        drop(jpeg::reduced::decode(bytes, details, [2, 4, 8][bytes.len() % 3]));
+    }
+    // Each of these decodes again, so an input gets only one.
+    match Loader::ALL.get(bytes.len() % (Loader::ALL.len() + 3)) {
+        Some(loader) => drop(load_data(*loader, bytes, "png", LoadOptions { load_truncated_images: true })),
+        None if bytes.len().is_multiple_of(3) => drop(thumbnail(bytes, 8)),
+        None if bytes.len().is_multiple_of(2) => drop(colour_mask(bytes, 8)),
+        None => drop(convert(bytes, Conversion { turn: true, rgb: true })),
+    }
+}
