@@ -1,4 +1,4 @@
-// Swaps labels in a real dataset, and measures how many the embedding pass finds. Prints the figures of docs/quality.md.
+// Swaps labels in a real dataset, and measures how many the embedding pass finds. Prints the figures of docs/accuracy.md.
 //
 //   node bench/embeddings.mjs CLASS_FOLDERS MODEL_FOLDER [--each 50] [--strays FOLDER]
 //

@@ -1,4 +1,4 @@
-"""Measures the quality checks against CleanVision and PyTorch, and prints the figures of docs/quality.md.
+"""Measures the quality checks against CleanVision and PyTorch, and prints the figures of docs/accuracy.md.
 
     npm run build
     python oracle/measure_quality.py [flags] [blur] [duplicates] [leaks] [normalize] [--photos DIR]

@@ -106,7 +106,7 @@ fn assert_at_most(most: usize, trials: &[Trial], grades: &[Grade]) {
     assert!(found.len() <= most, "{} of {} are {grades:?}:\n{}", found.len(), trials.len(), found.join("\n"));
 }
 
-/// The misses that docs/loaders.md lists, by the files that show them.
+/// The misses that docs/accuracy.md lists, by the files that show them.
 const KNOWN_MISSES: [&str; 5] =
     ["fractional-sampling.jpg", "bomb.png", "empty-comment.gif", "1.pbm", "1.pnm"];
 
