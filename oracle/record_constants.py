@@ -13,8 +13,8 @@ from PIL import ExifTags, Image, ImageColor
 ROOT = Path(__file__).resolve().parents[1]
 # The families that the modelled functions take.
 OPENCV = """
-    ADAPTIVE_THRESH BORDER CHAIN_APPROX COLOR COLORMAP CV DIST FILLED FONT IMREAD IMWRITE INTER LINE MORPH
-    NORM RETR ROTATE THRESH WARP
+    ADAPTIVE_THRESH BORDER CHAIN_APPROX COLOR COLORMAP CV DIST FILLED FONT IMREAD IMWRITE INPAINT INTER LINE
+    MORPH NORM RETR ROTATE THRESH WARP
 """
 NUMPY_DTYPES = """
     bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128

@@ -20,6 +20,7 @@ from limits.settings import Prober
 from limits.trials import Refusal, Trial
 
 import numpy as np
+import torch
 
 TARGET = Path(__file__).resolve().parents[1] / "src/ops/limits/recorded"
 # These take objects, or numbers that the core checks against the input.
@@ -51,6 +52,27 @@ def _positional(trial: Trial) -> int:
     return max(count for count in counts if trial.attempt({}, by_position=count) is None)
 
 
+def _needed(lines: list[Trial], parameters: list[str]) -> list[int]:
+    """The parameters for which None is no way to leave them out."""
+
+    def refuses(line: Trial, at: int, name: str) -> bool:
+        refusal = line.attempt({at: None})
+        # A default of None may be refused because another argument has to stand in for it.
+        is_default = line.example.defaults.get(name, ...) is None
+        return refusal is not None and (refusal.kind == "TypeError" or not is_default)
+
+    return [at for at, name in enumerate(parameters) if all(refuses(line, at, name) for line in lines)]
+
+
+def _tensors(lines: list[Trial]) -> list[int]:
+    """The parameters that take a tensor, and no list of its numbers."""
+    given = [(at, value, line) for line in lines for at, value in line.given.items()]
+    refused = {
+        at for at, value, line in given if torch.is_tensor(value) and line.attempt({at: value.tolist()})
+    }
+    return sorted(refused - {at for at, value, _ in given if not torch.is_tensor(value)})
+
+
 def describe(group: list[Example]) -> dict[str, Any]:
     parameters = list(group[0].parameters)
     parameters += [name for one in group for name in one.parameters if name and name not in parameters]
@@ -66,10 +88,13 @@ def describe(group: list[Example]) -> dict[str, Any]:
     for prober in probers:
         prober.neighbours = [other for other in probers if other is not prober]
     settings = {prober.at: prober.describe() for prober in probers}
+    needed = _needed(lines, parameters)
     group[0].parameters = parameters
     described = {
         "parameters": [[name, settings.get(at)] for at, name in enumerate(parameters)],
         "positional": _positional(lines[0]),
+        "needed": needed,
+        "tensors": _tensors(lines),
     }
     refused: dict[str, Refusal] = {}
     for line in lines if group[0].operation.startswith(ARRAY_LIBRARIES) else ():

@@ -103,6 +103,17 @@ test("a removed name is a crash with a cure, and the data is checked all the sam
   assert.ok(report.findings.some(({ files }) => files.includes("cat/alpha.png")));
 });
 
+test("a module that Albumentations has moved is a removed name, and its neighbours are not", async () => {
+  const using = (imports) => dryRun(training("pass", imports));
+  const moved = await using("from albumentations.augmentations import transforms\ntransforms.Normalize()");
+  assert.deepEqual([moved.verdict, finding(moved, "removed-name").severity], ["crashes", "crash"]);
+  const kept = await using(`import albumentations as A
+from albumentations.augmentations import Blur, Resize
+from albumentations.augmentations.geometric.transforms import Affine
+A.augmentations.crops.transforms.RandomCrop(9, 9), A.pytorch.transforms.ToTensorV2()`);
+  assert.equal(kept.verdict, "passes", explained(kept));
+});
+
 test("a removed name is advice where the project pins a release that has it", async () => {
   const report = await dryRun(SCALED, { files: { "requirements.txt": "torchvision==0.8.2  # old\n" } });
   assert.deepEqual([report.verdict, finding(report, "removed-name").severity], ["passes", "advice"]);

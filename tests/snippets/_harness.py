@@ -107,7 +107,7 @@ def run_area(area):
         if inspect.isfunction(value) and value.__module__ == area and not name.startswith("_")
     }
     snippets.update(names.get("SNIPPETS", {}))
-    sees_gaps = area == "hard_probes" or area.startswith("every_")
+    sees_gaps = area in ("hard_probes", "everyday_lines") or area.startswith("every_")
     lines = (
         f"{json.dumps(name)}:{json.dumps(judged(snippet, sees_gaps), separators=(',', ':'))}"
         for name, snippet in snippets.items()

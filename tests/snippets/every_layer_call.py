@@ -27,6 +27,7 @@ F.conv_transpose2d(f(2, 3, 4, 4), f(3, 4, 3, 3), bias=f(4), stride=2, padding=0,
  dilation=1)
 F.conv_transpose3d(f(1, 3, 2, 2, 2), f(3, 4, 2, 2, 2), bias=f(4), stride=1, padding=0, groups=1)
 F.unfold(f(2, 3, 6, 6), 2)  |  F.fold(f(2, 12, 9), (4, 4), 2)  |  F.linear(f(2, 3), f(4, 3), f(4))
+F.batch_norm(f(2, 3, 4), None, None, training=True)
 F.linear(f(2, 3), f(4, 3))  |  F.embedding(L(2, 3), f(4, 5))  |  F.one_hot(L(4), num_classes=3)
 F.max_pool1d(f(2, 3, 8), kernel_size=2, stride=2, padding=0, dilation=1, ceil_mode=False)
 F.max_pool2d(f(2, 3, 8, 8), kernel_size=2, stride=2, padding=0, dilation=1, ceil_mode=False)
@@ -57,6 +58,8 @@ F.<binary_cross_entropy binary_cross_entropy_with_logits>(f(4, 3), f(4, 3), f(3)
 nn.utils.rnn.pad_sequence([f(2, 3), f(4, 3)], batch_first=True, padding_value=0.0)
 nn.init.<uniform_ normal_ trunc_normal_ orthogonal_ xavier_uniform_ xavier_normal_ kaiming_uniform_
  kaiming_normal_ ones_ zeros_ eye_>(f(9, 8))
+nn.init.<kaiming_uniform_ kaiming_normal_>(f(9, 8), mode='fan_out', nonlinearity='<linear conv2d tanh sigmoid
+ selu>')
 nn.init.<constant_ sparse_>(f(9, 8), 0.5)  |  nn.init.dirac_(f(3, 3, 3, 3))  |  nn.init.calculate_gain('relu')
 """
 _MODULES = """

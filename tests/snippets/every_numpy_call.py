@@ -23,7 +23,9 @@ np.percentile(n(2, 3), 50, axis=1)  |  np.quantile(n(2, 3), 0.5, axis=1)  |  np.
 np.linalg.norm(n(2, 3), axis=1)  |  np.linalg.inv(n(2, 2))  |  np.<partition argpartition>(n(3), 1)
 np.clip(n(2, 3), 0.2, 0.6)  |  np.where(M(2, 3), n(2, 3), n(2, 3))  |  np.select([M(3)], [n(3)], 0)
 np.clip(n(2, 3), min=0.2, max=0.6)  |  np.diagonal(n(2, 3))  |  np.<matmul dot>(n(2, 3), n(3, 4))
-np.einsum('ij,jk->ik', n(2, 3), n(3, 4))
+np.einsum('ij,jk->ik', n(2, 3), n(3, 4))  |  np.tensordot(n(2, 3), n(3, 4), 1)
+np.gradient(n(2, 3), axis=1)
+np.nanpercentile(n(2, 3), 50, axis=1)  |  np.nanquantile(n(2, 3), 0.5, axis=1)  |  np.nanmedian(n(2, 3), 1)
 np.<array asarray asanyarray ascontiguousarray asfortranarray copy require atleast_1d atleast_2d atleast_3d
  fliplr flipud rot90 ravel squeeze tril triu diag trace shape ndim isscalar iterable zeros_like
  ones_like>(n(2, 3))

@@ -65,6 +65,8 @@ cv2.getStructuringElement(0, (3, 3))  |  cv2.getGaussianKernel(3, 1.0)  |  cv2.r
 cv2.resize(img(10, 12, 3), None, None, 2, 2)  |  cv2.<flip rotate applyColorMap>(img(10, 12, 3), 1)
 cv2.copyMakeBorder(img(10, 12, 3), 1, 2, 3, 4, 0)  |  cv2.warpAffine(img(10, 12, 3), flt(2, 3), (9, 8))
 cv2.warpPerspective(img(10, 12, 3), flt(3, 3), (9, 8))  |  cv2.remap(img(10, 12, 3), flt(9, 8), flt(9, 8), 1)
+cv2.remap(img(10, 12, 3), flt(9, 8, 2), None, 1)  |  cv2.magnitude(flt(10, 12), flt(10, 12))
+cv2.boundingRect(img(10, 12))  |  cv2.inpaint(img(10, 12, 3), img(10, 12), 3.0, 1)
 cv2.getRotationMatrix2D((6, 5), 30, 1.0)  |  cv2.getAffineTransform(flt(3, 2), flt(3, 2))
 cv2.getPerspectiveTransform(flt(4, 2), flt(4, 2))  |  cv2.invertAffineTransform(flt(2, 3))
 cv2.threshold(img(10, 12), 127, 255, 0)  |  cv2.adaptiveThreshold(img(10, 12), 255, 0, 0, 3, 2)

@@ -28,6 +28,8 @@ v2.RandomShortestSize(7)(x)  |  v2.RandomResize(7, 8)(x)
 <TF VF>.adjust_hue(x, 0.1)  |  <TF VF>.crop(x, 1, 2, 8, 9)  |  <TF VF>.resized_crop(x, 1, 2, 8, 9, [7, 7])
 <TF VF>.affine(x, 10.0, [1, 2], 1.0, [0.0, 0.0])  |  <TF VF>.elastic_transform(x, f(1, 12, 16, 2))
 <TF VF>.perspective(x, [[0, 0], [9, 0], [9, 9], [0, 9]], [[1, 0], [9, 1], [8, 9], [0, 8]])
+v2.Resize(None, max_size=7)(x)  |  VF.resize(x, None, max_size=7)
+VF.perspective(x, None, None, coefficients=[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0])
 VF.<horizontal_flip vertical_flip grayscale_to_rgb get_size get_num_channels to_image>(x)
 VF.elastic(x, f(1, 12, 16, 2))  |  VF.permute_channels(x, [2, 0, 1])  |  VF.jpeg(x, 75)
 """

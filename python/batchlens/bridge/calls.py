@@ -26,6 +26,7 @@ class Role(NamedTuple):
     leaves_torch: bool
     joins: bool
     moves_at_random: bool
+    saves_result: bool
 
 
 @functools.cache

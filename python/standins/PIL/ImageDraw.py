@@ -9,8 +9,8 @@ from batchlens.modelled import PartlyModelled
 
 class ImageDraw(PartlyModelled):
     def __init__(self, im: Any, mode: str | None = None) -> None:
-        self._image = im
-        self.mode = mode or im.mode
+        bridge.call("PIL.drawable", im)
+        self._image, self.mode = im, mode or im.mode
 
     def _paint(self, *colours: Any) -> None:
         given = [colour for colour in colours if colour is not None]

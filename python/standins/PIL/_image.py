@@ -120,7 +120,8 @@ class Image(bridge.Tracked):
             raise IndexError("image index out of range")
         self._change("draw", [value])
 
-    def putdata(self, *_: Any, **__: Any) -> None:
+    def putdata(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        check("PIL.putdata", (self, [0], *args), kwargs)
         self._change("repaint")
 
     def alpha_composite(self, im: Image, dest: Any = (0, 0), source: Any = (0, 0)) -> None:
@@ -182,8 +183,8 @@ class _Pixels:
 class _Linear:
     """What `point` hands to a function in the wide modes: it can be scaled and shifted, but not compared."""
 
-    def _same(self, *_: object) -> Self:
-        return self
+    def _same(self, other: object = 0) -> Any:
+        return NotImplemented if isinstance(other, str | tuple | None) else self
 
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __neg__ = _same
 

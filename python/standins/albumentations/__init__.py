@@ -1,8 +1,9 @@
 """Stands in for Albumentations."""
 
+import sys
 from typing import Any
 
-from _submodules import also_known_as
+from _submodules import also_known_as, submodule
 from batchlens import bridge
 
 from ._base import BasicTransform, DualTransform, ImageOnlyTransform, Lambda, NoOp
@@ -21,12 +22,22 @@ class CropSizeError(Exception):
 
 
 _PARTS = """
-    transforms dropout.coarse_dropout blur.transforms crops.transforms geometric.transforms pixel.transforms
+    dropout.coarse_dropout blur.transforms crops.transforms geometric.transforms pixel.transforms
     geometric.flip geometric.pad geometric.resize geometric.rotate
 """
+_OLD_HOME = f"{__name__}.augmentations.transforms"
+vars(submodule(f"{__name__}.augmentations"))["__getattr__"] = sys.modules[__name__].__getattribute__
+vars(submodule(_OLD_HOME))["__getattr__"] = lambda name: _from_old_home(name)
 also_known_as(__name__, "pytorch.transforms core.composition core.transforms_interface")
 also_known_as(__name__, " ".join(f"augmentations.{part}" for part in _PARTS.split()))
 _missing = bridge.fallback(__name__)
+
+
+def _from_old_home(name: str) -> Any:
+    if name[0] != "_":
+        error = ModuleNotFoundError(f"No module named '{_OLD_HOME}'")
+        bridge.removed(_OLD_HOME, "albumentations 2.0.7", "albumentations", raises=error)
+    return getattr(sys.modules[__name__], name)
 
 
 def __getattr__(name: str) -> Any:

@@ -45,7 +45,8 @@ createCLAHE = checked("cv2.createCLAHE", lambda *_args, **_kwargs: CLAHE())
 
 
 def setNumThreads(nthreads: int) -> None:
-    pass
+    if isinstance(nthreads, float | str):
+        raise TypeError("Argument 'nthreads' is required to be an integer")
 
 
 # The core's other calls serve the functions that are written out.

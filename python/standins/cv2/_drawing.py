@@ -32,8 +32,6 @@ def _drawing(name: str, parameters: list[str]) -> Callable[..., Any]:
         check(f"cv2.{name}", args, kwargs)
         given = dict(zip(parameters, args, strict=False)) | kwargs
         image = given[parameters[0]]
-        if isinstance(image, bridge.Tracked) and image._info.shape[2:] > (4,):
-            return bridge.unchecked(f"cv2.{name} on more than four channels")
         is_smooth = name == "putText" or _known(given.get("lineType")) == constants("cv2")["LINE_AA"]
         polygons = _known(given.get("pts", given.get("points", given.get("contours"))))
         drawn = bridge.call("cv2.draw", image, name, _known(given.get("color")), is_smooth, polygons)

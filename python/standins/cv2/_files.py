@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 from _pictures import orientation
+from _recorded import check
 from batchlens import bridge
 
 
@@ -40,8 +41,7 @@ def imdecode(buf: Any, flags: Any) -> Any:
 
 
 def imencode(ext: str, img: Any, params: Any = None) -> Any:
-    if isinstance(params, list | tuple) and any(type(number) is float for number in params):
-        return bridge.unchecked("cv2.imencode with a float among its parameters")
+    check("cv2.imencode", (ext, img, params), {}, reads=True)
     answer = bridge.call("cv2.imencode", img=img, ext=ext)
     if isinstance(answer, bridge.Unknown):
         return answer

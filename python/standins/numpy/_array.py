@@ -12,7 +12,7 @@ from batchlens.bridge.values import class_for
 from . import _dtypes
 
 _METHODS = (
-    "all any diagonal trace argmax argmin argsort clip cumprod cumsum dot flatten max mean min nonzero "
+    "all any diagonal trace argmax argmin argsort cumprod cumsum dot flatten max mean min nonzero "
     "prod ravel repeat reshape round searchsorted squeeze std sum swapaxes take transpose var"
 )
 # Functions that give a tensor back when they are given one.
@@ -68,8 +68,6 @@ def apply(name: str, *args: Any, **kwargs: Any) -> Any:
         kwargs["dtype"] = given.pop(_DTYPE_AT[name])
     if kwargs:
         kwargs = {key: prepared(value) for key, value in kwargs.items()}
-        if None in (kwargs.get("casting", ""), kwargs.get("signature", "")):
-            return bridge.unchecked(f"numpy.{name} with None for a text")
         if "dtype" in kwargs:
             kwargs["dtype"] = _dtypes.for_core(kwargs["dtype"])
         if isinstance(kwargs.get("out"), ndarray):
@@ -93,12 +91,6 @@ def _settled(result: Any) -> Any:
 def function(name: str) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
         is_tensor = bool(args) and getattr(type(args[0]), "_library", None) == "torch"
-        if is_tensor and name in ("sum", "mean"):
-            raise TypeError(f"{name}() got an unexpected keyword argument 'axis'")
-        if is_tensor and name in ("max", "min") and len(args) == 1 and not kwargs:
-            raise TypeError(f"{name}(): argument 'dim' must be int, not NoneType")
-        if is_tensor and name in ("max", "min", "amax", "amin", "any", "all", "std", "var", "prod"):
-            return bridge.unchecked(f"numpy.{name} of a tensor, which calls the tensor's own method")
         result = apply(name, *args, **kwargs)
         if name == "broadcast_to":
             read_only(result)
@@ -145,9 +137,10 @@ class NumpyValue(ArrayLike):
         return self.size * self.itemsize
 
     def astype(self, dtype: Any, *_order: object, **options: Any) -> Any:
-        if options.get("casting") == "unsafe":
-            del options["casting"]
         return apply("astype", self, dtype=dtype or float, **options)
+
+    def clip(self, min: Any = None, max: Any = None, *args: Any, **options: Any) -> Any:
+        return apply("clip", self, min, max, *args, **options)
 
     def copy(self, order: str = "C") -> Any:
         return apply("copy", self, order)
@@ -202,9 +195,9 @@ class ndarray(NumpyValue):
             if name == "divide":
                 return right.reciprocal() * left
             # NumPy leaves the operation to the tensor, which takes only some with an array on its left.
-            left = (
-                left if name in ("add", "subtract", "multiply") else bridge.call("torch.tensor", left.copy())
-            )
+            if name in ("add", "subtract", "multiply"):
+                return bridge.call("torch._after_ndarray", left, right, name)
+            left = bridge.call("torch.tensor", left.copy())
             return bridge.call(f"torch.{'eq' if name == 'equal' else name}", left, right)
         return apply(name, left, right)
 

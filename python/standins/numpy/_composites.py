@@ -55,7 +55,8 @@ def copyto(dst: Any, src: Any, **options: Any) -> None:
 
 
 def putmask(a: Any, mask: Any, values: Any) -> None:
-    copyto(a, values, where=mask)
+    check("numpy.putmask", (a, mask, values), {}, reads=True)
+    a[...] = apply("where", mask, values, a)
 
 
 def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:

@@ -47,7 +47,7 @@ def array(object: Any, dtype: Any = None, **options: Any) -> Any:
 
 
 def asarray(a: Any, dtype: Any = None, order: str | None = None, **options: Any) -> Any:
-    if dtype is None and order is None and isinstance(a, bridge.Tracked):
+    if dtype is None and order is None and not options and isinstance(a, bridge.Tracked):
         a = prepared(a)
         if type(a) is ndarray:
             return a
@@ -60,6 +60,8 @@ def ascontiguousarray(a: Any, dtype: Any = None) -> Any:
 
 def fromiter(iter: Iterable[Any], dtype: Any, count: int = -1) -> Any:
     items = list(iter)
+    if len(items) < count:
+        raise ValueError(f"iterator too short: Expected {count} but iterator had only {len(items)} items.")
     return array(items if count < 0 else items[:count], dtype)
 
 

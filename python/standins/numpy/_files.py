@@ -164,8 +164,9 @@ def loadtxt(
     encoding: object = None,
     **options: object,
 ) -> Any:
-    if options or isinstance(fname, bridge.Unknown) or not isinstance(_dtypes.for_core(dtype), str):
-        return bridge.unknown("numpy.loadtxt with these arguments")
+    is_odd = options or len(delimiter or ",") != 1 or ndmin not in (0, 1, 2)
+    if is_odd or isinstance(fname, bridge.Unknown) or not isinstance(_dtypes.for_core(dtype), str):
+        return bridge.unchecked("numpy.loadtxt with these arguments")
     rows, dtype = _rows(fname, comments, delimiter, skiprows)[:max_rows], _dtypes.dtype(dtype)
     parse = {"f": float, "i": int, "u": int}.get(dtype.kind, str)
     columns = [usecols] if isinstance(usecols, int) else usecols

@@ -121,7 +121,7 @@ class _Distributions:
         self._lose_track()
         given = sum(map(asarray, parameters), asarray(0))
         if size is not None and not _are_numbers(*parameters):
-            apply("broadcast_to", given, size)
+            apply("_check_size", given, size)
         return apply("opaque", given.shape if size is None else size, dtype=dtype)
 
     def random(self, size: Any = None, dtype: Any = float) -> Any:
@@ -287,12 +287,7 @@ def _checking(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     def draw(self: Any, *args: Any, **kwargs: Any) -> Any:
         # The draws that fill a loop take any plain number that is not negative.
         if kwargs or name not in _LENIENT or not all(type(one) in (int, float) and one >= 0 for one in args):
-            check(
-                f"numpy.random.{'Generator.' * (name == 'integers')}{name}",
-                args,
-                kwargs,
-                reads=name == "choice" or str not in map(type, args),
-            )
+            check(f"numpy.random.{'Generator.' * (name == 'integers')}{name}", args, kwargs, reads=True)
         return method(self, *args, **kwargs)
 
     return draw

@@ -117,8 +117,6 @@ def _refill(tensor: Tensor, method: str, generator: Any, *args: Any, **kwargs: A
     if method == "normal_":
         return _drawn(blank, generator, lambda: draws.normal(first, second))
     if method == "random_" and args:
-        if any(type(bound) is float for bound in args) or len(args) == 2 and (first >= second) is True:
-            return bridge.unchecked("Tensor.random_ with these bounds")
         low, high = (0, first) if len(args) == 1 else (first, second)
         return _drawn(blank, generator, lambda: draws.integer(math.ceil(low), math.ceil(high) - 1))
     random.spend(generator)

@@ -1,5 +1,6 @@
 """torch.Tensor, and the way every torch function reaches the core."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any, Self
@@ -7,6 +8,7 @@ from typing import Any, Self
 from _arraylike import ArrayLike, operations, reshaping, unlisted
 from batchlens import bridge
 from batchlens.bridge import notes, state
+from batchlens.bridge.calls import role
 from batchlens.bridge.values import Origin
 
 from ._types import DTYPES, PYTHON_DTYPES, Size, ValuesAndIndices, device, dtype, usual_device
@@ -29,6 +31,9 @@ _CASTS = {
 _RESHAPING = "view reshape flatten squeeze unsqueeze"
 _UNCHANGED = "cpu cuda pin_memory share_memory_ retain_grad record_stream coalesce"
 _detach = bridge.Op("torch.as_tensor")
+# For a method that scripts take for an attribute, so that Python's complaint names it as it does torch's.
+_BINDING = {"__get__": lambda self, tensor, _owner: self if tensor is None else type(self)(self.func, tensor)}
+_Builtin: Any = type("builtin_function_or_method", (functools.partial,), _BINDING)
 
 
 def prepared(value: Any) -> Any:
@@ -124,8 +129,8 @@ class Tensor(ArrayLike):
                 raise RuntimeError(
                     f"{part}a leaf Variable that requires grad is being used in an in-place operation."
                 )
-            if self._is_declared:
-                bridge.unchecked("a change in place to a tensor that was made to require grad")
+            if self._is_declared or self._node[2] and role(self._node[2].request[0]).saves_result:
+                bridge.unchecked("a change in place to a tensor that the backward pass needs")
         return self
 
     def _is_computed(self) -> bool:
@@ -142,6 +147,7 @@ class Tensor(ArrayLike):
     def shape(self) -> Size:
         return Size(self._info.shape)
 
+    @_Builtin  # type: ignore[untyped-decorator]
     def size(self, dim: Any = None) -> Any:
         shape = self._info.shape
         if dim is None:

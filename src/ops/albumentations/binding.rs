@@ -105,6 +105,9 @@ fn validate(arguments: &Arguments, names: &[&str]) -> Evaluated<()> {
             "Value error, Expected either translate_percent or translate_px to be provided…",
         ));
     }
+    if arguments.has("max_size") && arguments.has("max_size_hw") {
+        return Err(refusal("", "Value error, Only one of max_size or max_size_hw should be specified…"));
+    }
     match arguments.get::<f64>("p")? {
         ..0.0 => Err(refusal("p", "Input should be greater than or equal to 0")),
         0.0..=1.0 => Ok(()),

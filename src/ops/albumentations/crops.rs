@@ -130,7 +130,11 @@ fn trimmings(scene: &Scene, most: [f64; 4], after: Option<Move>) -> Plans {
 pub fn from_borders(arguments: &Arguments, scene: &Scene) -> Plans {
     let [left, top, right, bottom] =
         ["crop_left", "crop_top", "crop_right", "crop_bottom"].map(|name| arguments.get(name));
-    trimmings(scene, [left?, top?, right?, bottom?], None)
+    let shares @ [left, top, right, bottom]: [f64; 4] = [left?, top?, right?, bottom?];
+    if left + right > 1.0 || top + bottom > 1.0 {
+        return Err(Stop::Unknown("albumentations' crops from borders that overlap".into()));
+    }
+    trimmings(scene, shares, None)
 }
 
 pub fn around_boxes(arguments: &Arguments, scene: &Scene) -> Plans {

@@ -1,6 +1,6 @@
 //! What a spatial transform does once its draws are made, to pixels and to places.
 
-use crate::ops::imaging::{Affine, Arguments, Canvas, Padding, Rect, Turn, raise, round};
+use crate::ops::imaging::{Affine, Arguments, Canvas, Padding, Rect, Turn, holds, raise, round};
 use crate::ops::opencv::geometry::{self as opencv, AREA, LINEAR, NEAREST};
 use crate::ops::opencv::mat::Mat;
 use crate::value::{Array, Cause, Evaluated, Marks, Stop};
@@ -97,6 +97,11 @@ impl Style {
         })
     }
 
+    fn fits(&self, array: &Array) -> bool {
+        let channels = array.shape.get(2).map_or(1, |&count| count as usize);
+        !self.is_mask || holds(array.dtype, self.fill()) && [1, channels].contains(&self.fill().len())
+    }
+
     fn fill(&self) -> &[f64] {
         self.fill.as_deref().unwrap_or(&[0.0])
     }
@@ -135,6 +140,9 @@ impl Move {
             Move::Warp { affine, .. } => warp(Some(affine)),
             Move::Distort => warp(None),
             Move::Rearrange => Ok(Array { contents: array.contents.inexact(), ..array.clone() }),
+            Move::DropOut if !style.fits(array) => {
+                Err(Stop::Unknown("dropout with a fill that does not fit".into()))
+            }
             Move::DropOut => Ok(match (&style.fill, style.is_mask) {
                 (None, true) => array.clone(),
                 (Some(fill), true) => edit(array, |canvas| canvas.drawn_on(fill)),

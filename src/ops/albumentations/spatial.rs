@@ -1,7 +1,9 @@
 //! What the transforms that resize, pad, turn and warp may draw.
 
 use super::moves::{Move, Plan, Scene, Size};
-use crate::ops::imaging::{Affine, Arguments, FromValue, Invalid, Padding, Rect, Turn, raise, spread};
+use crate::ops::imaging::{
+    Affine, Amounts, Arguments, FromValue, Invalid, Padding, Rect, Turn, raise, spread,
+};
 use crate::value::{Cause, Evaluated, Stop, Value};
 
 type Plans = Evaluated<Vec<Plan>>;
@@ -52,7 +54,9 @@ fn fit(arguments: &Arguments, scene: &Scene, choose: fn(f64, f64) -> f64) -> Pla
     let targets: Vec<[f64; 2]> = match arguments.value("max_size_hw") {
         // Both `min` and `max` pass over a NaN.
         Value::Tuple(sides) | Value::List(sides) if sides.len() == 2 => {
-            vec![[&sides[0], &sides[1]].map(|side| f64::from_value(side).unwrap_or(f64::NAN))]
+            let [height, width] = [&sides[0], &sides[1]].map(Option::<f64>::from_value);
+            let sides = height.zip(width).ok_or(Invalid::expected("max_size_hw", "two numbers or None"))?;
+            vec![[sides.0, sides.1].map(|side| side.unwrap_or(f64::NAN))]
         }
         _ => arguments.get::<Vec<f64>>("max_size")?.into_iter().map(|side| [side; 2]).collect(),
     };
@@ -181,8 +185,24 @@ fn require_same_size(arguments: &Arguments) -> Evaluated<()> {
     Ok(())
 }
 
+fn is_extent(value: &Value) -> bool {
+    let is_axis = |key: &Value| matches!(String::from_value(key).as_deref(), Some("x" | "y"));
+    match value {
+        Value::Dict(axes) => {
+            axes.iter().all(|(key, range)| is_axis(key) && Amounts::from_value(range).is_some())
+        }
+        _ => Option::<Amounts>::from_value(value).is_some(),
+    }
+}
+
 pub fn affine(arguments: &Arguments, scene: &Scene) -> Plans {
     require_same_size(arguments)?;
+    if !["scale", "translate_percent", "translate_px", "rotate", "shear"]
+        .iter()
+        .all(|name| is_extent(arguments.value(name)))
+    {
+        return Err(Invalid::expected("scale", "numbers, or a dict of them for x and y").into());
+    }
     // One number is a fixed amount here, and a dict has a range for each axis.
     let range = |name: &str, usual: f64| {
         let numbers: Vec<f64> =
@@ -193,6 +213,11 @@ pub fn affine(arguments: &Arguments, scene: &Scene) -> Plans {
 }
 
 pub fn distort(arguments: &Arguments, _: &Scene) -> Plans {
+    // A spline's memory grows with the fourth power of its points along a side.
+    const MOST_CONTROL_POINTS: f64 = 64.0;
+    if arguments.get::<Option<f64>>("num_control_points")? > Some(MOST_CONTROL_POINTS) {
+        return Err(Invalid::expected("num_control_points", "fewer").into());
+    }
     require_same_size(arguments)?;
     Plan::certain(vec![Move::Distort, Move::Drawn])
 }

@@ -64,6 +64,10 @@ pub fn transform(class: Class, call: &Call) -> Evaluated<Outcomes> {
     let (targets, arguments) =
         (Targets { kinds, values, params }, binding::with_defaults(class, &call.kwargs));
     Ok(coin(arguments.get("p")?, input, || match class.behaviour {
+        _ if is_untried(class, &targets) => {
+            Err(Stop::Unknown(format!("albumentations' {} of a picture of this size or kind", class.name)))
+                .into()
+        }
         Behaviour::Spatial(planner) => {
             follow(class, planner, &targets, &arguments).unwrap_or_else(|stop| Err(stop).into())
         }
@@ -77,6 +81,24 @@ pub fn transform(class: Class, call: &Call) -> Evaluated<Outcomes> {
             targets.changed(|kind, value| to_tensor(class, kind, value, &arguments)).into()
         }
     }))
+}
+
+/// These cut a picture into cells or stripes, and fail in ways of their own on one that is smaller than those.
+const CUTTING: [&str; 7] =
+    ["Downscale", "Erasing", "GlassBlur", "GridDistortion", "GridDropout", "Superpixels", "XYMasking"];
+const LEAST_SIDE_TO_CUT: u64 = 9;
+
+fn is_untried(class: Class, targets: &Targets) -> bool {
+    let Value::Array(image) = &targets.values[0] else { return false };
+    let plane = &image.shape[..image.ndim().min(2)];
+    match (class.name, targets.first("mask")) {
+        ("MaskDropout" | "ConstrainedCoarseDropout", Some(Value::Array(mask))) => {
+            mask.shape[..] != *plane && mask.shape[..] != [plane, &[1]].concat()
+        }
+        ("GridElasticDeform", _) => !matches!(image.shape.get(2), None | Some(1 | 3)),
+        ("Morphological", _) => matches!(image.dtype, DType::I32 | DType::I64),
+        (name, _) => CUTTING.contains(&name) && plane.iter().any(|&side| side < LEAST_SIDE_TO_CUT),
+    }
 }
 
 fn picture(class: Class, value: &Value) -> Evaluated<&Array> {

@@ -3,10 +3,10 @@
 use super::Operations;
 use super::args::{Args, KEYWORD};
 use super::compose::without_numbers;
-use super::library::{derived, runtime_error};
+use super::library::{Because, derived, runtime_error, value_error};
 use super::numbers;
-use super::reshape::{move_axes, signed};
-use crate::value::{Array, DType, Evaluated, Value};
+use super::reshape::{has_repeats, move_axes, signed, with_shape};
+use crate::value::{Array, Cause, DType, Evaluated, Value};
 
 pub const OPERATIONS: Operations = &[
     ("torch.addcmul torch.addcdiv", |args| {
@@ -39,6 +39,42 @@ pub const OPERATIONS: Operations = &[
             Ok(without_numbers(args.then("divide", &[&square, &1])?).into())
         }
         _ => Err(args.unknown()),
+    }),
+    ("numpy.tensordot", |args| {
+        let (left, right) = (args.input()?, args.array(1, "b")?);
+        let summed = usize::try_from(args.int_or(2, "axes", 2)?).map_err(|_| args.unknown())?;
+        let (Some(kept), Some(inner)) = (left.ndim().checked_sub(summed), right.shape.get(..summed)) else {
+            return Err(args.unknown());
+        };
+        if left.shape[kept..] != *inner {
+            return value_error("shape-mismatch for sum").because(Cause::Channels);
+        }
+        let (outer, inner) = ([&left.shape[..kept], &right.shape[summed..]], numbers::count(inner));
+        let [rows, columns] = outer.map(numbers::count);
+        let matrices = [with_shape(&left, &[rows, inner]), with_shape(&right, &[inner, columns])];
+        Ok(with_shape(&args.then("matmul", &[&matrices[0], &matrices[1]])?, &outer.concat()).into())
+    }),
+    ("numpy.gradient", |args| {
+        let heights = args.array(0, "f")?;
+        let axes =
+            args.optional_ints(KEYWORD, "axis")?.unwrap_or_else(|| (0..heights.ndim() as i64).collect());
+        let axes = args.library.axes(&axes, heights.ndim())?;
+        let is_sound = axes.iter().all(|&axis| heights.shape[axis] > 1) && !has_repeats(&axes);
+        if args.positional().len() > 1 || !is_sound || !(heights.dtype.is_int() || heights.dtype.is_float()) {
+            return Err(args.unknown());
+        }
+        let slopes = Value::from(without_numbers(args.then("divide", &[&heights, &1])?));
+        Ok(if axes.len() == 1 { slopes } else { Value::Tuple(vec![slopes; axes.len()]) })
+    }),
+    ("torch.cov", |args| {
+        args.ignore("correction");
+        let input =
+            Some(args.input()?).filter(|input| input.dtype.is_float()).ok_or_else(|| args.unknown())?;
+        match input.shape[..] {
+            [_] | [1, _] => Ok(Array::tensor(input.dtype, &[]).into()),
+            [variables, _] => Ok(Array::tensor(input.dtype, &[variables; 2]).into()),
+            _ => Err(args.unknown()),
+        }
     }),
     ("torch.cdist", |args| {
         let (left, right) = (args.array(0, "x1")?, args.array(1, "x2")?);
@@ -89,11 +125,16 @@ pub const OPERATIONS: Operations = &[
             4,
         )
     }),
+    ("torch.ctc_loss", alignment_loss),
     ("torch.trapezoid torch.trapz", |args| {
         let heights = args.array(0, "y")?;
-        let areas = args
-            .optional_array(1, "x")?
-            .map_or(Ok(heights.clone()), |x| args.then("mul", &[&heights, &x]))?;
+        let areas = match args.optional_array(1, "x")? {
+            None => heights,
+            Some(x) if heights.shape.ends_with(&x.shape) && x.ndim() > 0 => {
+                args.then("mul", &[&heights, &x])?
+            }
+            Some(_) => return Err(args.unknown()),
+        };
         let total = args.then("sum", &[&areas, &args.int_or(KEYWORD, "dim", -1)?])?;
         Ok(without_numbers(args.then("div", &[&total, &2])?).into())
     }),
@@ -132,6 +173,34 @@ fn scaled(args: &Args, term: Array, factor: &str) -> Evaluated<Array> {
 fn reduced(args: &Args, each: Array, position: usize) -> Evaluated {
     let shape: &[u64] = if args.int_or(position, "reduction", 1)? == 0 { &each.shape } else { &[] };
     Ok(Array::tensor(each.dtype, shape).into())
+}
+
+/// Connectionist temporal classification, which text recognisers are trained with.
+fn alignment_loss(args: &Args) -> Evaluated {
+    let (scores, targets) = (args.array(0, "log_probs")?, args.array(1, "targets")?);
+    let [steps, batch, classes] = signed(&scores.shape)[..] else { return Err(args.unknown()) };
+    let lengths = |position, name| args.ints(position, name).map_err(|_| args.unknown());
+    let (given, wanted) = (lengths(2, "input_lengths")?, lengths(3, "target_lengths")?);
+    let are_within = |lengths: &[i64], most: i64| {
+        lengths.len() as i64 == batch && lengths.iter().all(|length| (0..=most).contains(length))
+    };
+    let holds_targets = match signed(&targets.shape)[..] {
+        [rows, longest] => rows == batch && are_within(&wanted, longest),
+        [total] => are_within(&wanted, total) && wanted.iter().sum::<i64>() == total,
+        _ => false,
+    };
+    let is_class = |class: f64| class < classes as f64;
+    let is_sound = scores.dtype.is_float()
+        && scores.numel() > 0
+        && targets.dtype.is_int()
+        && (0..classes).contains(&args.int_or(4, "blank", 0)?)
+        && numbers::any_outside(&targets, is_class) != Ok(true)
+        && matches!(args.get(6, "zero_infinity"), None | Some(Value::Bool(_)));
+    if is_sound && holds_targets && are_within(&given, steps) {
+        reduced(args, Array::tensor(scores.dtype, &[batch as u64]), 5)
+    } else {
+        Err(args.unknown())
+    }
 }
 
 fn diagonal(args: &Args) -> Evaluated<Array> {

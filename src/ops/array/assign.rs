@@ -30,7 +30,11 @@ pub const OPERATIONS: Operations = &[
 pub fn check_fits(value: &Value, dtype: DType) -> Evaluated<()> {
     const LARGEST_HALF: f64 = 65504.0;
     let name = match (numbers::of_scalar(value), dtype.int_range()) {
-        (Some(number), Some((_, most))) if !(-most - 1.0..=most).contains(&number) => {
+        // A negative integer wraps around in an unsigned dtype.
+        (Some(number), Some((least, most)))
+            if !(if matches!(value, Value::Float(_)) { least } else { -most - 1.0 }..=most)
+                .contains(&number) =>
+        {
             format!("{}_t", dtype.name())
         }
         (Some(number), _) if dtype == DType::F16 && number.is_finite() && number.abs() > LARGEST_HALF => {

@@ -40,6 +40,7 @@ pub const OPERATIONS: Operations = &[
         Ok(Value::Tuple(parts.into_iter().collect::<Evaluated<_>>()?))
     }),
     ("hypot", |args| binary(args, "", Rule::Float, f64::hypot)),
+    ("torch._after_ndarray", after_ndarray),
     ("torch.eq numpy.equal", |args| compare(args, "==", |a, b| a == b)),
     ("torch.ne not_equal", |args| compare(args, "!=", |a, b| a != b)),
     ("torch.lt less", |args| compare(args, "<", |a, b| a < b)),
@@ -85,14 +86,18 @@ fn remainder(left: f64, right: f64) -> f64 {
 
 fn with_alpha(args: &Args, symbol: &str, sign: f64) -> Evaluated {
     let factor = sign * args.optional_number(KEYWORD, "alpha")?.unwrap_or(1.0);
-    binary(args, symbol, Rule::Common, |a, b| a + factor * b)
+    match binary(args, symbol, Rule::Common, |a, b| a + factor * b)? {
+        Value::Array(sum)
+            if !sum.dtype.is_float() && matches!(args.get(KEYWORD, "alpha"), Some(Value::Float(_))) =>
+        {
+            runtime_error("For integral input tensors, argument alpha must not be a floating point number.")
+        }
+        sum => Ok(sum),
+    }
 }
 
 pub fn extreme(args: &Args, greatest: bool) -> Evaluated {
     let skips_nan = args.name.starts_with('f');
-    if args.is_torch() {
-        args.input().and_then(|_| args.array(1, "other"))?;
-    }
     binary(args, "", Rule::Common, |a, b| match greatest {
         _ if !skips_nan && (a.is_nan() || b.is_nan()) => f64::NAN,
         true => a.max(b),
@@ -117,8 +122,12 @@ fn binary(args: &Args, symbol: &str, rule: Rule, function: impl Fn(f64, f64) -> 
     if args.is_torch() && rule == Rule::Bool && numbers::of_scalar(values[0]).is_some() {
         return Err(args.unknown());
     }
+    // What is no operator takes no Python number.
+    if args.is_torch() && symbol.is_empty() && args.name != "xlogy" {
+        args.input().and_then(|_| args.array(1, "other"))?;
+    }
     if args.is_torch() && is_ndarray(values[0]) {
-        return ndarray_with_tensor(args, symbol, rule, values);
+        return type_error(format!("{}()…", args.name));
     }
     // A tensor hands an ndarray operand over to NumPy, and takes the result back.
     let library = if is_ndarray(values[1]) { Library::Numpy } else { args.library };
@@ -173,14 +182,16 @@ fn marks_after(marks: Marks, symbol: &str, rule: Rule, left: &Operand, right: &O
     }
 }
 
-fn ndarray_with_tensor(args: &Args, symbol: &str, rule: Rule, [left, right]: [&Value; 2]) -> Evaluated {
-    match symbol {
-        "+" => type_error(
+/// `ndarray + tensor`, `-` and `*`, which neither side takes on.
+fn after_ndarray(args: &Args) -> Evaluated {
+    match args.text_or(2, "operation", "")? {
+        "add" => type_error(
             "Concatenation operation is not implemented for NumPy arrays, use np.concatenate() instead. Please do \
              not rely on this error; it may not be given on all Python implementations.",
         ),
-        "-" | "*" if rule == Rule::Common => unsupported(symbol, left, right),
-        _ => Err(args.unknown()),
+        name => {
+            unsupported(if name == "subtract" { "-" } else { "*" }, args.value(0, "")?, args.value(1, "")?)
+        }
     }
 }
 
@@ -243,6 +254,8 @@ fn check_torch(symbol: &str, rule: Rule, common: DType, left: &Operand, right: &
         "&" if common.is_float() => "bitwise_and_cpu",
         "|" if common.is_float() => "bitwise_or_cpu",
         "^" if common.is_float() => "bitwise_xor_cpu",
+        "<<" if common.is_float() => "lshift_cpu",
+        ">>" if common.is_float() => "rshift_cpu",
         _ => "",
     };
     match symbol {

@@ -20,7 +20,10 @@ pub const OPERATIONS: Operations = &[
     }),
     ("numpy.histogram", |args| {
         let range = args.optional_array(2, "range")?.map(|range| numbers::required(&range)).transpose()?;
-        let range = range.filter(|range| range.len() == 2).map(|range| (range.get(0), range.get(1)));
+        if range.as_ref().is_some_and(|range| range.len() != 2) {
+            return Err(args.unknown());
+        }
+        let range = range.map(|range| (range.get(0), range.get(1)));
         let (counts, edges) =
             histogram(args, args.get(1, "bins").unwrap_or(&Value::Int(10)), range, DType::I64)?;
         Ok(Value::Tuple(vec![counts.into(), edges.into()]))
@@ -40,7 +43,10 @@ const MOST_BINS: i64 = 1 << 20;
 /// Where each value would go in an ascending vector.
 fn locate(args: &Args, edges: &Value, values: &Value, right: bool) -> Evaluated {
     let (edges, values) = (as_numpy(edges, None)?, as_numpy(values, None)?);
-    if edges.ndim() != 1 {
+    let is_mixed = |edges: Vec<f64>| !edges.is_sorted() && !edges.iter().rev().is_sorted();
+    let is_unordered =
+        args.name == "digitize" && numbers::known(&edges).is_some_and(|all| is_mixed(all.to_vec()));
+    if edges.ndim() != 1 || is_unordered || !edges.dtype.is_numeric() || !values.dtype.is_numeric() {
         return Err(args.unknown());
     }
     let contents = numbers::known(&edges).map_or(Contents::Opaque, |edges| {
@@ -75,6 +81,9 @@ fn histogram(
     };
     let limits = numbers::required(&edges)?.to_vec();
     let [least, .., most] = limits[..] else { return Err(args.unknown()) };
+    if !limits.is_sorted() {
+        return Err(args.unknown());
+    }
     let mut counts = args.library.array(dtype, &[limits.len() as u64 - 1]);
     if let Some(data) = numbers::known(&input) {
         let mut tally = vec![0.0; limits.len() - 1];
@@ -92,7 +101,11 @@ fn widest(one: (f64, f64), other: (f64, f64)) -> (f64, f64) {
 
 fn interpolate(args: &Args) -> Evaluated {
     let (input, knots, heights) = (args.array(0, "x")?, args.array(1, "xp")?, args.array(2, "fp")?);
-    if knots.ndim() != 1 || knots.shape != heights.shape || knots.numel() == 0 {
+    if [&input, &knots, &heights].iter().any(|each| !each.dtype.is_numeric())
+        || knots.ndim() != 1
+        || knots.shape != heights.shape
+        || knots.numel() == 0
+    {
         return Err(args.unknown());
     }
     let mut result = Array::numpy(DType::F64, &input.shape);

@@ -2,12 +2,20 @@
 
 use super::Operations;
 use super::args::Args;
-use super::library::{Because, runtime_error, value_error};
+use super::library::{Because, broadcast, runtime_error, value_error};
 use crate::value::{Cause, Evaluated, Value};
 
 pub const OPERATIONS: Operations = &[
     ("torch._check_weights", |args| multinomial(args).because(Cause::BadArgument)),
     ("numpy._check_choice", choice),
+    ("numpy._check_size", |args| {
+        let (parameters, size) = (args.input()?, args.then("opaque", &[args.value(1, "size")?])?);
+        match broadcast(&parameters.shape, &size.shape) {
+            Ok(shape) if shape == size.shape => Ok(Value::None),
+            Ok(_) => value_error("Output size … is not compatible with broadcast dimensions of inputs …"),
+            Err(_) => value_error("shape mismatch: objects cannot be broadcast to a single shape.  …"),
+        }
+    }),
 ];
 
 fn weights(args: &Args, position: usize) -> Evaluated<Option<Vec<f64>>> {

@@ -6,21 +6,25 @@ use super::library::{Because, c_type_name, cpp_type, derived, type_error, unwrap
 use super::nested::{numpy_from_nested, tensor_from_nested};
 use super::numbers;
 use super::reshape::{at_least, with_leading_axes};
-use super::view::laid_out_like;
+use super::view::{laid_out_like, row_major};
 use crate::value::{Array, ArrayClass, Cause, DType, Evaluated, Marks, Mode, PilImage, Stop, Value};
 
 pub const OPERATIONS: Operations = &[
     ("numpy.array", |args| {
-        let array = copy(&as_numpy(args.value(0, "object")?, args.dtype(1)?)?);
+        let array = copy(&as_numpy(shareable(args, args.value(0, "object")?)?, args.dtype(1)?)?);
         let array = if args.text_or(KEYWORD, "order", "K")? == "C" { contiguous(array) } else { array };
         Ok(with_leading_axes(&array, args.int_or(KEYWORD, "ndmin", 0)?.max(0) as usize).into())
     }),
     ("numpy.asarray numpy.asanyarray", |args| {
-        let array = as_numpy(args.value(0, "a")?, args.dtype(1)?)?;
+        let array = as_numpy(shareable(args, args.value(0, "a")?)?, args.dtype(1)?)?;
         Ok(if args.text_or(2, "order", "K")? == "C" { contiguous(array) } else { array }.into())
     }),
     ("numpy.ascontiguousarray", |args| {
-        Ok(contiguous(at_least(&as_numpy(args.value(0, "a")?, args.dtype(1)?)?, 1)).into())
+        let array = as_numpy(args.value(0, "a")?, args.dtype(1)?)?;
+        // An axis of length one does not count, so it may stay reversed.
+        let mut axes = array.strides.iter().flatten().zip(row_major(&array.shape)).zip(&array.shape);
+        let is_kept = array.ndim() > 0 && axes.all(|((&stride, dense), &len)| stride == dense || len == 1);
+        Ok(if is_kept { array } else { contiguous(at_least(&array, 1)) }.into())
     }),
     ("numpy.scalar", |args| {
         let array = as_numpy(args.value(0, "value")?, args.dtype(1)?)?;
@@ -39,6 +43,18 @@ pub const OPERATIONS: Operations = &[
     ("torch.numpy", |args| Ok(to_numpy(&args.input()?)?.into())),
     ("torch.Tensor", legacy_constructor),
 ];
+
+/// NumPy 2 refuses `copy=False` where it has to copy. NumPy 1 copied.
+fn shareable<'a>(args: &Args, source: &'a Value) -> Evaluated<&'a Value> {
+    let dtype = args.dtype(1)?;
+    let is_shared = matches!(source, Value::Array(array) if dtype.is_none_or(|dtype| dtype == array.dtype));
+    match args.get(KEYWORD, "copy") {
+        Some(Value::Bool(false)) if !is_shared => {
+            Err(Stop::Unknown(format!("numpy.{} with copy=False, which NumPy 2 refuses here", args.name)))
+        }
+        _ => Ok(source),
+    }
+}
 
 fn contiguous(array: Array) -> Array {
     Array { strides: None, ..array }
@@ -70,6 +86,9 @@ pub fn cast(array: &Array, dtype: DType) -> Array {
 
 fn astype(args: &Args) -> Evaluated {
     let Value::Array(array) = args.value(0, "input")? else { return Err(args.unknown()) };
+    if args.text_or(KEYWORD, "casting", "unsafe")? != "unsafe" {
+        return Err(args.unknown());
+    }
     let result = cast(array, args.dtype(1)?.ok_or_else(|| args.unknown())?);
     Ok(if args.text_or(KEYWORD, "order", "K")? == "C" { contiguous(result) } else { result }.into())
 }

@@ -128,7 +128,8 @@ fn randint(args: &Args) -> Evaluated {
     }
     let shape = checked_shape(args, &args.ints(2, "size")?)?;
     let array = args.library.array(args.dtype(3)?.unwrap_or(DType::I64), &shape);
-    if array.dtype.int_range().is_some_and(|(least, most)| (low as f64) < least || (high - 1) as f64 > most) {
+    let range = if array.dtype == DType::Bool { Some((0.0, 1.0)) } else { array.dtype.int_range() };
+    if range.is_some_and(|(least, most)| (low as f64) < least || (high - 1) as f64 > most) {
         return Err(args.unknown());
     }
     Ok(Array { contents: numbers::some_of_range(low, high), ..array }.into())
@@ -152,7 +153,7 @@ fn arange(args: &Args) -> Evaluated {
     };
     let step = args.optional_number(2, "step")?.unwrap_or(1.0);
     let len = ((end - start) / step).ceil();
-    if !len.is_finite() || args.is_torch() && len < 0.0 {
+    if !len.is_finite() || args.is_torch() && (end - start) * step < 0.0 {
         return Err(args.unknown());
     }
     Ok(sequence(args, args.dtype(3)?.unwrap_or(own), len as u64, |at| start + at * step))
@@ -230,6 +231,9 @@ fn meshgrid(args: &Args) -> Evaluated {
     };
     let vectors: Vec<Array> =
         vectors.iter().map(|vector| as_numpy(vector, None)).collect::<Evaluated<_>>()?;
+    if args.is_torch() && vectors.iter().any(|vector| vector.ndim() > 1) {
+        return Err(args.unknown());
+    }
     let swaps = match args.text_or(KEYWORD, "indexing", args.library.pick("xy", "ij"))? {
         "xy" => vectors.len() > 1,
         "ij" => false,

@@ -168,7 +168,16 @@ fn scatter(args: &Args) -> Evaluated {
         Value::Array(source) if source.ndim() == indices.ndim() => {
             let corner: Vec<Value> =
                 indices.shape.iter().map(|&len| Value::Slice(None, Some(len as i64), None)).collect();
-            index(source, &corner)?.into()
+            let used = index(source, &corner)?;
+            if used.shape != indices.shape && indices.numel() > 0 {
+                return Err(args.unknown());
+            }
+            used.into()
+        }
+        Value::Array(source) if source.ndim() > 0 => return Err(args.unknown()),
+        // A number goes by the name of `value`.
+        Value::Int(_) | Value::Float(_) | Value::Bool(_) if args.get(KEYWORD, "src").is_some() => {
+            return Err(args.unknown());
         }
         number => number.clone(),
     };
@@ -284,6 +293,9 @@ fn pad(args: &Args) -> Evaluated {
     let widths: Vec<[u64; 2]> = widths.chunks(2).map(|pair| [pair[0] as u64, pair[1] as u64]).collect();
     let (fill, mode) = (args.get(KEYWORD, "constant_values"), args.text_or(2, "mode", "constant")?);
     if mode != "constant" && (fill.is_some() || array.numel() == 0) {
+        return Err(args.unknown());
+    }
+    if args.given(KEYWORD, "constant_values") == Some(&Value::None) {
         return Err(args.unknown());
     }
     let fill = fill.unwrap_or(&Value::Int(0));

@@ -172,7 +172,7 @@ impl<'a> Selection<'a> {
             pickers: Vec::new(),
             separated: false,
         };
-        for item in items {
+        for (place, item) in items.into_iter().enumerate() {
             let View { axes, start } = &mut selection.view;
             let at = axes.len();
             match item {
@@ -180,8 +180,8 @@ impl<'a> Selection<'a> {
                 Item::Ellipsis => axes.extend(remaining.by_ref().take(std::mem::take(&mut spare))),
                 Item::Int(int) if !ints_pick => {
                     for axis in remaining.by_ref().take(1) {
-                        let named = axis.source + axes.iter().filter(|axis| axis.step == 0).count();
-                        *start += resolve(library, int, library.pick(axis.source, named), axis.len)?
+                        // torch names the place in the key.
+                        *start += resolve(library, int, library.pick(axis.source, place), axis.len)?
                             * strides[axis.source];
                     }
                 }

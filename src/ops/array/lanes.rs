@@ -3,7 +3,7 @@
 use super::library::{Library, derived, runtime_error, unwrap_scalar, value_error};
 use super::numbers;
 use super::reshape::{at_least, has_repeats, reordered};
-use crate::value::{Array, Contents, DType, Evaluated, Marks};
+use crate::value::{Array, Contents, DType, Evaluated, Marks, Stop};
 
 pub struct Lanes {
     pub source: Array,
@@ -14,6 +14,9 @@ impl Lanes {
     /// No axes means all of them.
     pub fn new(source: Array, axes: Option<&[i64]>) -> Evaluated<Self> {
         let library = Library::of(&source);
+        if source.dtype == DType::Object {
+            return Err(Stop::Unknown("sorting or summing objects".into()));
+        }
         let mut axes = match axes {
             Some(axes) if !axes.is_empty() || library == Library::Numpy => {
                 library.axes(axes, source.ndim())?

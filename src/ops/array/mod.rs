@@ -101,6 +101,7 @@ fn run(call: &Call) -> Evaluated {
         return Err(call.unmodelled());
     };
     let args = Args::new(call, if prefix == "numpy" { Library::Numpy } else { Library::Torch }, name);
+    reduce::check_not_handed_on(&args)?;
     let result = args.vouch_for(operation(&args));
     if in_place { assign::write_back(&args, result) } else { result }
 }

@@ -61,6 +61,9 @@ pub const OPERATIONS: Operations = &[
     }),
     ("numpy.ravel_multi_index", |args| {
         let (key, shape) = (tuple(args.value(0, "multi_index")?), args.ints(1, "dims")?);
+        if key.leaves().contains(&&Value::None) {
+            return Err(args.unknown());
+        }
         let count = args.then("opaque", &[&shape])?.numel() as i64;
         let numbered = args.then("reshape", &[&args.then("arange", &[&count])?, &shape])?;
         args.run("getitem", &[&numbered, &key]).map_err(|_| args.unknown())
@@ -100,6 +103,9 @@ pub const OPERATIONS: Operations = &[
     }),
     ("torch.cartesian_prod", |args| {
         let vectors = args.positional().to_vec();
+        if !vectors.iter().all(|vector| matches!(vector, Value::Array(vector) if vector.ndim() == 1)) {
+            return Err(args.unknown());
+        }
         match (args.run("meshgrid", &[&vectors])?, &vectors[..]) {
             (_, [only]) => Ok(only.clone()),
             (Value::Tuple(grids), _) => {
@@ -166,6 +172,7 @@ fn take_along(args: &Args) -> Evaluated {
     let (input, indices) = (args.array(0, "input arr")?, args.array(1, "indices")?);
     let (input, indices, axis) = match args.given(2, "dim axis") {
         None if !args.is_torch() => (input, indices, -1),
+        Some(Value::None) if !args.is_torch() && indices.ndim() != 1 => return Err(args.unknown()),
         None | Some(Value::None) => (flat(&input), flat(&indices), 0),
         Some(axis) => (input, indices, args.int_of(axis)?),
     };

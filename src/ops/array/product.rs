@@ -7,7 +7,7 @@ use super::library::{
     Because, Library, broadcast, cpp_type, runtime_error, tight_tuple, unwrap_scalar, value_error,
 };
 use super::numbers;
-use super::promote::promote_all;
+use super::promote::{dtypes_agree, promote_all};
 use super::reshape::flat;
 use super::view::{offsets, positions, row_major};
 use crate::value::{Array, Cause, Contents, Evaluated, Stop, Value};
@@ -33,6 +33,12 @@ pub const OPERATIONS: Operations = &[
 fn of_rank(args: &Args, ndim: usize, complaint: fn(usize) -> String) -> Evaluated {
     let (left, right) = (args.input()?, args.array(1, "mat2")?);
     match (left.ndim() == ndim, right.ndim() == ndim) {
+        // Unlike `matmul`, `bmm` does not broadcast.
+        (true, true) if ndim == 3 && left.shape[0] != right.shape[0] => runtime_error(format!(
+            "Expected size for first two dimensions of batch2 tensor to be: {:?} but got: {:?}.",
+            [left.shape[0], left.shape[2]],
+            &right.shape[..2]
+        )),
         (true, true) => Ok(matmul(&left, &right)?.into()),
         (false, _) => runtime_error(complaint(left.ndim())),
         (true, false) => Err(args.unknown()),
@@ -125,6 +131,9 @@ fn contract(
     inputs: &[Vec<usize>],
     output: &[usize],
 ) -> Evaluated<Array> {
+    if operands.iter().any(|operand| !operand.dtype.is_numeric()) {
+        return Err(Stop::Unknown("a product of objects".into()));
+    }
     let mut sizes = std::collections::BTreeMap::new();
     for (&label, &len) in
         inputs.iter().zip(operands).flat_map(|(labels, operand)| labels.iter().zip(&operand.shape))
@@ -191,13 +200,30 @@ fn einsum(args: &Args) -> Evaluated {
     };
     let pairs = || terms.split(',').zip(&operands);
     let inputs: Vec<Vec<usize>> = pairs().map(|pair| labels(pair.0, hidden(pair))).collect();
+    let repeats_unevenly = |(labels, operand): (&Vec<usize>, &Array)| {
+        let axes = || labels.iter().zip(&operand.shape);
+        axes().any(|(label, len)| axes().any(|other| other.0 == label && other.1 != len))
+    };
     if terms.split(',').count() != operands.len()
+        || !terms.chars().all(|letter| letter.is_ascii_alphabetic() || ".,".contains(letter))
+        || inputs.iter().zip(&operands).any(repeats_unevenly)
         || inputs.iter().zip(&operands).any(|(labels, operand)| labels.len() != operand.ndim())
     {
         return Err(args.unknown());
     }
     let once = ('A'..='z').filter(|&letter| terms.matches(letter).count() == 1);
     let result = result.map_or_else(|| ['.'].into_iter().chain(once).collect(), str::to_owned);
-    Ok(contract(args.library, &operands, &inputs, &labels(&result, pairs().map(hidden).max().unwrap_or(0)))?
-        .into())
+    let output = labels(&result, pairs().map(hidden).max().unwrap_or(0));
+    let product = contract(args.library, &operands, &inputs, &output)?;
+    if !args.is_torch() || operands.iter().all(|operand| dtypes_agree(operand.dtype, operands[0].dtype)) {
+        return Ok(product.into());
+    }
+    // Sums of products go through `bmm`, which promotes no dtypes.
+    let is_summed =
+        |(label, len): (&usize, &u64)| *len > 1 && !output.contains(label) && inputs[1].contains(label);
+    match (operands.len(), inputs[0].iter().zip(&operands[0].shape).any(is_summed)) {
+        (2, true) => runtime_error("expected scalar type … but found …").because(Cause::WrongDType),
+        (2, false) => Ok(product.into()),
+        _ => Err(args.unknown()),
+    }
 }

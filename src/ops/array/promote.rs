@@ -36,6 +36,12 @@ pub fn is_barely_supported(dtype: DType) -> bool {
     matches!(dtype, DType::U16 | DType::U32 | DType::U64)
 }
 
+/// Whether a kernel takes the two together. Autocast is not followed, so it is assumed for 16-bit floats.
+pub fn dtypes_agree(left: DType, right: DType) -> bool {
+    let is_autocast = |dtype: DType| matches!(dtype, DType::F16 | DType::BF16 | DType::F32);
+    left == right || is_autocast(left) && is_autocast(right)
+}
+
 pub fn native(dtype: DType) -> DType {
     if dtype == DType::U16BigEndian { DType::U16 } else { dtype }
 }

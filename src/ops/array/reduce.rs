@@ -12,7 +12,7 @@ use super::library::{
 use super::numbers;
 use super::promote::{is_barely_supported, native};
 use super::reshape::{flat, with_shape};
-use crate::value::{Array, Contents, DType, Evaluated, Marks, PyError, Value};
+use crate::value::{Array, Contents, DType, Evaluated, Marks, PyError, Stop, Value};
 
 pub const OPERATIONS: Operations = &[
     ("sum nansum", |args| total(args, |lane| lane.iter().sum())),
@@ -36,8 +36,8 @@ pub const OPERATIONS: Operations = &[
         let range = |lane: &[f64]| lane[best(lane, true)] - lane[best(lane, false)];
         Ok(lanes.reduce(lanes.source.dtype, keeps_axes(args, 3)?, range).into())
     }),
-    ("median", median),
-    ("quantile numpy.percentile", quantiles),
+    ("median numpy.nanmedian", median),
+    ("quantile numpy.percentile numpy.nanquantile numpy.nanpercentile", quantiles),
     ("norm", norm),
     ("torch.logsumexp", |args| {
         let lanes = lanes(args, 1)?;
@@ -56,6 +56,24 @@ pub const OPERATIONS: Operations = &[
     }),
     ("torch.softmax torch.log_softmax", softmax),
 ];
+
+/// NumPy hands a reduction of a tensor on to the tensor's own method, with keywords that torch may not know.
+pub fn check_not_handed_on(args: &Args) -> Evaluated<()> {
+    if args.is_torch() || !matches!(args.positional().first(), Some(Value::Array(input)) if input.is_tensor())
+    {
+        return Ok(());
+    }
+    match args.name {
+        name @ ("sum" | "mean") => type_error(format!("{name}() got an unexpected keyword argument 'axis'")),
+        name @ ("max" | "min") if args.get(1, "axis").is_none() => {
+            type_error(format!("{name}(): argument 'dim' must be int, not NoneType"))
+        }
+        name @ ("max" | "min" | "amax" | "amin" | "any" | "all" | "std" | "var" | "prod") => {
+            Err(Stop::Unknown(format!("numpy.{name} of a tensor, which calls the tensor's own method")))
+        }
+        _ => Ok(()),
+    }
+}
 
 fn lanes(args: &Args, axis_at: usize) -> Evaluated<Lanes> {
     let array = args.input()?;
@@ -122,6 +140,7 @@ fn weighted_average(args: &Args) -> Evaluated {
     let (input, axis, keeps) = (args.input()?, args.get(1, "axis").cloned(), args.flag(KEYWORD, "keepdims")?);
     let total = |name, array: &Array| args.then(name, &[array, &axis, &Value::None, &Value::None, &keeps]);
     let weights = match (args.optional_array(2, "weights")?, &axis) {
+        _ if input.numel() == 0 => return Err(args.unknown()),
         (None, _) => return Ok(total("mean", &input)?.into()),
         (Some(weights), _) if weights.shape == input.shape => weights,
         (Some(weights), Some(Value::Int(axis))) => {
@@ -143,6 +162,9 @@ fn weighted_average(args: &Args) -> Evaluated {
 
 pub fn spread(args: &Args, finish: fn(f64) -> f64) -> Evaluated {
     let only_unbiased = args.is_torch() && matches!(args.positional(), [_, Value::Bool(_)]);
+    if matches!(args.get(KEYWORD, "dim"), Some(Value::Bool(_))) {
+        return Err(args.unknown());
+    }
     let lanes = lanes(args, if only_unbiased { KEYWORD } else { 1 })?;
     if args.is_torch() && !lanes.source.dtype.is_float() {
         return Err(not_implemented("std and var only support floating point and complex dtypes"));
@@ -272,7 +294,9 @@ fn median(args: &Args) -> Evaluated {
     let lanes = lanes(args, 1)?;
     if !args.is_torch() {
         return Ok(lanes
-            .reduce(float_dtype(&lanes.source), keeps_axes(args, 4)?, |lane| quantile(lane, 0.5))
+            .reduce(float_dtype(&lanes.source), keeps_axes(args, 4)?, |lane| {
+                quantile(&counted(args, lane), 0.5)
+            })
             .into());
     }
     if args.get(1, "dim axis").is_some() {
@@ -291,15 +315,20 @@ fn median(args: &Args) -> Evaluated {
 fn quantiles(args: &Args) -> Evaluated {
     let lanes = lanes(args, 2)?;
     let wanted = as_numpy(args.value(1, "q")?, Some(DType::F64))?;
-    let whole = if args.name == "percentile" { 100.0 } else { 1.0 };
+    let whole = if args.name.ends_with("percentile") { 100.0 } else { 1.0 };
     let dtype = if args.is_torch() || wanted.ndim() == 0 { float_dtype(&lanes.source) } else { DType::F64 };
     let keep_axes = keeps_axes(args, args.library.pick(KEYWORD, 3))?;
     let fractions = numbers::required(&wanted)?;
-    if lanes.len() == 0 || fractions.iter().any(|q| !(0.0..=whole).contains(&q)) {
+    if lanes.source.numel() == 0
+        || lanes.source.dtype == DType::Bool
+        || fractions.iter().any(|q| !(0.0..=whole).contains(&q))
+    {
         return Err(args.unknown());
     }
-    let each: Vec<Array> =
-        fractions.iter().map(|q| lanes.reduce(dtype, keep_axes, |lane| quantile(lane, q / whole))).collect();
+    let each: Vec<Array> = fractions
+        .iter()
+        .map(|q| lanes.reduce(dtype, keep_axes, |lane| quantile(&counted(args, lane), q / whole)))
+        .collect();
     match (&each[..], wanted.ndim()) {
         ([only], 0) => Ok(only.clone().into()),
         ([_, ..], 1) => Ok(stack_equal(&each, 0)?.into()),

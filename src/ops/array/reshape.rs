@@ -21,6 +21,10 @@ pub const OPERATIONS: Operations = &[
         ndim => runtime_error(format!("t() expects a tensor with <= 2 dimensions, but self is {ndim}D")),
     }),
     ("moveaxis torch.movedim", |args| {
+        let is_one = |position, name| matches!(args.get(position, name), Some(Value::Int(_)));
+        if args.is_torch() && is_one(1, "source") != is_one(2, "destination") {
+            return Err(args.unknown());
+        }
         Ok(move_axes(&args.input()?, &args.ints(1, "source")?, &args.ints(2, "destination")?)?.into())
     }),
     ("numpy.rollaxis", roll_axis),
@@ -52,6 +56,9 @@ pub const OPERATIONS: Operations = &[
             Some(_) => args.spread_ints(1, "dims axis")?,
             None => (0..array.ndim() as i64).collect(),
         };
+        if has_repeats(&args.library.axes(&axes, array.ndim())?) {
+            return Err(args.unknown());
+        }
         Ok(flip(&array, &axes)?.into())
     }),
     ("flipud", |args| flip_one(args, 0)),
@@ -384,6 +391,9 @@ fn rot90(args: &Args) -> Evaluated {
     let Ok(&[first, second]) = args.library.axes(&axes, array.ndim()).as_deref() else {
         return Err(args.unknown());
     };
+    if first == second {
+        return Err(args.unknown());
+    }
     let (first, second) = (first as i64, second as i64);
     Ok(match args.int_or(1, "k", 1)?.rem_euclid(4) {
         0 => with_shape(&array, &array.shape),

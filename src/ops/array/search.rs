@@ -141,7 +141,10 @@ fn bincount(args: &Args) -> Evaluated {
     if array.ndim() > 1 {
         return refuse(value_error("object too deep for desired array"));
     }
-    if array.dtype.is_float() && (array.numel() > 0 || args.is_torch()) {
+    if array.ndim() == 0 {
+        return Err(args.unknown());
+    }
+    if array.dtype.is_float() && (array.numel() > 0 || matches!(args.value(0, "input x")?, Value::Array(_))) {
         let message = format!(
             "Cannot cast array data from dtype('{}') to dtype('int64') according to the rule 'safe'",
             array.dtype.name()

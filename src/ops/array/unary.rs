@@ -22,6 +22,9 @@ pub const OPERATIONS: Operations = &[
     ("ceil", |args| keeping(args, f64::ceil)),
     ("trunc fix", |args| keeping(args, f64::trunc)),
     ("round numpy.around", |args| {
+        if args.is_torch() && args.get(1, "decimals").is_some() && !args.input()?.dtype.is_float() {
+            return Err(args.unknown());
+        }
         let scale = 10f64.powi(args.int_or(1, "decimals", 0)? as i32);
         keeping(args, |x| (x * scale).round_ties_even() / scale)
     }),
@@ -69,7 +72,14 @@ pub const OPERATIONS: Operations = &[
     ("isinf", |args| testing(args, f64::is_infinite)),
     ("isfinite", |args| testing(args, f64::is_finite)),
     ("logical_not", |args| testing(args, |x| x == 0.0)),
-    ("clip torch.clamp", |args| clamp(args, args.get(1, "min a_min"), args.get(2, "max a_max"))),
+    ("clip torch.clamp", |args| {
+        let missing = match (args.given(1, "a_min"), args.given(2, "a_max")) {
+            (Some(_), None) if !args.is_torch() => "a_max",
+            (None, Some(_)) if !args.is_torch() => "a_min",
+            _ => return clamp(args, args.get(1, "min a_min"), args.get(2, "max a_max")),
+        };
+        type_error(format!("clip() missing 1 required positional argument: '{missing}'"))
+    }),
     ("torch.clamp_min", |args| clamp(args, args.get(1, "min"), None)),
     ("torch.clamp_max", |args| clamp(args, None, args.get(1, "max"))),
     ("where", choose),
@@ -145,8 +155,22 @@ fn clamp(args: &Args, least: Option<&Value>, most: Option<&Value>) -> Evaluated 
         None => Ok(None),
     };
     let (least, most) = (bound(least)?, bound(most)?);
+    // torch takes two numbers or two tensors, and reads a tensor without axes as either.
+    let has = |weight| [&least, &most].into_iter().flatten().any(|bound| bound.weight == weight);
+    if args.is_torch() && has(Weight::PythonNumber) && has(Weight::Full) {
+        return Err(args.unknown());
+    }
     let given: Vec<&Operand> = [Some(&input), least.as_ref(), most.as_ref()].into_iter().flatten().collect();
     let dtype = common_dtype(args.library, &given)?;
+    // NumPy drops a bound that lies beyond the dtype's range only on its own side.
+    if let (Library::Numpy, Some((lowest, highest))) = (args.library, dtype.int_range()) {
+        let number = |bound: &Option<Operand>| bound.as_ref().and_then(Operand::constant);
+        if number(&least).is_some_and(|least| least > highest)
+            || number(&most).is_some_and(|most| most < lowest)
+        {
+            return Err(args.unknown());
+        }
+    }
     let open = |limit: f64| bound(Some(&Value::Float(limit.into())))?.ok_or_else(|| args.unknown());
     let least = least.map_or_else(|| open(f64::NEG_INFINITY), Ok)?;
     let most = most.map_or_else(|| open(f64::INFINITY), Ok)?;

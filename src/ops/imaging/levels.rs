@@ -24,3 +24,7 @@ pub fn without_alpha(marks: Marks) -> Marks {
         marks
     }
 }
+
+pub fn holds(dtype: DType, levels: &[f64]) -> bool {
+    dtype.int_range().is_none_or(|(least, most)| levels.iter().all(|level| (least..=most).contains(level)))
+}

@@ -9,7 +9,7 @@ mod resample;
 pub use arguments::{Amounts, Arguments, FromValue, Invalid, parameters};
 pub use canvas::{Border, Canvas, Padding, Rect, Turn};
 pub use draws::{coin, merge_alike, spread};
-pub use levels::{map_levels, without_alpha};
+pub use levels::{holds, map_levels, without_alpha};
 pub use resample::{Affine, Filter};
 
 use crate::value::{Cause, PyError, Stop, Value};

@@ -49,6 +49,10 @@ pub struct Operation {
     pub parameters: Vec<(String, Option<usize>)>,
     /// How many of them may be given by position.
     pub positional: usize,
+    /// The places of those for which None is no way to leave them out.
+    pub needed: Vec<usize>,
+    /// The places of those that take a tensor, and no list.
+    pub tensors: Vec<usize>,
     /// Refusals by the place and dtype of each array, as in `0:float32 1:int64`.
     #[serde(default)]
     pub dtypes: FxHashMap<String, usize>,

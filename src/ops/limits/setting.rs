@@ -62,7 +62,7 @@ pub fn plain(value: &Value) -> Option<Value> {
 /// The refusal of a NumPy scalar or a tensor in the place of one of Python's numbers.
 pub fn stranger(setting: &Json, value: &Value) -> Option<usize> {
     let refusals = setting.get("strangers")?;
-    let prefix = if matches!(value, Value::List(_) | Value::Tuple(_)) { "items " } else { "" };
+    let prefix = if is_sequence(value) { "items " } else { "" };
     value.leaves().into_iter().find_map(|leaf| {
         let Value::Array(array) = leaf else { return None };
         let kind = match (array.class, array.dtype) {
@@ -75,6 +75,51 @@ pub fn stranger(setting: &Json, value: &Value) -> Option<usize> {
         };
         Some(refusals.get(format!("{prefix}{kind}"))?.as_u64()? as usize)
     })
+}
+
+fn is_sequence(value: &Value) -> bool {
+    matches!(value, Value::List(_) | Value::Tuple(_))
+}
+
+/// Whether numbers stand beside sequences.
+fn is_ragged(value: &Value) -> bool {
+    let (Value::List(items) | Value::Tuple(items)) = value else { return false };
+    items.iter().any(is_sequence) && items.iter().any(|item| numbers::of_scalar(item).is_some())
+        || items.iter().any(is_ragged)
+}
+
+/// Whether a part of a setting accepts anything.
+fn accepts(part: &Json) -> bool {
+    match part {
+        Json::Array(parts) => parts.iter().any(accepts),
+        Json::Object(parts) => parts.values().any(accepts),
+        other => *other == true || other.is_string(),
+    }
+}
+
+pub fn takes_sequences(setting: &Json) -> bool {
+    accepts(&setting["sequences"]) || accepts(&setting["takes_tables"])
+}
+
+/// Whether no value of this form was ever accepted, though others were. Then the recording doubts it only
+/// because some other setting leaves it unread, and no model can vouch for it.
+pub fn is_misfit(setting: &Json, value: &Value) -> bool {
+    let number = &setting["number"];
+    let takes_texts = ["words", "text", "numeral"].iter().any(|form| accepts(&setting[form]));
+    let fits = match value {
+        Value::Bool(_) => accepts(&setting["flags"]),
+        Value::Float(amount) if amount.0.fract() != 0.0 => accepts(&number["float"]),
+        Value::Int(_) | Value::Float(_) => accepts(number),
+        Value::Str(_) => takes_texts,
+        Value::List(_) | Value::Tuple(_) => {
+            let leaves = value.leaves();
+            let is_mixed = leaves.iter().any(|leaf| matches!(leaf, Value::Str(_)))
+                && leaves.iter().any(|leaf| numbers::of_scalar(leaf).is_some());
+            takes_sequences(setting) && !is_mixed && !is_ragged(value)
+        }
+        _ => true,
+    };
+    !fits && (takes_texts || accepts(number) || takes_sequences(setting))
 }
 
 pub fn judge<'a>(setting: &Json, value: &'a Value) -> Verdict<'a> {
@@ -127,7 +172,8 @@ fn sequence<'a>(setting: &Json, value: &'a Value, items: &'a [Value]) -> Verdict
     let lengths = setting["sequences"].as_array().map_or(&[][..], Vec::as_slice);
     let amounts: Option<Vec<f64>> = items.iter().map(numbers::of_scalar).collect();
     let (Some(amounts), Some(form)) = (amounts, lengths.get(items.len().wrapping_sub(1))) else {
-        let is_table = value.leaves().into_iter().all(|leaf| numbers::of_scalar(leaf).is_some());
+        let is_table =
+            !is_ragged(value) && value.leaves().into_iter().all(|leaf| numbers::of_scalar(leaf).is_some());
         return match lengths {
             _ if is_table && setting["takes_tables"] == true => Accepted,
             [.., last] if !items.is_empty() && lengths.iter().all(|form| form == last && form.is_u64()) => {

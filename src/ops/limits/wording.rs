@@ -2,7 +2,7 @@
 
 use crate::ops::array::library::tuple;
 use crate::ops::array::numbers;
-use crate::value::Value;
+use crate::value::{Stop, Value};
 
 /// Python's `repr`.
 pub fn shown(value: &Value) -> String {
@@ -36,12 +36,31 @@ pub fn filled(message: &str, name: &str, value: &Value, item: &Value) -> String 
     gaps.iter().fold(message.to_owned(), |message, (gap, text)| message.replace(gap, text))
 }
 
+/// The first refusal, but pydantic lists them all.
+pub fn together(refusals: Vec<Stop>) -> Option<Stop> {
+    let are_several = refusals.len() > 1;
+    let mut first = refusals.into_iter().next()?;
+    if let (Stop::Raises(error), true) = (&mut first, are_several)
+        && let Some(rest) = error.message.strip_prefix("1 validation error ")
+    {
+        error.message = format!("… validation errors {rest}…");
+    }
+    Some(first)
+}
+
 /// torch gives the position of a positional argument, which is one less in a method than in a function.
-pub fn placed(message: &str, is_positional: bool) -> String {
+/// A kernel that `is_wrapped` in Python may get by position what its caller named.
+pub fn placed(message: &str, is_positional: bool, is_wrapped: bool) -> String {
     const ARGUMENT: &str = "(): argument '{name}'";
     let Some((before, after)) = message.split_once(ARGUMENT) else { return message.to_owned() };
     if !after.starts_with(" must be") && !after.starts_with(" (position ") {
         return message.to_owned();
+    }
+    if is_wrapped
+        && !is_positional
+        && let Some((_, rest)) = after.split_once(") must be")
+    {
+        return format!("{before}{ARGUMENT}…must be{rest}");
     }
     let after =
         after.strip_prefix(" (position ").and_then(|rest| rest.split_once(')')).map_or(after, |rest| rest.1);

@@ -42,10 +42,15 @@ impl Operands {
                 input.shape
             ));
         }
+        let outputs = match groups {
+            Some(groups) if args.name.contains("transpose") => weight.shape[1] * groups,
+            _ => weight.shape[0],
+        };
+        let dilation =
+            each_axis(args, if args.name.contains("transpose") { 7 } else { 5 }, "dilation", &[1])?;
         match args.optional_array(2, "bias")? {
-            Some(bias) if !args.name.contains("transpose") && bias.shape[..] != weight.shape[..1] => {
-                Err(args.unknown())
-            }
+            _ if dilation.contains(&0) => Err(args.unknown()),
+            Some(bias) if bias.shape[..] != [outputs] => Err(args.unknown()),
             Some(bias) if !dtypes_agree(input.dtype, bias.dtype) => runtime_error(format!(
                 "Input type ({}) and bias type ({}) should be the same",
                 cpp_type(input.dtype),

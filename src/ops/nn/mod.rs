@@ -19,7 +19,8 @@ use super::Call;
 use super::array::Operation;
 use super::array::args::Args;
 use super::array::library::Library;
-use crate::value::{Array, Contents, DType, Evaluated, Float, Marks, Outcomes, Stop, Value};
+use super::array::promote::dtypes_agree;
+use crate::value::{Array, Contents, Evaluated, Float, Marks, Outcomes, Stop, Value};
 
 fn operations() -> impl Iterator<Item = (&'static str, Operation)> {
     let tables = [
@@ -72,9 +73,20 @@ fn over_draws(call: &Call) -> Option<Outcomes> {
 fn run(call: &Call) -> Evaluated {
     let args = Args::new(call, Library::Torch, call.name.trim_start_matches("nn."));
     match operations().find(|(name, _)| *name == args.name) {
-        Some((_, operation)) => args.vouch_for(operation(&args)),
+        Some((_, operation)) => {
+            let output = args.vouch_for(operation(&args))?;
+            if has_empty_plane(&args) { Err(args.unknown()) } else { Ok(output) }
+        }
         None => Err(call.unmodelled()),
     }
+}
+
+/// Layers on planes take an empty batch. Of the other empty axes, each kernel has its own idea.
+fn has_empty_plane(args: &Args) -> bool {
+    let tables = [convolve::OPERATIONS, norm::OPERATIONS, pool::OPERATIONS, resample::OPERATIONS];
+    let mut names = tables.into_iter().flatten().flat_map(|entry| entry.0.split_whitespace());
+    args.input().is_ok_and(|input| input.shape.iter().skip(1).any(|&side| side == 0))
+        && names.any(|name| name == args.name)
 }
 
 /// The 2 of `conv2d`.
@@ -92,12 +104,6 @@ fn each_axis(args: &Args, position: usize, name: &str, default: &[i64]) -> Evalu
         given if given.len() == axes => Ok(given.to_vec()),
         _ => Err(args.unknown()),
     }
-}
-
-/// Whether a kernel takes the two together. Autocast is not followed, so it is assumed for 16-bit floats.
-fn dtypes_agree(left: DType, right: DType) -> bool {
-    let is_autocast = |dtype: DType| matches!(dtype, DType::F16 | DType::BF16 | DType::F32);
-    left == right || is_autocast(left) && is_autocast(right)
 }
 
 fn joined<T: ToString>(sizes: &[T], separator: &str) -> String {

@@ -53,6 +53,9 @@ fn batch_norm_function(args: &Args) -> Evaluated {
     if mean.is_none() && !args.flag(5, "training")? {
         return runtime_error("running_mean must be defined in evaluation mode");
     }
+    if mean.is_some() != args.get(2, "running_var").is_some() {
+        return Err(args.unknown());
+    }
     let vector = mean.or(args.optional_array(3, "weight")?.map(|weight| ("weight", weight)));
     let features = vector.as_ref().map(|(name, vector)| (*name, vector.numel()));
     let output = normalise_batch(&input, features, args.flag(5, "training")?)?;
@@ -68,8 +71,14 @@ fn batch_norm_function(args: &Args) -> Evaluated {
 }
 
 fn instance_norm(args: &Args) -> Evaluated {
-    args.ignore("running_mean");
     let input = batched_input(args)?;
+    let fits = match args.optional_array(1, "running_mean")? {
+        Some(mean) => mean.numel() == input.shape[1],
+        None => args.flag_or(5, "use_input_stats", true)?,
+    };
+    if !fits {
+        return Err(args.unknown());
+    }
     if args
         .optional_array(3, "weight")?
         .is_some_and(|weight| weight.numel() != input.shape[1] || input.numel() == 0)
@@ -92,6 +101,10 @@ fn layer_norm(args: &Args) -> Evaluated {
             joined(&wanted, ", "),
             input.shape
         ));
+    }
+    let bias = if args.name == "layer_norm" { args.optional_array(3, "bias")? } else { None };
+    if [args.optional_array(2, "weight")?, bias].iter().flatten().any(|each| each.shape[..] != wanted[..]) {
+        return Err(args.unknown());
     }
     Ok(Array::tensor(input.dtype, &input.shape).into())
 }
@@ -124,6 +137,9 @@ fn group_norm(args: &Args) -> Evaluated {
              shape {:?} and input of shape {shape:?}",
             weight.shape
         )),
+        _ if args.optional_array(3, "bias")?.is_some_and(|bias| bias.shape[..] != [channels]) => {
+            Err(args.unknown())
+        }
         _ => Ok(Array::tensor(input.dtype, shape).into()),
     }
 }

@@ -82,6 +82,11 @@ fn adapt(args: &Args) -> Evaluated<Array> {
         Value::List(sides) | Value::Tuple(sides) if sides.len() == axes => sides.clone(),
         side => vec![side.clone(); axes],
     };
+    // To one element it is a mean.
+    if args.name == "adaptive_avg_pool2d" && wanted.iter().all(|side| *side == Value::Int(1)) {
+        let mean = args.then("mean", &[&input, &vec![-2, -1], &true])?;
+        return Ok(Array::tensor(mean.dtype, &mean.shape));
+    }
     if args.name == "adaptive_avg_pool2d" && input.ndim() < 3 {
         return value_error(format!("{}(): Expected 3D or 4D tensor, but got {:?}", args.name, input.shape));
     }

@@ -24,8 +24,8 @@ pub const OPERATIONS: Operations = &[
     ("affine_grid", |args| {
         args.ignore("align_corners");
         match args.ints(1, "size")?[..] {
-            [batch @ (1..), _, height @ (1..), width @ (1..)]
-                if args.array(0, "theta")?.shape[..] == [batch as u64, 2, 3] =>
+            [batch @ (1..), channels, height @ (1..), width @ (1..)]
+                if channels > 0 && args.array(0, "theta")?.shape[..] == [batch as u64, 2, 3] =>
             {
                 let shape = [batch, height, width, 2].map(|side| side as u64);
                 Ok(Array::tensor(args.array(0, "theta")?.dtype, &shape).into())
@@ -130,7 +130,8 @@ fn interpolate(args: &Args) -> Evaluated {
         }
         _ => return Err(args.unknown()),
     }
-    if !input.dtype.is_float() && input.dtype != DType::U8 {
+    let takes_bytes = is_nearest || matches!(mode, "bilinear" | "bicubic");
+    if !(input.dtype.is_float() || input.dtype == DType::U8 && takes_bytes) {
         return match (mode, &axes[..]) {
             ("nearest" | "bilinear", [rows, columns]) if rows.to + columns.to <= 128 => {
                 Err(no_kernel(&format!("upsample_{mode}2d_channels_last"), input.dtype))

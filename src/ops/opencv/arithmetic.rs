@@ -3,6 +3,7 @@
 use super::error::Site;
 use super::mat::{Mat, unmodelled};
 use super::{GIVES_NONE, ImageFunction, OnEmpty};
+use crate::ops::array::numbers;
 use crate::ops::imaging::Arguments;
 use crate::value::{Cause, Contents, DType, Evaluated, NumberKind, Stop, Value};
 use OnEmpty::Unmodelled;
@@ -26,7 +27,19 @@ pub(super) const FUNCTIONS: &[ImageFunction] = &[
         let bytes = (image.dtype() == DType::U8).then(|| image.map(DType::U8, |level| 255.0 - level));
         Ok(bytes.unwrap_or_else(|| image.with_contents(Contents::Opaque)).into())
     }),
-    ("mean", "src, mask=None", Unmodelled, |_, _| {
+    ("magnitude", "x, y", Unmodelled, |across, arguments| {
+        let down = Mat::present("magnitude", "y", arguments.value("y"))?;
+        let form = |image: &Mat| (image.dtype(), image.array().shape.clone());
+        if form(&across) != form(&down) || !matches!(across.dtype(), DType::F32 | DType::F64) {
+            return Err(unmodelled("magnitude", "anything but floats of one size and type"));
+        }
+        Ok(across.with_contents(Contents::Opaque).into())
+    }),
+    ("boundingRect", "array", Unmodelled, bounds),
+    ("mean", "src, mask=None", Unmodelled, |image, _| {
+        if image.dtype() == DType::Bool || image.channels() > 4 {
+            return Err(unmodelled("mean", "booleans or more than four channels"));
+        }
         Ok(Value::Tuple(vec![Value::Number(NumberKind::Float); 4]))
     }),
     ("countNonZero", "src", Unmodelled, count_non_zero),
@@ -42,6 +55,9 @@ fn combine(first: Mat, arguments: &Arguments) -> Evaluated {
         let second = Mat::present("add", "src2", second)?;
         let channels = first.channels().max(second.channels());
         require_alike(&first, &second)?;
+        if first.dtype() == DType::Bool && second.dtype() != DType::Bool {
+            return Err(unmodelled("add and its kin", "booleans and numbers"));
+        }
         result = first.repainted(dtype, channels).with_marks(|marks| marks | second.array().marks);
     }
     if let Some(mask) = Mat::read("add", "mask", arguments.value("mask"))? {
@@ -66,6 +82,21 @@ fn require_alike(first: &Mat, second: &Mat) -> Evaluated<()> {
         Cause::Ragged,
         "broadcastShape(bshapes.data(), ninputs, full) && \"ew: inputs not broadcast-compatible\"",
     )
+}
+
+/// The box around a mask's pixels that are not zero.
+fn bounds(mask: Mat, _: &Arguments) -> Evaluated {
+    if (mask.dtype(), mask.channels()) != (DType::U8, 1) {
+        return Err(unmodelled("boundingRect", "anything but one channel of bytes"));
+    }
+    let (levels, width) = (numbers::required(mask.array())?, mask.size().1);
+    let places = || levels.iter().zip(0..).filter(|(level, _)| *level != 0.0).map(|(_, at)| at);
+    let span = |along: &dyn Fn(i64) -> i64| {
+        let ends = places().map(along).min().zip(places().map(along).max());
+        ends.map_or((0, 0), |(first, last)| (first, last + 1 - first))
+    };
+    let ((left, columns), (top, rows)) = (span(&|at| at % width), span(&|at| at / width));
+    Ok(Value::Tuple([left, top, columns, rows].map(Value::Int).into()))
 }
 
 fn count_non_zero(image: Mat, _: &Arguments) -> Evaluated {

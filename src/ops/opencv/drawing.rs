@@ -16,6 +16,18 @@ fn draw(image: Mat, arguments: &Arguments) -> Evaluated {
         let reason = "Layout of the output array img is incompatible with cv::Mat";
         return Err(not_an_image(&function, "img", Cause::WrongType, reason));
     }
+    let takes_text = image.dtype() == DType::U8 && image.channels() != 2;
+    if image.channels() > 4 || function == "putText" && !takes_text {
+        return Err(unmodelled(&function, "an image of this dtype and these channels"));
+    }
+    // One array holds one polygon or several. In a list it holds one.
+    let is_listed = function == "fillConvexPoly" || !matches!(arguments.value("polygons"), Value::Array(_));
+    let is_polygon = |points: &&Value| match points {
+        Value::Array(points) if is_listed => {
+            points.numel() > 0 && matches!(points.shape[..], [_, _] | [_, 1, _] | [1, _, _])
+        }
+        _ => true,
+    };
     let is_whole = |points: &&Value| match points {
         Value::Array(points) => {
             matches!(points.dtype, DType::I32 | DType::I64) && points.shape.last() == Some(&2)
@@ -31,6 +43,9 @@ fn draw(image: Mat, arguments: &Arguments) -> Evaluated {
         Cause::WrongDType,
         "p.checkVector(2, CV_32S) > 0",
     )?;
+    if !arguments.value("polygons").leaves().iter().all(is_polygon) {
+        return Err(unmodelled(&function, "anything but rows of points"));
+    }
     let colour =
         arguments.get::<Amounts>("color").ok().filter(|colour| !colour.0.iter().any(|part| part.is_nan()));
     let contents = match colour {

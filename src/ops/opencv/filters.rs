@@ -3,8 +3,9 @@
 use super::error::Site;
 use super::mat::{Mat, unmodelled};
 use super::{Function, ImageFunction, OnEmpty};
-use crate::ops::imaging::Arguments;
-use crate::value::{Array, Cause, Contents, DType, Evaluated, Marks, Value};
+use crate::ops::array::numbers;
+use crate::ops::imaging::{Arguments, raise};
+use crate::value::{Array, Cause, Contents, DType, Evaluated, Marks, Stop, Value};
 use OnEmpty::{Asserts, Unmodelled};
 
 const BOX: OnEmpty = Asserts(Site("imgproc/src/box_filter.dispatch.cpp:324", "boxFilter"), "!_src.empty()");
@@ -30,6 +31,8 @@ pub(super) const FUNCTIONS: &[ImageFunction] = &[
     ("morphologyEx", "src, op, kernel, dst=None, anchor=None, iterations=1, borderType=0, borderValue=None",
         Asserts(Site("imgproc/src/morph.dispatch.cpp:1200", "morphologyEx"), "!_src.empty()"), morphology),
     ("Canny", "image, threshold1, threshold2, edges=None, apertureSize=3, L2gradient=False", Unmodelled, canny),
+    ("findContours", "image, mode, method", Unmodelled, contours),
+    ("inpaint", "src, inpaintMask, inpaintRadius, flags, dst=None", Unmodelled, inpaint),
     ("distanceTransform", "src, distanceType, maskSize", Unmodelled, distances),
 ];
 
@@ -43,10 +46,18 @@ pub(super) const KERNELS: &[Function] = &[
     }),
 ];
 
-fn linear(image: Mat, arguments: &Arguments) -> Evaluated {
-    if let kernel @ Value::Array(_) = arguments.value("kernel") {
-        Mat::present("filter2D", "kernel", kernel)?;
+fn kernel(arguments: &Arguments) -> Evaluated<Option<Mat>> {
+    let given @ Value::Array(_) = arguments.value("kernel") else { return Ok(None) };
+    let kernel = Mat::present("filter2D", "kernel", given)?;
+    if kernel.channels() > 1 {
+        Err(unmodelled("filter2D and its kin", "a kernel with channels"))
+    } else {
+        Ok(Some(kernel))
     }
+}
+
+fn linear(image: Mat, arguments: &Arguments) -> Evaluated {
+    kernel(arguments)?;
     let dtype = image.dtype_for(arguments.get::<Option<i64>>("ddepth")?.unwrap_or(-1));
     let widens = matches!((image.dtype(), dtype), (DType::U8, DType::I16) | (_, DType::F32 | DType::F64));
     if !image.is_filterable() || dtype != image.dtype() && (!widens || dtype.bits() < image.dtype().bits()) {
@@ -95,7 +106,10 @@ fn median(image: Mat, arguments: &Arguments) -> Evaluated {
 }
 
 fn bilateral(image: Mat, arguments: &Arguments) -> Evaluated {
+    // With a sigma of zero it only copies.
+    let is_idle = |name| arguments.get::<Option<f64>>(name).is_ok_and(|sigma| sigma <= Some(1e-6));
     match image.dtype() {
+        _ if is_idle("sigmaColor") || is_idle("sigmaSpace") => return Ok(image.into()),
         DType::U8 => Site("imgproc/src/bilateral_filter.dispatch.cpp:164", "bilateralFilter_8u").require(
             matches!(image.channels(), 1 | 3),
             Cause::Channels,
@@ -114,7 +128,12 @@ fn bilateral(image: Mat, arguments: &Arguments) -> Evaluated {
 }
 
 /// A filter that picks one of the neighbours, and so invents no value.
-fn rank(image: Mat, _: &Arguments) -> Evaluated {
+fn rank(image: Mat, arguments: &Arguments) -> Evaluated {
+    // A kernel without a zero is taken for a rectangle, whatever its dtype.
+    let has_gaps = |kernel: &Mat| numbers::any_outside(kernel.array(), |weight| weight != 0.0) != Ok(false);
+    if kernel(arguments)?.is_some_and(|kernel| kernel.dtype() != DType::U8 && has_gaps(&kernel)) {
+        return Err(unmodelled("morphologyEx and its kin", "a kernel that is neither bytes nor a rectangle"));
+    }
     if !image.is_filterable() && image.dtype() != DType::Bool {
         return Err(unmodelled("morphologyEx and its kin", image.dtype().name()));
     }
@@ -132,6 +151,29 @@ fn canny(image: Mat, _: &Arguments) -> Evaluated {
     let site = Site("imgproc/src/canny.cpp:689", "Canny");
     site.require(image.dtype() == DType::U8, Cause::WrongDType, "_src.depth() == CV_8U")?;
     Ok(Value::from(image.two_levels(255.0)))
+}
+
+/// We do not trace them.
+fn contours(image: Mat, arguments: &Arguments) -> Evaluated {
+    const FOR_BYTES: [i64; 3] = [0, 1, 3];
+    if image.channels() > 1 && FOR_BYTES.contains(&arguments.get("mode")?) {
+        return Err(raise(
+            "cv2.error",
+            Cause::Channels,
+            "…Modes other than RETR_FLOODFILL and RETR_CCOMP support only CV_8UC1 images…",
+        ));
+    }
+    Err(Stop::Unknown("the contours that cv2.findContours finds".into()))
+}
+
+fn inpaint(image: Mat, arguments: &Arguments) -> Evaluated {
+    let mask = Mat::present("inpaint", "inpaintMask", arguments.value("inpaintMask"))?;
+    match (image.dtype(), image.channels(), mask.dtype(), mask.channels()) {
+        (DType::U8, 1 | 3, DType::U8, 1) if mask.size() == image.size() => {
+            Ok(image.with_contents(Contents::Opaque).into())
+        }
+        _ => Err(unmodelled("inpaint", "anything but bytes with a mask of their size")),
+    }
 }
 
 fn distances(image: Mat, _: &Arguments) -> Evaluated {

@@ -244,6 +244,9 @@ fn warp(
     arguments: &Arguments,
 ) -> Evaluated {
     let (filter, border) = (warp_filter(image, flags)?, border(arguments.get("borderMode")?)?);
+    if flags & INTERPOLATION_BITS >= LINEAR_EXACT {
+        return Err(Stop::Unknown(format!("a warp of OpenCV's with the flags {flags}")));
+    }
     let fill = fill(image, arguments, "borderValue")?;
     let warped = image.edit(|canvas| match inverse.filter(|_| flags & INTERPOLATION_BITS <= LINEAR) {
         Some([a, b, c, d, e, f]) => canvas.project(size, filter, border, &fill, |y, x| {

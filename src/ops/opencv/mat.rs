@@ -43,7 +43,8 @@ impl Mat {
         let shape = match *array.shape {
             [columns] => [1, columns, 1],
             [rows, columns] => [rows, columns, 1],
-            [rows, columns, channels @ ..=MOST_CHANNELS] => [rows, columns, channels],
+            [rows, columns, channels @ 1..=MOST_CHANNELS] => [rows, columns, channels],
+            [0, _, 0] | [_, 0, 0] => return Err(unmodelled(function, "an empty image")),
             [_, _, channels] => {
                 let count = format!("({channels}, must be in [1, {MOST_CHANNELS}])");
                 return refuse(

@@ -71,6 +71,9 @@ fn bound(call: &Call, signature: &'static str) -> Evaluated<Arguments> {
         |name: &str| ["dst", "hint"].contains(&name) && parameters(signature).all(|own| own.name != name);
     let kwargs = call.kwargs.iter().filter(|entry| !is_spare(&entry.0)).cloned().collect();
     let mut arguments = Arguments::of(&Call { kwargs, ..call.clone() }, signature)?;
+    if matches!(arguments.value("dtype"), Value::Bool(_)) {
+        return Err(Stop::Unknown(format!("{} with a flag for dtype", call.name)));
+    }
     for parameter in parameters(signature) {
         if let Some(default) = parameter.default().filter(|_| !arguments.has(parameter.name)) {
             arguments.set(parameter.name, default);

@@ -2,7 +2,7 @@
 
 use super::convert;
 use super::geometry::edit;
-use crate::ops::imaging::{Amounts, Canvas, FromValue, map_levels, raise};
+use crate::ops::imaging::{Amounts, Canvas, FromValue, holds, map_levels, raise};
 use crate::value::{Cause, DType, Evaluated, Mode, PilImage, Stop, Value};
 
 pub fn repainted(image: &PilImage) -> PilImage {
@@ -132,7 +132,10 @@ pub fn ink(mode: Mode, colour: &Value) -> Evaluated<Vec<f64>> {
     };
     match (mode.bands(), bands.as_slice()) {
         (1, [_]) => Ok(bands),
-        (1, [_, _, _] | [_, _, _, _]) if mode == Mode::P => Ok(Vec::new()),
+        (1, [_, _, _] | [_, _, _, _]) if mode == Mode::P => match holds(DType::U8, &bands) {
+            true => Ok(Vec::new()),
+            false => Err(Stop::Unknown("a palette's colour that is not bytes".into())),
+        },
         (1, _) if mode == Mode::F => refuse("must be real number, not tuple"),
         (1, _) => refuse("color must be int or single-element tuple"),
         // One number packs the bands, a byte each.

@@ -73,7 +73,7 @@ fn merge(arguments: &Arguments) -> Evaluated {
     if bands.len() != usize::from(mode.bands()) {
         return Err(refuse("wrong number of bands"));
     }
-    if bands[0].mode.bands() > 1 {
+    if bands[0].mode.bands() > 1 || bands[0].mode.dtype().bits() > 8 {
         return Err(wrong_mode());
     }
     for band in &bands[1..] {
@@ -161,7 +161,11 @@ fn paste(target: &PilImage, arguments: &Arguments) -> Evaluated {
         {
             None
         }
-        colour => return paste_colour(target, &ink(target.mode, colour)?),
+        colour if mask.is_some() => return paste_colour(target, &ink(target.mode, colour)?),
+        colour => {
+            arguments.get::<[i64; 4]>("box")?;
+            return paste_colour(target, &ink(target.mode, colour)?);
+        }
     };
     let source = source.ok_or_else(|| refuse("cannot determine region size; use 4-item box"))?;
     let corners = if is_mask_second { None } else { arguments.get::<Option<Vec<i64>>>("box")? };

@@ -3,7 +3,7 @@
 use super::colour::{self, Enhancer, ink, inked, repainted, wrong_mode};
 use super::geometry::{self, Rotation, edit};
 use super::{Method, convert};
-use crate::ops::imaging::{Amounts, Arguments, Filter, Rect, Turn, map_levels, raise, round};
+use crate::ops::imaging::{Amounts, Arguments, Canvas, Filter, Rect, Turn, map_levels, raise, round};
 use crate::value::{Cause, Contents, DType, Evaluated, Marks, Mode, PilImage, Stop, Value};
 
 pub const METHODS: &[(&str, &str, Method)] = &[
@@ -21,6 +21,7 @@ pub const METHODS: &[(&str, &str, Method)] = &[
     ("putpalette", "image", put_palette),
     ("filtered", "image, family", filter),
     ("enhance", "image, factor, enhancer", enhance),
+    ("drawable", "image", |_, _| Ok(Value::None)),
     ("draw", "image, colours", draw),
     ("repaint", "image", |image, _| Ok(Value::Pil(repainted(image)))),
     ("reopened", "image, format", |image, arguments| {
@@ -49,6 +50,9 @@ fn convert_mode(image: &PilImage, arguments: &Arguments) -> Evaluated {
             None => return Err(raise("ValueError", Cause::BadArgument, "image has wrong mode")),
         },
     };
+    if mode == Mode::P && arguments.get::<bool>("palette")? {
+        return quantize(image, arguments);
+    }
     let converted = convert(image, mode)?;
     let is_plain =
         !arguments.has("matrix") && !arguments.has("dither") && !arguments.get::<bool>("palette")?;
@@ -78,6 +82,18 @@ pub fn resampling(arguments: &Arguments, name: &'static str) -> Evaluated<Filter
 }
 
 fn resize(image: &PilImage, arguments: &Arguments) -> Evaluated {
+    // A text may stand for a member of torchvision's enum, which prints otherwise.
+    let stray = match arguments.value("resample") {
+        Value::Int(code) => Filter::from_pillow(*code).is_none().then(|| code.to_string()),
+        other => matches!(other, Value::Str(_)).then(|| "…".to_owned()),
+    };
+    if let Some(stray) = stray {
+        return Err(raise(
+            "ValueError",
+            Cause::BadArgument,
+            format!("Unknown resampling filter ({stray}). Use …"),
+        ));
+    }
     let [width, height] = size(arguments)?;
     let source = match arguments.get::<Option<[f64; 4]>>("box")? {
         Some([left, top, ..]) if left < 0.0 || top < 0.0 => {
@@ -151,8 +167,10 @@ pub fn rotation(arguments: &Arguments) -> Evaluated<Rotation> {
 }
 
 fn rotate(image: &PilImage, arguments: &Arguments) -> Evaluated {
-    let fill = ink(image.mode, arguments.value("fillcolor"))?;
-    let rotated = geometry::rotate(image, rotation(arguments)?, resampling(arguments, "resample")?, &fill)?;
+    let rotation = rotation(arguments)?;
+    let is_filled = arguments.has("translate") || rotation.shortcut(Canvas::of_pil(image)).is_none();
+    let fill = if is_filled { ink(image.mode, arguments.value("fillcolor"))? } else { vec![0.0] };
+    let rotated = geometry::rotate(image, rotation, resampling(arguments, "resample")?, &fill)?;
     Ok(inked(rotated, if arguments.has("translate") { &[] } else { &fill }))
 }
 

@@ -40,13 +40,24 @@ fn dispatch(call: &Call) -> Evaluated {
         .find(|entry| entry.0.split_whitespace().any(|each| each == name))
         .ok_or_else(|| call.unmodelled())?;
     let arguments = match name {
-        // Scripts take it for NumPy's.
-        "transpose" => Arguments::bind("Image.transpose", signature, &call.args, &call.kwargs)?,
+        // Scripts take them for NumPy's and torchvision's.
+        "transpose" | "crop" => {
+            Arguments::bind(&format!("Image.{name}"), signature, &call.args, &call.kwargs)?
+        }
         _ => Arguments::of(call, signature)?,
     };
     match (name, arguments.value("image")) {
         (_, Value::Pil(_)) | ("ImageOps.exif_transpose", _) => {}
         ("ImageOps.grayscale", other) => return Err(no_attribute(other, "convert")),
+        ("drawable", other) => return Err(no_attribute(other, "_ensure_mutable")),
+        ("enhance", other) => {
+            let first_read = match arguments.get::<String>("enhancer")?.as_str() {
+                "Color" => "getbands",
+                "Sharpness" => "filter",
+                _ => "mode",
+            };
+            return Err(no_attribute(other, first_read));
+        }
         (_, other) if name.starts_with("ImageOps.") => {
             return Err(Stop::Unknown(format!("{name} of a {}", other.type_name())));
         }

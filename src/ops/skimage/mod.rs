@@ -103,6 +103,9 @@ fn recoloured(image: &Array, takes: u64, gives: Option<u64>) -> Evaluated<Array>
         let message = format!("the input array must have size {takes} along `channel_axis`, got {shape}");
         return Err(raise("ValueError", Cause::Channels, message));
     }
+    if image.dtype == DType::Bool {
+        return Err(Stop::Unknown("scikit-image's colour spaces of booleans".into()));
+    }
     result.shape.extend(gives);
     result.marks = if takes == 4 { result.marks - Marks::TRANSPARENT } else { without_alpha(result.marks) };
     Ok(result)

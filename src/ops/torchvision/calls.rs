@@ -121,7 +121,12 @@ fn crop_freedom(call: &Call) -> Evaluated {
 
 /// The crop that covers this share of the image.
 fn resized_crop(call: &Call) -> Evaluated {
-    let arguments = Arguments::of(call, "img, share")?;
+    let arguments = Arguments::of(call, "img, share, scale, ratio")?;
+    let ([least_share, _], [least_ratio, _]) =
+        (options::range(&arguments, "scale")?, options::range(&arguments, "ratio")?);
+    if least_share < 0.0 || least_ratio <= 0.0 {
+        return Err(call.unmodelled());
+    }
     let size = Image::new(arguments.value("img"), Version::V1, Refusal::Unexpected)?.size();
     let rect = typical_crop(size, arguments.get("share")?, None);
     Ok(integers(&[rect.top, rect.left, rect.height, rect.width]))

@@ -34,6 +34,10 @@ pub fn adjust(image: Image, version: Version, adjustment: Adjustment) -> Evaluat
         Adjustment::Hue | Adjustment::Enhance(Enhancer::Colour) if image.channels() == 1 => {
             Ok(image.unchanged())
         }
+        // These work in floats, which the widest integers cannot come back from.
+        Adjustment::Hue | Adjustment::Gamma if matches!(tensor.dtype, DType::I32 | DType::I64) => {
+            Err(conversion::unsafe_cast(version, DType::F32, tensor.dtype))
+        }
         _ => Ok(image.edit(version, Canvas::repainted)),
     }
 }
@@ -109,11 +113,6 @@ fn check_v1(tensor: &Array, channels: i64, adjustment: Adjustment) -> Evaluated<
             if threshold > conversion::max_value(tensor.dtype) =>
         {
             Err(raise("TypeError", Cause::WrongDType, "Threshold should be less than bound of img."))
-        }
-        Adjustment::Gamma if matches!(tensor.dtype, DType::I32 | DType::I64) => {
-            let dtype = tensor.dtype.name();
-            let message = format!("The cast from torch.float32 to torch.{dtype} cannot be performed safely.");
-            Err(raise("RuntimeError", Cause::WrongDType, message))
         }
         Adjustment::Enhance(Enhancer::Contrast) if dimensions == 2 => {
             let message = "Dimension out of range (expected to be in range of [-2, 1], but got -3)";

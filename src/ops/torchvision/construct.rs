@@ -193,6 +193,9 @@ pub fn resize_target(arguments: &Arguments, version: Version) -> Result<Target, 
     let sides = Vec::<i64>::from_value(size);
     match (sides.as_deref(), version, size) {
         (Some([side]), Version::V2, Value::Array(_)) => Err(wrong_size(&side.to_string())),
+        (_, Version::V2, Value::Array(_)) if !arguments.has("img") => {
+            Err(Invalid::expected("size", "a number, a list or a tuple"))
+        }
         (_, Version::V1, Value::Float(_) | Value::None | Value::Array(_)) => {
             let message = format!("Size should be int or sequence. Got <class '{}'>", size.class_name());
             Err(Invalid::raises("size", "TypeError", message))

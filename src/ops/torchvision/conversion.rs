@@ -180,6 +180,13 @@ pub fn max_value(dtype: DType) -> f64 {
     }
 }
 
+pub fn unsafe_cast(version: Version, from: DType, to: DType) -> Stop {
+    let noun = if version == Version::V1 { "cast" } else { "conversion" };
+    let (from, to) = (from.name(), to.name());
+    let message = format!("The {noun} from torch.{from} to torch.{to} cannot be performed safely.");
+    raise("RuntimeError", Cause::WrongDType, message)
+}
+
 pub fn no_value_bits(dtype: DType) -> Stop {
     let message =
         format!("Number of value bits is only defined for integer dtypes, but got torch.{}.", dtype.name());
@@ -227,11 +234,7 @@ pub fn cast(value: &Value, version: Version, cast: Cast) -> Evaluated {
         (false, true) => scaled(tensor, to, max_value(from)),
         (true, false) => {
             if matches!((from, to), (DType::F32, DType::I32 | DType::I64) | (DType::F64, DType::I64)) {
-                let noun = if version == Version::V1 { "cast" } else { "conversion" };
-                let (from, to) = (from.name(), to.name());
-                let message =
-                    format!("The {noun} from torch.{from} to torch.{to} cannot be performed safely.");
-                return Err(raise("RuntimeError", Cause::WrongDType, message));
+                return Err(unsafe_cast(version, from, to));
             }
             let widened = mapped(tensor, to, |level| (level * (max_value(to) + 0.999)).trunc());
             Array { marks: widened.marks - Marks::SCALED, ..widened }

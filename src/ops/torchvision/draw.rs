@@ -9,7 +9,7 @@ use super::sample::{class_of, first_size};
 use super::step::Step;
 use crate::ops::imaging::{Border, Padding, Rect, no_attribute, raise, round, spread};
 use crate::ops::pil::geometry::Rotation;
-use crate::value::{Array, ArrayClass, Cause, DType, Evaluated, Value};
+use crate::value::{Array, ArrayClass, Cause, DType, Evaluated, Stop, Value};
 
 /// One way that a call can go.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +103,13 @@ impl Step {
             | Draw::Jitter(plans)
             | Draw::Augment { plans, .. }
             | Draw::AugMix { plans, .. } => plans.clone(),
-            Draw::Measured(plans) => self.size_of(input).map(|_| plans.clone())?,
+            Draw::Measured(plans) => match self.size_of(input)? {
+                // Its corners lie on one line.
+                (1, _) | (_, 1) if self.class == "RandomPerspective" => {
+                    return Err(Stop::Unknown("RandomPerspective of a single row or column".into()));
+                }
+                _ => plans.clone(),
+            },
             Draw::Counted(plans) => self.channels_of(input).map(|_| plans.clone())?,
             Draw::Grayscale => Plan::certain(vec![Kernel::Grayscale(self.channels_of(input)?)]),
             Draw::Elastic { sigmas, kernel } => {

@@ -114,7 +114,42 @@ pub fn evaluate(name: &str, version: Version, call: &Call) -> Evaluated {
         (Version::V2, ..) => check_registered(name, &kernels[0], input)?,
         _ => {}
     }
-    kernels.iter().try_fold(input.clone(), |value, kernel| kernel.apply(version, &value))
+    let output = kernels.iter().try_fold(input.clone(), |value, kernel| kernel.apply(version, &value))?;
+    match Image::new(input, version, Refusal::Unexpected) {
+        Ok(image) if !fits(name, image, &arguments) => {
+            Err(Stop::Unknown(format!("{name} with these arguments")))
+        }
+        _ => Ok(output),
+    }
+}
+
+/// Whether the arguments that a kernel does not need agree with the image.
+fn fits(name: &str, image: Image, arguments: &Arguments) -> bool {
+    let (height, width) = image.size();
+    let count = |field| arguments.get::<Amounts>(field).map_or(0, |amounts| amounts.0.len() as i64);
+    match (name, arguments.value("displacement"), arguments.value("v")) {
+        (_, Value::Array(shifts), _) => shifts.shape[1..3] == [height as u64, width as u64],
+        ("permute_channels", ..) => count("permutation") == image.channels(),
+        ("gaussian_blur", ..) => count("sigma") <= 2,
+        ("erase", _, Value::Array(paint)) => {
+            let side = |field| arguments.get::<i64>(field).ok();
+            let patch = [side("w"), side("h"), Some(image.channels())];
+            paint
+                .shape
+                .iter()
+                .rev()
+                .zip(patch)
+                .all(|(&len, side)| len == 1 || side.is_none_or(|side| side == len as i64))
+        }
+        _ => true,
+    }
+}
+
+fn has_corners(arguments: &Arguments) -> bool {
+    let count =
+        |field| arguments.get::<Option<Amounts>>(field).ok().map(|given| given.map(|given| given.0.len()));
+    let counts = ["startpoints", "endpoints", "coefficients"].map(count);
+    matches!(counts, [Some(Some(8)), Some(Some(8)), Some(None)] | [Some(None), Some(None), Some(Some(8))])
 }
 
 fn measure(name: &str, image: Image) -> Evaluated {
@@ -186,6 +221,12 @@ fn kernels(name: &str, version: Version, arguments: &Arguments) -> Result<Vec<Ke
     };
     let resize = || -> Result<Kernel, Invalid> {
         super::options::check_whole(arguments, "size")?;
+        if let (Version::V1, size @ Value::Array(Array { class: ArrayClass::NumpyScalar, .. })) =
+            (version, arguments.value("size"))
+        {
+            let message = format!("object of type '{}' has no len()", size.class_name());
+            return Err(Invalid::raises("size", "TypeError", message));
+        }
         let target = match *arguments.get::<Option<Vec<i64>>>("size")?.unwrap_or_default() {
             [height, width] if !arguments.has("max_size") => Target::exact(height, width),
             _ => construct::resize_target(arguments, Version::V2)?,
@@ -210,6 +251,12 @@ fn kernels(name: &str, version: Version, arguments: &Arguments) -> Result<Vec<Ke
         "hflip" | "horizontal_flip" => Kernel::Flip(Turn::LeftRight),
         "vflip" | "vertical_flip" => Kernel::Flip(Turn::TopBottom),
         "rotate" => Kernel::Rotate(rotation(arguments)?, interpolation()?, fill()?),
+        "affine" if arguments.get::<Amounts>("angle")?.0.len() != 1 => {
+            return Err(Invalid::expected("angle", "a number").into());
+        }
+        "perspective" if !has_corners(arguments) => {
+            return Err(Invalid::expected("startpoints", "four points, or else coefficients").into());
+        }
         "affine" | "perspective" => Kernel::Warp(None, interpolation()?, fill()?),
         "elastic" | "elastic_transform" => match arguments.value("displacement") {
             Value::Array(shifts) if matches!(shifts.shape[..], [1, _, _, 2]) => {

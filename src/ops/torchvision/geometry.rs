@@ -4,7 +4,7 @@ use super::Version;
 use super::image::{Image, check_has_channels};
 use super::options::{Fill, Interpolation, Size};
 use crate::ops::array;
-use crate::ops::imaging::{Affine, Border, Filter, Padding, Rect, joined, raise, round};
+use crate::ops::imaging::{Affine, Border, Filter, Padding, Rect, holds, joined, raise, round};
 use crate::ops::pil::{self, geometry::Rotation};
 use crate::value::{Array, Cause, Evaluated, Mode, PilImage, Stop, Value};
 
@@ -177,6 +177,9 @@ pub fn pad(image: Image, version: Version, padding: Padding, border: Border, fil
             let fill = if image.is_mask(version) { fill.for_mask() } else { fill };
             check_tensor_fill(image, version, padding, border, fill)?;
             check_tensor_border(tensor, version, padding, border)?;
+            if border == Border::Constant && !holds(tensor.dtype, &fill.values) {
+                return Err(Stop::Unknown("padding with a fill that the dtype cannot hold".into()));
+            }
             Ok(image.edit(version, |canvas| canvas.pad(padding, border, &fill.values)))
         }
     }

@@ -77,8 +77,11 @@ fn make_grid(arguments: &Arguments) -> Evaluated {
         _ => return Err(Stop::Unknown(format!("make_grid of {} dimensions", tensor.shape.len()))),
     };
     let channels = if channels == 1 { 3 } else { channels };
-    let (columns, padding) =
-        (arguments.get::<i64>("nrow")?.max(1) as u64, arguments.get::<i64>("padding")?.max(0) as u64);
+    let (columns @ 1.., padding @ 0..) = (arguments.get::<i64>("nrow")?, arguments.get::<i64>("padding")?)
+    else {
+        return Err(Stop::Unknown("make_grid with these arguments".into()));
+    };
+    let (columns, padding) = (columns as u64, padding as u64);
     let extent = |cells: u64, side: u64| if count == 1 { side } else { cells * (side + padding) + padding };
     let shape = [channels, extent(count.div_ceil(columns), height), extent(columns.min(count), width)];
     Ok(Value::Array(Array::tensor(tensor.dtype, &shape)))

@@ -9,6 +9,9 @@ const DETACHING: [&str; 8] =
     ["Tensor", "empty_like", "full_like", "ones_like", "rand_like", "randn_like", "tensor", "zeros_like"];
 const JOINING: [&str; 9] =
     ["array", "as_tensor", "asarray", "column_stack", "dstack", "hstack", "stack", "tensor", "vstack"];
+/// Their gradients are worked out from their results, which therefore must not change.
+const SAVING_RESULTS: [&str; 9] =
+    ["exp", "expm1", "log_softmax", "relu", "rsqrt", "sigmoid", "softmax", "sqrt", "tanh"];
 /// torchvision's transforms that move pixels by a random draw.
 const RANDOM_MOVES: [&str; 7] = [
     "RandomAffine",
@@ -32,6 +35,7 @@ pub struct Role {
     /// It makes one array of many, which must agree in shape.
     joins: bool,
     moves_at_random: bool,
+    saves_result: bool,
 }
 
 impl Role {
@@ -47,6 +51,7 @@ impl Role {
             joins: matches!(library, "torch" | "numpy") && JOINING.contains(&name),
             moves_at_random: matches!(library, "torchvision.v1" | "torchvision.v2")
                 && RANDOM_MOVES.contains(&name),
+            saves_result: library == "torch" && SAVING_RESULTS.contains(&name),
         }
     }
 }

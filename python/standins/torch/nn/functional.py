@@ -25,6 +25,8 @@ def _loss(name: str) -> Callable[..., Any]:
     def forward(*args: Any, **kwargs: Any) -> Any:
         target = args[1] if len(args) > 1 else kwargs.get("target")
         info = target._info if isinstance(target, bridge.Tracked) else None
+        if name == "cross_entropy" and getattr(kwargs.get("weight"), "requires_grad", False) is True:
+            bridge.unchecked("class weights that require grad")
         # Without a reduction, the script may yet mask them out.
         is_summed = kwargs.get("reduction") != "none"
         if (

@@ -12,7 +12,6 @@ from .._tensor import Tensor
 
 _RANDOM = "uniform normal trunc_normal orthogonal sparse"
 _BY_FAN = "xavier_uniform xavier_normal kaiming_uniform kaiming_normal"
-_NONLINEARITIES = ("linear", "conv1d", "conv2d", "conv3d", "sigmoid", "tanh", "relu", "leaky_relu", "selu")
 _FIXED = "constant ones zeros eye dirac"
 
 
@@ -34,7 +33,7 @@ def _fill_by_fan(tensor: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
-    check("init.calculate_gain", (nonlinearity, param), {}, reads=nonlinearity in _NONLINEARITIES)
+    check("init.calculate_gain", (nonlinearity, param), {})
     if nonlinearity == "leaky_relu":
         return math.sqrt(2 / (1 + (0.01 if param is None else param) ** 2))
     return {"tanh": 5 / 3, "relu": math.sqrt(2), "selu": 0.75}.get(nonlinearity, 1)
@@ -51,11 +50,9 @@ def _calculate_fan_in_and_fan_out(tensor: Any) -> tuple[Any, Any]:
 
 def _initialiser(name: str, fill: Any) -> Any:
     """A library's own calls go unchecked, as a model has thousands."""
-    users = checked(f"init.{name}_", fill, reads=name not in ("dirac", "xavier_uniform", "xavier_normal"))
+    users = checked(f"init.{name}_", fill, reads=name == "constant")
 
     def initialise(tensor: Any, *args: Any, **kwargs: Any) -> Any:
-        if name in ("eye", "sparse") and isinstance(tensor, Tensor) and tensor.ndim != 2:
-            raise ValueError("Only tensors with 2 dimensions are supported")
         return (fill if notes.called_by_library() else users)(tensor, *args, **kwargs)
 
     return initialise

@@ -22,7 +22,7 @@ def _crop(img: Any, output_size: Any) -> Any:
 def _resized_crop(img: Any, scale: Range, ratio: Range) -> Any:
     # Few distinct shares keep the core's answers reusable from one sample to the next.
     share = (scale[0], (scale[0] + scale[1]) / 2, scale[1])[draws.pick(3)]
-    return bridge.call("torchvision.v1.RandomResizedCrop.get_params", img, share)
+    return bridge.call("torchvision.v1.RandomResizedCrop.get_params", img, share, scale, ratio)
 
 
 def _erasure(img: Any, scale: Range, ratio: Range, value: Any = None) -> Any:

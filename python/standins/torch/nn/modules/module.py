@@ -15,7 +15,7 @@ from batchlens.bridge.values import FROM_MODEL, Origin
 from batchlens.machine.patches import around
 
 from ..._tensor import Tensor
-from ..._types import DTYPES, dtype
+from ..._types import DTYPES, device, dtype
 from ..parameter import Buffer, Parameter
 
 _real = packages.original(__name__, overridden=False)
@@ -136,6 +136,8 @@ class Module(_RealModule):
         self._parameters[name] = param
 
     def register_buffer(self, name: str, tensor: Any, persistent: bool = True) -> None:
+        if type(tensor) in (int, float, list, tuple):
+            _real.Module.register_buffer(self, name, tensor)
         vars(self).pop(name, None)
         self._buffers[name] = tensor
         if not persistent:
@@ -228,7 +230,9 @@ class Module(_RealModule):
         return self
 
     def to(self, *args: Any, **kwargs: Any) -> Self:
-        wanted = (getattr(given, "dtype", given) for given in (*args, kwargs.get("dtype")))
+        wanted = (
+            device(x) if type(x) is str else getattr(x, "dtype", x) for x in (*args, kwargs.get("dtype"))
+        )
         for target in (each for each in wanted if isinstance(each, dtype)):
             Module._revision += 1
             for tensor in (*self.parameters(), *self.buffers()):
