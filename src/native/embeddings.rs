@@ -6,6 +6,7 @@ use super::system::{name_of, path_of};
 use super::worker::{self, Watch};
 use batchlens::embedding::{CONFIG_FILE, Model, WEIGHTS_FILE};
 use batchlens::session::{Failure, Phase, Result};
+use pyo3::exceptions::PyImportError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use std::path::PathBuf;
@@ -16,22 +17,39 @@ pub struct Embedder {
     run: Py<PyAny>,
 }
 
-fn in_python<T>(work: impl FnOnce(Python) -> PyResult<T>) -> Result<T> {
-    let failure = |py: Python, error: PyErr| match error.is_instance_of::<worker::InputError>(py) {
-        true => Failure::Input(error.value(py).to_string()),
-        false => Failure::ours(error),
+const MODULE: &str = "batchlens.embeddings";
+
+/// `refusal` words an exception of the library's.
+fn in_python<T>(
+    refusal: impl FnOnce(String) -> String,
+    work: impl FnOnce(Python) -> PyResult<T>,
+) -> Result<T> {
+    let failure = |py: Python, error: PyErr| {
+        let why = error.value(py).to_string();
+        Failure::Input(match error.is_instance_of::<PyImportError>(py) {
+            true => format!("{why}. Embeddings need: pip install \"batchlens[embeddings]\""),
+            false => refusal(why),
+        })
     };
     Python::try_attach(|py| work(py).map_err(|error| failure(py, error))).unwrap_or(Err(Failure::Interrupted))
+}
+
+fn cannot_run(why: String) -> String {
+    format!("The model cannot be run. Its weights may not fit its config. {why}")
+}
+
+fn folder_of(name: &str) -> Result<PathBuf> {
+    let Some(repository) = name.strip_prefix("hf:") else { return Ok(path_of(name)) };
+    in_python(
+        |why| format!("{name} could not be fetched ({why})."),
+        |py| py.import(MODULE)?.call_method1("fetch", (repository, [CONFIG_FILE, WEIGHTS_FILE]))?.extract(),
+    )
 }
 
 impl Embedder {
     /// `name` is a folder, or `hf:OWNER/NAME`.
     pub fn start(name: &str) -> Result<Self> {
-        const MODULE: &str = "batchlens.embeddings";
-        let files = [CONFIG_FILE, WEIGHTS_FILE];
-        let folder: PathBuf = in_python(|py| {
-            py.import(MODULE)?.call_method1("folder_of", (path_of(name).into_os_string(), files))?.extract()
-        })?;
+        let folder = folder_of(name)?;
         let read = |file: &str| {
             std::fs::read(folder.join(file)).map_err(|error| {
                 Failure::cannot("read the model's", &name_of(folder.join(file)), &super::system::code(error))
@@ -39,7 +57,7 @@ impl Embedder {
         };
         let (config, weights) = (read(CONFIG_FILE)?, read(WEIGHTS_FILE)?);
         let model = Model::read(&config, &weights, weights.len() as u64)?;
-        let run = in_python(|py| {
+        let run = in_python(cannot_run, |py| {
             let args = (PyBytes::new(py, &model.onnx), WEIGHTS_FILE, PyBytes::new(py, &weights));
             Ok(py.import(MODULE)?.call_method1("start", args)?.unbind())
         })?;
@@ -57,7 +75,7 @@ impl Embedder {
             watch.check()?;
             let bytes = engine.place(&path).and_then(|place| opener.read(&place).ok());
             if let Some(pixels) = bytes.and_then(|bytes| worker::guarded(|| framing.input(&bytes)).ok()?) {
-                let vector: Vec<f32> = in_python(|py| {
+                let vector: Vec<f32> = in_python(cannot_run, |py| {
                     self.run.bind(py).call1((PyBytes::new(py, &pixels), framing.side))?.extract()
                 })?;
                 engine.session.audit.add_embedding(&path, &vector);
