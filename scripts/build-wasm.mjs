@@ -38,23 +38,26 @@ if (!existsSync(RECEIPT) || readFileSync(RECEIPT, "utf8") !== receipt) {
   writeFileSync(RECEIPT, receipt);
 }
 
-buildCodecs();
+["avif", "jpeg2000"].forEach(buildCodec);
 
-/** They are always optimised, since they are built only once. */
-function buildCodecs() {
+/**
+ * They are always optimised, since they are built only once.
+ * @param {string} name
+ */
+function buildCodec(name) {
   run("cargo", [
-    "build",
+    "rustc",
     ...(process.stderr.isTTY ? [] : ["--quiet"]),
     "--manifest-path=codecs/Cargo.toml",
+    `--package=batchlens-${name}`,
+    "--crate-type=cdylib",
     `--target-dir=${target}/codecs`,
     `--target=${WASM_TARGET}`,
     "--release",
     // Cargo also links openjp2 by itself, where the allocator that it calls is missing.
     `--config=target.${WASM_TARGET}.rustflags=["-Clink-arg=--allow-undefined"]`,
   ]);
-  for (const name of ["av1", "jpeg2000"]) {
-    copyFileSync(`${target}/codecs/${WASM_TARGET}/release/batchlens_${name}.wasm`, `${OUT}/${name}.wasm`);
-  }
+  copyFileSync(`${target}/codecs/${WASM_TARGET}/release/batchlens_${name}.wasm`, `${OUT}/${name}.wasm`);
 }
 
 /** @param {string} name */

@@ -17,16 +17,14 @@ const { values } = parseArgs({ options: { dev: flag, "no-wasm": flag, "no-page":
 
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
 const PLUGIN_SCRIPTS = {
-  "plugin-av1": "js/plugins/codecs/av1.ts",
-  "plugin-avif": "js/plugins/codecs/avif.ts",
+  "plugin-avif": "js/plugins/codecs/module.ts",
   "plugin-heic": "js/plugins/codecs/heic.ts",
-  "plugin-jpeg2000": "js/plugins/codecs/jpeg2000.ts",
+  "plugin-jpeg2000": "js/plugins/codecs/module.ts",
   "plugin-parquet": "js/plugins/parquet/plugin.ts",
   "plugin-unpack": "js/plugins/unpack.ts",
 };
 const PLUGIN_WASM = {
-  av1: "js/generated/av1.wasm",
-  avif: "node_modules/@jsquash/avif/codec/dec/avif_dec.wasm",
+  avif: "js/generated/avif.wasm",
   jpeg2000: "js/generated/jpeg2000.wasm",
   tools: "js/generated/tools_bg.wasm",
   unpack: "js/generated/unpack_bg.wasm",

@@ -1,42 +1,34 @@
 //! JPEG 2000 through openjp2, a port of the OpenJPEG that Pillow and OpenCV use.
-//!
-//! An instance serves one file, so its input and output are never freed.
 
+#[cfg(target_arch = "wasm32")]
 mod heap;
 mod stream;
 
+use batchlens_codec::{Decoded, Failure, Pixels};
 use openjp2::openjpeg::opj_dparameters_t;
 use openjp2::{CODEC_FORMAT, Codec, J2K_CODESTREAM_MAGIC, OPJ_COLOR_SPACE, opj_image};
+use std::io::Cursor;
 
-/// Interleaved samples. Gray of over eight bits takes two bytes each, little-endian.
-#[repr(C)]
-pub struct Pixels {
-    width: u32,
-    height: u32,
-    channels: u32,
-    data: *const u8,
-    length: usize,
+#[cfg(target_arch = "wasm32")]
+#[unsafe(export_name = "decode")]
+extern "C" fn decode_input() -> Box<batchlens_codec::wasm::Answer> {
+    batchlens_codec::wasm::answer(decode)
 }
 
-#[unsafe(no_mangle)]
-pub extern "C" fn reserve(length: usize) -> *mut u8 {
-    vec![0; length].leak().as_mut_ptr()
+pub fn decode(file: &[u8]) -> Decoded {
+    read(file).ok_or(Failure::Refused)
 }
 
-/// Null for a file that OpenJPEG refuses.
-///
-/// # Safety
-/// `file` and `length` are those of a call to `reserve`.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn decode(file: *const u8, length: usize) -> Option<Box<Pixels>> {
-    let bytes = unsafe { std::slice::from_raw_parts(file, length) };
+fn read(bytes: &[u8]) -> Option<Pixels> {
     let is_bare = bytes.starts_with(J2K_CODESTREAM_MAGIC);
     let format = if is_bare { CODEC_FORMAT::OPJ_CODEC_J2K } else { CODEC_FORMAT::OPJ_CODEC_JP2 };
-    let (mut codec, mut stream) = (Codec::new_decoder(format)?, stream::of(bytes));
+    let mut input = Cursor::new(bytes);
+    // SAFETY: the stream is dropped before its input.
+    let (mut codec, mut stream) = (Codec::new_decoder(format)?, unsafe { stream::of(&raw mut input) });
     codec.setup_decoder(&mut opj_dparameters_t::default());
     let mut image = codec.read_header(&mut stream)?;
     let is_sound = codec.decode(&mut stream, &mut image) != 0 && codec.end_decompress(&mut stream) != 0;
-    is_sound.then(|| interleave(&image).map(Box::new))?
+    is_sound.then(|| interleave(&image))?
 }
 
 /// Every component is stretched to the first one's size, and shifted to fill its bytes, as Pillow does.
@@ -64,14 +56,7 @@ fn interleave(image: &opj_image) -> Option<Pixels> {
     if channels >= 3 && image.color_space == OPJ_COLOR_SPACE::OPJ_CLRSPC_SYCC {
         data.chunks_exact_mut(channels).for_each(ycc_to_rgb);
     }
-    let data = data.leak();
-    Some(Pixels {
-        width: first.w,
-        height: first.h,
-        channels: channels as u32,
-        data: data.as_ptr(),
-        length: data.len(),
-    })
+    Some(Pixels { width: first.w, height: first.h, channels: channels as u32, data })
 }
 
 fn scaled(place: usize, to: u32, from: u32) -> usize {

@@ -8,14 +8,16 @@ use openjp2::openjpeg::{
 use std::ffi::c_void;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 
-type Input = Cursor<&'static [u8]>;
+type Input<'a> = Cursor<&'a [u8]>;
 
-pub fn of(bytes: &'static [u8]) -> Stream {
+/// # Safety
+/// `input` outlives the stream.
+pub unsafe fn of(input: *mut Input) -> Stream {
     let mut stream = Stream::new_custom(64 << 10, true);
-    stream.set_stream_length(bytes.len() as u64);
-    let handle = (&raw mut stream).cast();
     unsafe {
-        opj_stream_set_user_data(handle, Box::into_raw(Box::new(Input::new(bytes))).cast(), None);
+        stream.set_stream_length((*input).get_ref().len() as u64);
+        let handle = (&raw mut stream).cast();
+        opj_stream_set_user_data(handle, input.cast(), None);
         opj_stream_set_read_function(handle, Some(read));
         opj_stream_set_skip_function(handle, Some(skip));
         opj_stream_set_seek_function(handle, Some(seek));

@@ -11,10 +11,6 @@ export interface PluginFiles {
 
 // Bundlers find these files by this exact form, so each must be spelt out.
 export const PLUGIN_FILES = {
-  av1: {
-    script: new URL("./plugin-av1.js", import.meta.url).href,
-    wasm: new URL("./plugin-av1.wasm", import.meta.url).href,
-  },
   avif: {
     script: new URL("./plugin-avif.js", import.meta.url).href,
     wasm: new URL("./plugin-avif.wasm", import.meta.url).href,

@@ -2,18 +2,15 @@
 
 import { thread } from "#thread";
 import type * as unpack from "./unpack.ts";
-import type * as av1 from "./codecs/av1.ts";
-import type * as avif from "./codecs/avif.ts";
+import type * as codec from "./codecs/module.ts";
 import type * as heic from "./codecs/heic.ts";
-import type * as jpeg2000 from "./codecs/jpeg2000.ts";
 import type * as parquet from "./parquet/plugin.ts";
 import type { PluginPlaces } from "./files.ts";
 
 export interface Plugins {
-  av1: typeof av1;
-  avif: typeof avif;
+  avif: typeof codec;
   heic: typeof heic;
-  jpeg2000: typeof jpeg2000;
+  jpeg2000: typeof codec;
   parquet: typeof parquet;
   unpack: typeof unpack;
 }

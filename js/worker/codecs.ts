@@ -11,12 +11,8 @@ function plugin<Name extends PluginName>(name: Name): Plugins[Name] | undefined 
   return loadedPlugin(name);
 }
 
-export function decode(name: "avif" | "heic" | "jpeg2000", file: Uint8Array<ArrayBuffer>): Decoded {
-  return plugin(name)?.decode(file) ?? "unsupported";
-}
-
-export function dav1dDecodes(stream: Uint8Array, strict: boolean): boolean | undefined {
-  return plugin("av1")?.decodes(stream, strict);
+export function decode(name: "avif" | "heic" | "jpeg2000", file: Uint8Array, lenient: boolean): Decoded {
+  return plugin(name)?.decode(file, lenient) ?? "unsupported";
 }
 
 /** Runs `work`, and again whenever it lacked a decoder that has since been fetched. */

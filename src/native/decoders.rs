@@ -1,27 +1,24 @@
-//! AVIF, HEIC and JPEG 2000, through the Python libraries that are installed. See `wheel/batchlens/decoders.py`.
+//! The decoders that the wheel lends to the scan: those of `codecs/`, and pillow-heif if it is installed.
 
-use batchlens::scan::Format;
-use batchlens::scan::codecs::{self, Codecs, Decoded, Pixels};
+use super::decoding_process;
+use batchlens::scan::codecs::{self, Decoded, Decoder, Pixels};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
 pub fn lend() {
-    codecs::lend(Codecs { decode, dav1d_decodes: None });
+    codecs::lend(|decoder, file| match decoder {
+        Decoder::Heic => {
+            Python::try_attach(|py| heic(py, file).ok()).flatten().unwrap_or(Decoded::Unsupported)
+        }
+        _ => decoding_process::decode(decoder, file),
+    });
 }
 
-fn decode(format: Format, file: &[u8]) -> Decoded {
-    let decoder = match format {
-        Format::Avif => "avif",
-        Format::Heif => "heic",
-        _ => "jpeg2000",
-    };
-    let ask = |py: Python| -> PyResult<Decoded> {
-        let answer = py.import("batchlens.decoders")?.call_method1(decoder, (PyBytes::new(py, file),))?;
-        let pixels: Option<(u32, u32, u8, PyBackedBytes)> = answer.extract()?;
-        Ok(pixels.map_or(Decoded::Refused, |(width, height, channels, data)| {
-            Decoded::Pixels(Pixels { width, height, channels, data: data.to_vec() })
-        }))
-    };
-    Python::try_attach(|py| ask(py).ok()).flatten().unwrap_or(Decoded::Unsupported)
+fn heic(py: Python, file: &[u8]) -> PyResult<Decoded> {
+    let answer = py.import("batchlens.heic")?.call_method1("decode", (PyBytes::new(py, file),))?;
+    let pixels: Option<(u32, u32, PyBackedBytes)> = answer.extract()?;
+    Ok(pixels.map_or(Decoded::Refused, |(width, height, data)| {
+        Decoded::Pixels(Pixels { width, height, channels: 4, data: data.to_vec() })
+    }))
 }

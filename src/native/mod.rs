@@ -5,6 +5,7 @@ mod archives;
 mod audit;
 mod check;
 mod decoders;
+mod decoding_process;
 mod disk;
 mod embeddings;
 mod engine;
@@ -27,6 +28,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("InputError", module.py().get_type::<worker::InputError>())?;
     module.add_function(wrap_pyfunction!(host::main, module)?)?;
+    module.add_function(wrap_pyfunction!(decoding_process::serve_decoders, module)?)?;
     module.add_class::<check::Check>()?;
     module.add_class::<audit::Audit>()
 }

@@ -3,6 +3,7 @@
 use super::printable;
 use crate::dataset::{FileId, Inventory};
 use crate::loaders::{LoadOptions, Loader, load};
+use crate::scan::Signature;
 use crate::value::{Evaluated, Marks, Stop, Value};
 use serde_json::json;
 
@@ -20,11 +21,22 @@ const REMARKS: [(Marks, &str); 6] = [
 pub fn outcomes(inventory: &Inventory, file: FileId) -> [(Loader, Evaluated); 9] {
     Loader::ALL.map(|loader| {
         let outcome = match inventory.facts(file) {
-            Some(facts) => load(loader, &facts.signature, inventory.extension(file), LoadOptions::default()),
+            Some(facts) => load(loader, &facts.signature, inventory.extension(file), LoadOptions::default())
+                .and_then(|value| require_decoder(value, &facts.signature)),
             None => Err(Stop::Unknown("the file has not been scanned".into())),
         };
         (loader, outcome)
     })
+}
+
+/// A header can show that a file fails, but only its decoder that it loads.
+fn require_decoder(value: Value, signature: &Signature) -> Evaluated {
+    match (&value, signature.picture().filter(|picture| picture.lacks_decoder())) {
+        (Value::Pil(_) | Value::Array(_), Some(picture)) => {
+            Err(Stop::Unknown(format!("there is no decoder for this {} here", picture.format.name())))
+        }
+        _ => Ok(value),
+    }
 }
 
 /// One line of JSON: the path, and an outcome for each loader.

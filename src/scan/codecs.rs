@@ -1,19 +1,26 @@
 //! AVIF, HEIC and JPEG 2000, whose decoders the host lends us. Without them, such a file is known by its header.
 
-use super::{Colour, Damage, Decoding, Format, Picture, Samples, Stored, heif};
+use super::{Colour, Damage, Decoding, Format, Picture, Samples, Stored};
 use std::sync::OnceLock;
 
-/// Whether dav1d takes an AV1 stream, or does so when strict. `None` when it could not be fetched.
-pub type Dav1d = fn(&[u8], bool) -> Option<bool>;
-
-pub struct Codecs {
-    pub decode: fn(Format, &[u8]) -> Decoded,
-    pub dav1d_decodes: Option<Dav1d>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Decoder {
+    /// It refuses data that breaks the standard, as libaom does in OpenCV.
+    Avif,
+    /// It makes a picture of most damaged data, as dav1d does in Pillow.
+    LenientAvif,
+    Heic,
+    Jpeg2000,
 }
+
+pub type Decode = fn(Decoder, &[u8]) -> Decoded;
 
 pub enum Decoded {
     Pixels(Pixels),
+    /// The compressed data is damaged.
     Refused,
+    /// Something else is irregular, which each library takes in its own way.
+    Irregular,
     /// There is no decoder, or the fault may be its own.
     Unsupported,
 }
@@ -26,10 +33,10 @@ pub struct Pixels {
     pub data: Vec<u8>,
 }
 
-static CODECS: OnceLock<Codecs> = OnceLock::new();
+static DECODE: OnceLock<Decode> = OnceLock::new();
 
-pub fn lend(codecs: Codecs) {
-    CODECS.get_or_init(|| codecs);
+pub fn lend(decode: Decode) {
+    DECODE.get_or_init(|| decode);
 }
 
 pub(super) fn is_lent(format: Format) -> bool {
@@ -37,13 +44,22 @@ pub(super) fn is_lent(format: Format) -> bool {
 }
 
 fn ask(bytes: &[u8], format: Format) -> Decoded {
-    CODECS.get().map_or(Decoded::Unsupported, |codecs| (codecs.decode)(format, bytes))
+    let decoder = match format {
+        Format::Avif => Decoder::Avif,
+        Format::Heif => Decoder::Heic,
+        _ => Decoder::Jpeg2000,
+    };
+    ask_decoder(bytes, decoder)
+}
+
+fn ask_decoder(bytes: &[u8], decoder: Decoder) -> Decoded {
+    DECODE.get().map_or(Decoded::Unsupported, |decode| decode(decoder, bytes))
 }
 
 pub(super) fn decode(bytes: &[u8], picture: &Picture) -> Result<Stored, String> {
     match ask(bytes, picture.format) {
         Decoded::Pixels(pixels) => Ok(pixels.into_stored(picture)),
-        Decoded::Refused => Err("its data is damaged".into()),
+        Decoded::Refused | Decoded::Irregular => Err("its data is damaged".into()),
         Decoded::Unsupported => Err(format!("there is no decoder for this {} here", picture.format.name())),
     }
 }
@@ -56,7 +72,7 @@ pub(super) fn examine(bytes: &[u8], picture: &mut Picture) -> Option<Stored> {
         picture.decoding = match may_decode.then(|| ask(bytes, picture.format)) {
             Some(Decoded::Pixels(_)) => Decoding::Sound,
             Some(Decoded::Unsupported) => Decoding::Unsupported,
-            Some(Decoded::Refused) | None => Decoding::Failed,
+            Some(Decoded::Refused | Decoded::Irregular) | None => Decoding::Failed,
         };
         return None;
     }
@@ -65,30 +81,19 @@ pub(super) fn examine(bytes: &[u8], picture: &mut Picture) -> Option<Stored> {
             return Some(pixels.into_stored(picture));
         }
         // The header and the data disagree, which each library settles in its own way.
-        Decoded::Pixels(_) => (None, Decoding::Failed),
+        Decoded::Pixels(_) | Decoded::Irregular => (None, Decoding::Failed),
         Decoded::Unsupported => (None, Decoding::Unsupported),
         Decoded::Refused if picture.format == Format::Avif => {
-            second_opinion(bytes).unwrap_or((None, Decoding::Failed))
+            match ask_decoder(bytes, Decoder::LenientAvif) {
+                Decoded::Pixels(_) => (Some(Damage::Data), Decoding::Sound),
+                Decoded::Refused => (Some(Damage::Data), Decoding::Failed),
+                Decoded::Irregular => (None, Decoding::Failed),
+                Decoded::Unsupported => (None, Decoding::Unsupported),
+            }
         }
         Decoded::Refused => (Some(Damage::Data), Decoding::Failed),
     };
     None
-}
-
-/// libaom, which OpenCV uses, has refused the file. dav1d, which Pillow uses, makes a picture of most damaged
-/// data. `None` when the data is not shown to be at fault, which leaves the container, or a gap of our decoder's.
-fn second_opinion(bytes: &[u8]) -> Option<(Option<Damage>, Decoding)> {
-    let decodes = CODECS.get()?.dav1d_decodes?;
-    let mut is_damaged = false;
-    for stream in heif::coded_pictures(bytes)? {
-        match decodes(&stream, true) {
-            None => return Some((None, Decoding::Unsupported)),
-            Some(true) => {}
-            Some(false) if decodes(&stream, false)? => is_damaged = true,
-            Some(false) => return Some((Some(Damage::Data), Decoding::Failed)),
-        }
-    }
-    is_damaged.then_some((Some(Damage::Data), Decoding::Sound))
 }
 
 impl Pixels {

@@ -17,6 +17,7 @@ mod ifd;
 pub mod jpeg;
 pub mod jpeg2000;
 pub mod limits;
+mod meta;
 mod other;
 mod outdated;
 mod picture;

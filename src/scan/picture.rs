@@ -158,6 +158,11 @@ impl Picture {
         super::codecs::is_lent(self.format) && self.decoding == Decoding::Failed && self.damage.is_none()
     }
 
+    /// Whether the decoder that the host lends for its format is missing, or cannot read this kind.
+    pub fn lacks_decoder(&self) -> bool {
+        super::codecs::is_lent(self.format) && self.decoding == Decoding::Unsupported
+    }
+
     pub(super) fn mode_name(&self) -> &'static str {
         match (self.colour, self.bits) {
             (Colour::Gray, _) if self.float => "F",

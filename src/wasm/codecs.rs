@@ -1,7 +1,6 @@
 //! The decoders that JavaScript lends to the scan.
 
-use batchlens::scan::Format;
-use batchlens::scan::codecs::{self, Codecs, Decoded, Pixels};
+use batchlens::scan::codecs::{self, Decoded, Decoder, Pixels};
 use js_sys::Uint8Array;
 use std::cell::OnceCell;
 use wasm_bindgen::prelude::*;
@@ -11,9 +10,7 @@ extern "C" {
     /// See js/worker/codecs.ts. An exception from it ends the worker, as a trap does.
     pub type CodecHost;
     #[wasm_bindgen(method)]
-    fn decode(this: &CodecHost, plugin: &str, file: Uint8Array) -> JsValue;
-    #[wasm_bindgen(method, js_name = dav1dDecodes)]
-    fn dav1d_decodes(this: &CodecHost, stream: &[u8], strict: bool) -> Option<bool>;
+    fn decode(this: &CodecHost, plugin: &str, file: Uint8Array, lenient: bool) -> JsValue;
 
     type HostPixels;
     #[wasm_bindgen(method, getter)]
@@ -33,25 +30,24 @@ thread_local! {
 #[wasm_bindgen(js_name = lendCodecs)]
 pub fn lend_codecs(host: CodecHost) {
     HOST.with(|kept| drop(kept.set(host)));
-    codecs::lend(Codecs { decode, dav1d_decodes: Some(dav1d_decodes) });
+    codecs::lend(decode);
 }
 
-fn decode(format: Format, file: &[u8]) -> Decoded {
-    let plugin = match format {
-        Format::Avif => "avif",
-        Format::Heif => "heic",
-        _ => "jpeg2000",
+fn decode(decoder: Decoder, file: &[u8]) -> Decoded {
+    let plugin = match decoder {
+        Decoder::Avif | Decoder::LenientAvif => "avif",
+        Decoder::Heic => "heic",
+        Decoder::Jpeg2000 => "jpeg2000",
     };
-    let answer =
-        HOST.with(|host| host.get().map(|host| host.decode(plugin, file.into()))).unwrap_or_default();
-    if !answer.is_object() {
-        return if answer == "refused" { Decoded::Refused } else { Decoded::Unsupported };
+    let ask = |host: &CodecHost| host.decode(plugin, file.into(), decoder == Decoder::LenientAvif);
+    let answer = HOST.with(|host| host.get().map(ask)).unwrap_or_default();
+    match answer.as_string().as_deref() {
+        Some("refused") => return Decoded::Refused,
+        Some("irregular") => return Decoded::Irregular,
+        _ if !answer.is_object() => return Decoded::Unsupported,
+        _ => {}
     }
     let pixels: HostPixels = answer.unchecked_into();
     let (width, height, channels) = (pixels.width(), pixels.height(), pixels.channels());
     Decoded::Pixels(Pixels { width, height, channels, data: pixels.data() })
-}
-
-fn dav1d_decodes(stream: &[u8], strict: bool) -> Option<bool> {
-    HOST.with(|host| host.get()?.dav1d_decodes(stream, strict))
 }

@@ -1,4 +1,4 @@
-// AVIF, HEIC and JPEG 2000, whose decoders only JavaScript has, beside what the real loaders did with them.
+// AVIF, HEIC and JPEG 2000, whose decoders the host lends, beside what the real loaders did with them.
 // CODEC_RECORDING names another recording to score.
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { audit } from "batchlens";
 import { LAYOUTS, messy } from "../clean/datasets.js";
 import * as spoiled from "../datasets/spoiled.js";
+import { holding } from "../loaders/grading.js";
 import { PYTHON } from "../support/cli.js";
 import { folderOf, noisePng } from "../support/folders.js";
 import { recordedFiles } from "../support/recordings.js";
@@ -34,11 +35,12 @@ const listed = (name) =>
     .filter((one) => one?.files)
     .map(({ files }) => Object.entries(files).map(([path, text], seed) => [path, text ?? noisePng(seed)]))
     .map((entries) => folderOf(Object.fromEntries(entries)));
-// The wheel borrows other decoders for AVIF and JPEG 2000, which decoders.test.js holds to the real loaders.
-const damaged = () =>
-  recordedFiles(here("recordings/loaders.json"))
-    .filter(({ name }) => !/avif|jp2|j2k/.test(name))
-    .map(({ name, bytes }) => [`all/${name}`, bytes]);
+const recorded = (recording, ending = /$/) =>
+  holding(
+    recordedFiles(here(`recordings/${recording}.json`))
+      .filter(({ name }) => ending.test(name))
+      .map(({ name, bytes }) => ({ name: `all/${name}`, bytes })),
+  );
 
 const DATASETS = {
   "the scripts' datasets": () => [...below(here("cases"), "data"), ...below(here("projects"), "sound", "spoiled")],
@@ -46,7 +48,8 @@ const DATASETS = {
   "a messy dataset in each layout": () => Object.values(LAYOUTS).map((layout) => folderOf(layout(messy()))),
   "the recorded layouts": () => [...listed("layouts"), ...listed("detection")],
   "the spoiled datasets": () => spoiled.cases.map(({ files }) => spoiled.write(files)),
-  "damaged pictures": () => [folderOf(Object.fromEntries(damaged())), here("recordings/pixels")],
+  "damaged pictures": () => [recorded("loaders"), here("recordings/pixels")],
+  "AVIF and JPEG 2000": () => [recorded("codecs", /avif$|jp2$|j2k$/)],
   archives: () => ["", "/whole", "/packed", "/shards"].flatMap((kind) => inside(here(`recordings/archives${kind}`))),
   "Parquet files": () => [here("recordings/parquet"), ...inside(here("recordings/parquet"))],
   "a facts file of the last release": () => [here("recordings/version-1.facts")],
@@ -65,6 +68,10 @@ async function outcome(path) {
   }
 }
 
+function nativeOutcomes(paths) {
+  return JSON.parse(execFileSync(PYTHON, ["-c", AUDIT_EACH], { input: JSON.stringify(paths), maxBuffer: 1 << 29 }));
+}
+
 function firstDifference(ours, theirs) {
   const [left, right] = [ours, theirs].map((one) => Object.values(one).join("\n").split("\n"));
   const at = left.findIndex((line, index) => line !== right[index]);
@@ -74,8 +81,7 @@ function firstDifference(ours, theirs) {
 for (const [kind, make] of Object.entries(DATASETS)) {
   test(`both packages give one report on ${kind}`, async (t) => {
     const paths = make();
-    const input = JSON.stringify(paths);
-    const native = JSON.parse(execFileSync(PYTHON, ["-c", AUDIT_EACH], { input, maxBuffer: 1 << 29 }));
+    const native = nativeOutcomes(paths);
     const differences = [];
     for (const [index, path] of paths.entries()) {
       const difference = firstDifference(await outcome(path), native[index]);
@@ -86,3 +92,20 @@ for (const [kind, make] of Object.entries(DATASETS)) {
     assert.equal(differences.length, 0, differences.join("\n"));
   });
 }
+
+// Each package has its own build of libheif, whose pixels are a little apart.
+test("both packages give one report on HEIC, but for the scores of its pixels and the advice from those", async () => {
+  const path = recorded("codecs", /heic$/);
+  const gist = ({ report, files }) => {
+    const { verdict, failure, unmodelled, findings, histograms } = JSON.parse(report);
+    const rows = files.trimEnd().split("\n").map(JSON.parse);
+    return [
+      { verdict, failure, unmodelled, histograms },
+      findings.filter(({ severity }) => severity !== "advice"),
+      rows.map((row) => ({ ...row, scores: undefined, findings: undefined })),
+    ];
+  };
+  const [npm, wheel] = [await outcome(path), nativeOutcomes([path])[0]].map(gist);
+  assert.equal(npm[0].verdict, "crashes");
+  assert.deepEqual(wheel, npm);
+});

@@ -12,6 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
+import pillow_heif
 import pytest
 
 import batchlens
@@ -161,14 +162,14 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_it(slow_folder):
 
 @pytest.mark.parametrize(
     ("fault", "why"),
-    [("time.sleep(600)", "more than 1 s"), ("return 8, 8, 4, b''", "our decoder failed on it")],
+    [("time.sleep(600)", "more than 1 s"), ("return 8, 8, b''", "our decoder failed on it")],
 )
 def test_a_decoder_that_stalls_or_panics_costs_one_file(pets, fault, why):
-    Image.new("RGB", (8, 8)).save(pets / "cat" / "odd.png", "JPEG2000")
+    pillow_heif.from_pillow(Image.new("RGB", (8, 8))).save(pets / "cat" / "odd.png")
     program = f"""
-import sys, time, batchlens, batchlens.decoders
+import sys, time, batchlens, batchlens.heic
 def decode(file): {fault}
-batchlens.decoders.jpeg2000 = decode
+batchlens.heic.decode = decode
 print(batchlens.audit(sys.argv[1], time_limit=1, workers=1).export("report.json"))"""
     done = subprocess.run([sys.executable, "-c", program, pets], capture_output=True, text=True, check=True)
     report = json.loads(done.stdout)
@@ -176,12 +177,23 @@ print(batchlens.audit(sys.argv[1], time_limit=1, workers=1).export("report.json"
     assert [gap["files"] for gap in report["unmodelled"] if why in gap["what"]] == [["cat/odd.png"]]
 
 
-def test_a_fresh_checkout_is_read_but_not_decoded_again(pets):
+def test_a_decoder_that_dies_costs_one_file(pets, tmp_path, monkeypatch):
     Image.new("RGB", (8, 8)).save(pets / "cat" / "odd.png", "JPEG2000")
+    dying = tmp_path / "python"
+    dying.write_text("#!/bin/sh\nprintf x\nkill -SEGV $$\n")
+    dying.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(dying))
+    report = batchlens.audit(pets)
+    assert (report.verdict, report["files"]["images"]) == ("unknown", 8)
+    assert [gap["files"] for gap in report.unmodelled if "decoder failed" in gap["what"]] == [["cat/odd.png"]]
+
+
+def test_a_fresh_checkout_is_read_but_not_decoded_again(pets):
+    pillow_heif.from_pillow(Image.new("RGB", (8, 8))).save(pets / "cat" / "odd.png")
     first = batchlens.audit(pets).to_dict()
     pets.rename(pets.with_name("old"))
     shutil.copytree(pets.with_name("old"), pets)
-    with mock.patch("batchlens.decoders.jpeg2000", return_value=None) as decoder:
+    with mock.patch("batchlens.heic.decode", return_value=None) as decoder:
         assert batchlens.audit(pets).to_dict() == first
         assert not decoder.called
         assert batchlens.audit(pets, cache=False).verdict == "crashes"
