@@ -18,6 +18,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from epoch import real_epoch
+
 import batchlens
 import torch
 from PIL import Image
@@ -59,18 +61,6 @@ FAULTS: dict[str, Callable[[bytes], bytes | None]] = {
 }
 
 
-def first_exception(loader: Any, step: Callable[[Any], object] | None) -> tuple[str, int] | None:
-    number = 0
-    try:
-        for batch in loader:
-            if step:
-                step(batch)
-            number += 1
-    except Exception as error:
-        return type(error).__name__, number
-    return None
-
-
 def cpu_seconds() -> float:
     return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
 
@@ -106,7 +96,8 @@ def measure(folder: str, fault: str, scratch: Path, repeat: int, verify: bool) -
     blamed = [report.root / file for finding in crashes for file in finding["files"]]
     expected = ("passes", []) if fault == "none" else ("crashes", [planted])
     found = report.failure and (report.failure["type"], report.failure["step"])
-    if (report.verdict, blamed) != expected or verify and found != first_exception(loader, step):
+    real = real_epoch(loader, step) if verify else None
+    if (report.verdict, blamed) != expected or verify and found != (real and real[::2]):
         sys.exit(f"check is wrong about {fault}:\n{report}")
     seconds, cpu = sorted(timings)[repeat // 2]
     return {"fault": fault, "seconds": seconds, "cpuSeconds": cpu, "found": found, **report.samples}

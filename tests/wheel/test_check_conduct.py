@@ -242,7 +242,7 @@ def test_a_batch_that_cannot_be_pickled_still_reaches_the_step(paths):
     check_witnesses(loader, lambda batch: batch(), budget=None)
 
 
-@pytest.mark.parametrize("chance", [0.2, 1e-4])
+@pytest.mark.parametrize("chance", [0.2, 0.5, 1e-4])
 def test_a_shape_that_chance_decides_may_crash(paths, chance):
     turn = transforms.RandomApply([lambda image: image.transpose(1, 2)], chance)
     report = batchlens.check(

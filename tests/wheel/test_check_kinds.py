@@ -18,6 +18,7 @@ from loaders import (
     write_photos,
 )
 
+import albumentations
 import batchlens
 import cv2
 import numpy as np
@@ -284,7 +285,7 @@ def test_the_files_of_a_subset_of_a_concatenation(tmp_path):
     first, second = write_photos(tmp_path / "a"), write_photos(tmp_path / "b")
     for path in (first[ODD], second[ODD], second[ODD + 1]):
         cut_short(path)
-    whole = ConcatDataset([Photos(first), Subset(Photos(second), range(1, COUNT, 2))])
+    whole = ConcatDataset([Photos(first), Subset(Photos(second), range(ODD % 2, COUNT, 2))])
     report = check_witnesses(shuffled(Subset(whole, [index for index in range(len(whole)) if index != ODD])))
     assert_found_by_kind(report, second[ODD])
 
@@ -434,3 +435,16 @@ def test_files_that_count_from_one(paths):
     paths[ODD].unlink()
     dataset = Photos(range(COUNT - 1), lambda index: load(paths[0].with_name(f"img_{index + 1:04}.jpg")))
     assert_found_by_kind(check_witnesses(shuffled(dataset)), paths[ODD])
+
+
+@pytest.mark.parametrize("is_declared", [False, True])
+def test_a_second_picture_that_albumentations_does_not_move(paths, is_declared):
+    targets = {"after": "image"} if is_declared else None
+    flip = albumentations.Compose([albumentations.HorizontalFlip()], additional_targets=targets)
+
+    def read(path):
+        pixels = cv2.imread(str(path))
+        return [np.ascontiguousarray(one) for one in flip(image=pixels, after=pixels.copy()).values()]
+
+    checks = [finding["check"] for finding in check_witnesses(shuffled(Photos(paths, read))).findings]
+    assert ("pairs-out-of-line" in checks) != is_declared

@@ -30,6 +30,8 @@ pub enum Doubt {
     UnseenReads,
     /// Their classes come from something other than a mask that was decoded.
     UnseenClasses,
+    /// They have boxes, which may come from where the pixels of a mask lie.
+    UnseenBoxes,
 }
 
 impl Survey {
@@ -61,6 +63,7 @@ impl Survey {
                 None => guilt.map_or(Conduct::Sound, Conduct::Faulty),
             };
         }
+        self.allow_for_chance(&mut conducts);
         let doubts = self.doubts(files);
         let can_vouch = |sample: SampleId| {
             let own = self.traits.sample(sample);
@@ -71,6 +74,25 @@ impl Survey {
         };
         let vouching = Vouching::of(&self.traits, &conducts, &can_vouch);
         Assessment { contrasts, tolerated, suspects, conducts, vouching, doubts }
+    }
+
+    /// A form that one sample takes by chance is taken by chance by those like it, however often in a row.
+    fn allow_for_chance(&self, conducts: &mut [Conduct]) {
+        let loading = || self.evidence.all().filter(|(_, seen)| seen.errors().next().is_none());
+        let size = |sample: SampleId| self.traits.sample(sample).size;
+        let drawn: FxHashSet<(u32, u64)> = loading()
+            .filter_map(|(sample, _)| match conducts[sample as usize] {
+                Conduct::Erratic(way) => Some((size(sample), way)),
+                _ => None,
+            })
+            .collect();
+        for (sample, _) in loading() {
+            if let Conduct::Faulty(way) = conducts[sample as usize]
+                && drawn.contains(&(size(sample), way))
+            {
+                conducts[sample as usize] = Conduct::Erratic(way);
+            }
+        }
     }
 
     /// The standings, but for the samples whose witness says that they pass and not what they come out as:
@@ -115,9 +137,16 @@ impl Survey {
             let is_class_plane = |leaf: &&Value| {
                 is_plane(leaf) && matches!(leaf, Value::Array(array) if array.dtype == DType::I64)
             };
-            let is_mask = |file: &FileNumber| files.facts(*file).is_some_and(|facts| facts.levels.is_some());
-            let is_flat =
-                |file: &FileNumber| files.picture(*file).is_some_and(|one| one.colour.channels() == 1);
+            let is_mask = |file: &FileNumber| {
+                files.facts(*file).is_some_and(|facts| facts.levels.is_some())
+                    || files.numbers(*file).is_some_and(|numbers| numbers.levels.is_some())
+            };
+            let is_flat = |file: &FileNumber| {
+                files.picture(*file).is_some_and(|one| one.colour.channels() == 1)
+                    || files.numbers(*file).is_some()
+            };
+            let are_boxes =
+                |leaf: &&Value| matches!(leaf, Value::Array(array) if matches!(array.shape[..], [_, 4]));
             if !self.is_foreseen(sample, seen)
                 || self.sources.is_guessed(self.facts.part(sample))
                 || seen.reads.iter().any(|read| files.is_missing(read.file) && !read.handling.is_absent)
@@ -129,6 +158,8 @@ impl Survey {
                     || Leaves::of(form).has_flat_partner() && !roles().any(is_flat))
             {
                 doubts.insert(own.kind, Doubt::UnseenClasses);
+            } else if leaves.iter().any(are_boxes) && roles().nth(1).is_some() && roles().any(is_mask) {
+                doubts.insert(own.kind, Doubt::UnseenBoxes);
             }
         }
         for (kind, _) in accounted.into_iter().filter(|(_, is_accounted)| !is_accounted) {

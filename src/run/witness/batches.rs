@@ -4,6 +4,7 @@ use super::SampleId;
 use super::attempts::{Attempt, Attempts, End};
 use super::contrast::Difference;
 use super::evidence::{Contrasts, Evidence, FormId, Seen};
+use super::forms::Quantity;
 use super::suspects::Suspects;
 use super::vouching::Standing;
 use super::wire::{LoaderFacts, Request};
@@ -60,7 +61,10 @@ impl Batches<'_> {
         if wanted.is_empty() {
             wanted =
                 self.made_up(&|feature| !passed.contains(&feature) && !failed.contains(&feature), &failed);
-            wanted.extend(self.repeated());
+            // Trials are cheaper, and may explain the failure.
+            if self.suspects.to_try.is_empty() {
+                wanted.extend(self.repeated());
+            }
         }
         // What the user's collate function makes of each member alone is part of what a batch has shown.
         let has_failed = |(_, attempt): &(_, &Attempt)| matches!(attempt.end, End::CollateRaised(_));
@@ -237,13 +241,25 @@ impl Batches<'_> {
         lengths.into_iter().find(is_likely).map(|(length, _)| length)
     }
 
-    fn repeated(&self) -> Option<Request> {
-        let (samples, attempt) = self.attempts.all().find(|(_, attempt)| attempt.end.error().is_some())?;
+    fn repeated(&self) -> Vec<Request> {
+        let Some((samples, attempt)) = self.attempts.all().find(|(_, attempt)| attempt.end.error().is_some())
+        else {
+            return Vec::new();
+        };
         let is_explained = attempt.forms.iter().any(|form| *form != attempt.forms[0])
             && matches!(attempt.end, End::CollateRaised(_))
-            || samples.iter().any(|sample| self.suspects.guilty.contains_key(sample))
+            || samples.iter().any(|sample| self.has_guilty_label(*sample))
             || attempt.end.error().is_some_and(|error| self.evidence.error(error).ending.is_some());
-        let is_due = !is_explained && self.attempts.of(samples).len() < TRIES;
-        is_due.then(|| Request::batch(samples.to_vec(), self.facts.has_step))
+        let more = if is_explained { 0 } else { TRIES.saturating_sub(self.attempts.of(samples).len()) };
+        vec![Request::batch(samples.to_vec(), self.facts.has_step); more]
+    }
+
+    /// Whether the step rejects it for a single integer, which no crop takes away as it may a value in a mask.
+    fn has_guilty_label(&self, sample: SampleId) -> bool {
+        let Some((guilt, seen)) = self.suspects.guilty.get(&sample).zip(self.evidence.of(sample)) else {
+            return false;
+        };
+        let is_single = |key| seen.figures.iter().filter(|figure| figure.key == key).count() == 1;
+        guilt.figures.iter().any(|figure| figure.of == Quantity::Integer && is_single(figure.key))
     }
 }

@@ -1,5 +1,6 @@
 //! The traits of what a Dataset holds for a sample, and of its label files: types, words and magnitudes.
 
+use super::arrays::Numbers;
 use super::forms::MOST_FIELDS;
 use super::hash;
 use crate::dataset::paths;
@@ -7,6 +8,8 @@ use serde_json::Value as Json;
 
 const MOST_COORDINATES: usize = 12;
 const MOST_WORDS: usize = 16;
+/// In a longer text, small letters are taken for granted.
+const MOST_SPELT_BYTES: usize = 32;
 
 /// One sample's traits. A place is a hash of the way to a cell.
 #[derive(Default)]
@@ -56,7 +59,7 @@ impl Notes {
     }
 
     fn length(&mut self, place: u64, length: usize) {
-        self.token(place, ("length", length.min(2)));
+        self.token(place, ("length", length.min(2), length % 2));
         self.measure(place, "length", length as f64);
     }
 
@@ -123,9 +126,11 @@ impl Notes {
     /// Any four numbers in a row may be a box, in any convention. Its extremes are those that can be empty
     /// or reach out of the picture.
     fn geometry(&mut self, place: u64, numbers: &[f64]) {
-        if !(4..=MOST_COORDINATES).contains(&numbers.len())
-            || numbers.iter().any(|number| !number.is_finite())
-        {
+        if numbers.iter().any(|number| !number.is_finite()) {
+            return;
+        }
+        self.points_and_runs(place, numbers);
+        if !(4..=MOST_COORDINATES).contains(&numbers.len()) {
             return;
         }
         for (at, pair) in numbers.windows(2).enumerate() {
@@ -145,6 +150,33 @@ impl Notes {
         }
     }
 
+    /// Pairs may be points, or the starts and lengths of runs of pixels. Either can reach out of the picture.
+    fn points_and_runs(&mut self, place: u64, numbers: &[f64]) {
+        let Some((width, height)) = self.frame else { return };
+        for [first, second] in numbers.as_chunks().0 {
+            self.measure(place, "across", first - width);
+            self.measure(place, "down", second - height);
+            self.measure(place, "run", first + second - width * height);
+        }
+    }
+
+    /// Text that is spelt in an alphabet fails on a letter that the alphabet lacks.
+    fn letters(&mut self, place: u64, text: &str) {
+        let mut is_noted = [false; 128];
+        for letter in
+            text.chars().filter(|letter| text.len() <= MOST_SPELT_BYTES || !letter.is_ascii_lowercase())
+        {
+            match is_noted.get_mut(letter as usize) {
+                None => self.word(place, "letter", letter, false),
+                Some(is_noted) if !*is_noted => {
+                    *is_noted = true;
+                    self.token(place, letter);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
     fn text(&mut self, place: u64, text: &str) {
         let trimmed = text.trim();
         self.token(place, ("text", trimmed.is_empty(), trimmed.len() == text.len(), text.is_ascii()));
@@ -153,11 +185,18 @@ impl Notes {
         }
         self.measure(place, "letters", text.len() as f64);
         self.word(place, "text", text, false);
+        if !paths::has_image_extension(trimmed) {
+            self.letters(place, text);
+        }
         let is_separator = |letter: char| letter.is_whitespace() || ",;|".contains(letter);
         if !trimmed.contains(is_separator) {
             return self.name(place, trimmed);
         }
-        let fields: Vec<&str> = trimmed.split(is_separator).filter(|field| !field.is_empty()).collect();
+        let fields: Vec<&str> = trimmed
+            .split(is_separator)
+            .map(|field| field.trim_matches(['[', ']', '(', ')']))
+            .filter(|field| !field.is_empty())
+            .collect();
         let numbers: Vec<f64> = fields.iter().filter_map(|field| field.parse().ok()).collect();
         self.measure(place, "fields", fields.len() as f64);
         if numbers.len() * 2 < fields.len() {
@@ -231,8 +270,8 @@ impl Notes {
         self.geometry(place, &numbers);
     }
 
-    /// An `.npy` file, from its header. False if it has none, or holds what may be classes.
-    pub fn array_header(&mut self, place: u64, head: &[u8], file_bytes: u64) -> bool {
+    /// An `.npy` file. False if it has no header, or holds what may be classes and was not read.
+    pub fn array(&mut self, place: u64, head: &[u8], file_bytes: u64, numbers: Option<&Numbers>) -> bool {
         let head = String::from_utf8_lossy(head);
         let Some((before, after)) = head.split_once("'shape': (") else { return false };
         let sides = after.split(')').next().unwrap_or_default().split(',');
@@ -241,6 +280,12 @@ impl Notes {
         sides.iter().enumerate().for_each(|(axis, side)| self.number(hash((place, axis)), *side, true));
         // A file that is cut short has the fewest.
         self.measure(place, "bytes an element", file_bytes as f64 / sides.iter().product::<f64>().max(1.0));
-        !before.contains("'<i")
+        let Some(Numbers { low, high, has_nan, levels }) = numbers else {
+            return before.contains("'<f") || before.contains("'|u1") && sides.len() > 2;
+        };
+        self.token(place, ("numbers", has_nan, low == high));
+        [low, high].into_iter().for_each(|end| self.number(hash((place, "numbers")), *end, false));
+        levels.iter().flatten().for_each(|level| self.token(place, ("level", level)));
+        true
     }
 }

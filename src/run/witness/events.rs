@@ -68,6 +68,14 @@ impl Events<'_> {
                 files,
             })
         }));
+        events.extend(self.survey.evidence.undeclared.iter().map(|key| {
+            Event::Hazard(Hazard {
+                kind: HazardKind::UndeclaredTarget,
+                subject: key.clone(),
+                line: None,
+                files: Vec::new(),
+            })
+        }));
         Ok(events)
     }
 

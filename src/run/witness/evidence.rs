@@ -25,6 +25,8 @@ pub struct Evidence {
     /// The samples in `seen`, as they came.
     pub run: Vec<SampleId>,
     pub draws: usize,
+    /// As in `Observation`, of all the samples.
+    pub undeclared: IndexSet<String>,
 }
 
 #[derive(Default)]
@@ -117,7 +119,9 @@ impl Evidence {
         facts: &LoaderFacts,
         files: &mut Files,
     ) -> Result<FormId, ErrorId> {
-        let Observation { sample, form, error, alone, reads, bytes_read, lists_folder } = observation;
+        let Observation { sample, form, error, alone, reads, bytes_read, lists_folder, undeclared } =
+            observation;
+        self.undeclared.extend(undeclared);
         let result = match &form {
             Some(form) => Ok(self.forms.insert_full(form.value()).0 as FormId),
             None => Err(self.add_error(error.unwrap_or_default())),

@@ -1,5 +1,6 @@
 //! The files that samples read, wherever they lie, with their facts.
 
+use super::arrays::Numbers;
 use crate::dataset::{FileId, FileRef, Inventory, paths, sidecar};
 use crate::scan::{self, Content, FileFacts, Pass, Picture};
 use indexmap::IndexSet;
@@ -21,17 +22,12 @@ pub struct Files {
     facts: Vec<Option<FileFacts>>,
     /// As an Inventory keeps them, and whether that is all of the file.
     sidecars: FxHashMap<FileNumber, (Box<[u8]>, bool)>,
+    arrays: FxHashMap<FileNumber, Numbers>,
     embedded: usize,
 }
 
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || cfg!(windows) && path.get(1..2) == Some(":")
-}
-
-/// Whether a format's structure is so little proof of its data that every such file is decoded.
-pub fn needs_decoding(picture: &Picture) -> bool {
-    use scan::Format::{Bmp, Jpeg, Mpo, Png, Pnm};
-    !matches!(picture.format, Jpeg | Mpo | Png | Bmp | Pnm)
 }
 
 impl Files {
@@ -100,6 +96,16 @@ impl Files {
     /// What the scan kept of a sidecar, and whether that is all of it.
     pub fn sidecar(&self, file: FileNumber) -> Option<(&[u8], bool)> {
         self.sidecars.get(&file).map(|(bytes, is_whole)| (&**bytes, *is_whole))
+    }
+
+    /// What `read_array` found in an `.npy` file.
+    pub fn numbers(&self, file: FileNumber) -> Option<&Numbers> {
+        self.arrays.get(&file)
+    }
+
+    pub fn read_array(&mut self, file: FileNumber) {
+        let numbers = std::fs::File::open(self.path(file)).ok().and_then(Numbers::read);
+        self.arrays.extend(numbers.map(|numbers| (file, numbers)));
     }
 
     /// Scans those of the files that have not had this pass.

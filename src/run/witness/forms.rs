@@ -138,11 +138,11 @@ impl Form {
                 (0..).zip(shape).for_each(|(axis, side)| add(Quantity::Side(axis), *side as f64));
                 let is_float = DType::from_name(dtype).is_none_or(DType::is_float);
                 let is_picture = |numbers: &Numbers| is_float && numbers.levels == 0 && has_two_sides(shape);
-                if let Some(Numbers { low, high, has_nan, levels }) = numbers.filter(|one| !is_picture(one)) {
+                numbers.iter().for_each(|numbers| add(Quantity::Nan, f64::from(u8::from(numbers.has_nan))));
+                if let Some(Numbers { low, high, levels, .. }) = numbers.filter(|one| !is_picture(one)) {
                     let of = if is_float { Quantity::Float } else { Quantity::Integer };
                     add(of, low);
                     add(of, high);
-                    add(Quantity::Nan, f64::from(u8::from(has_nan)));
                     add(Quantity::Levels, levels.into());
                 }
             }

@@ -5,6 +5,7 @@
 //! result is the record that a dry run gives, so the same checks read it.
 
 mod account;
+mod arrays;
 mod assessment;
 mod attempts;
 mod batches;
@@ -12,6 +13,7 @@ mod blame;
 mod cells;
 mod check;
 mod contrast;
+mod decoding;
 mod events;
 mod evidence;
 mod faults;

@@ -46,6 +46,11 @@ impl Clock {
         Clock { budget, started: Some(started), ..Clock::default() }
     }
 
+    /// How long the scan may take to decode pictures whose structure is sound.
+    pub fn decoding_seconds(&self) -> f64 {
+        self.budget.unwrap_or(PATIENCE).max(USUAL_BUDGET)
+    }
+
     pub fn end_round(&mut self, replies: &[Reply]) {
         self.running += self.round_started.take().map_or(0.0, |started| started.elapsed().as_secs_f64());
         self.rounds += 1;

@@ -1,15 +1,15 @@
 //! What is known of one loader: its samples' files and traits, and all that has been run.
 
-use super::SampleId;
 use super::attempts::{Attempt, Attempts, End};
 use super::evidence::{Evidence, FormId, Seen};
-use super::files::{FileNumber, Files, Scan, needs_decoding};
+use super::files::{Files, Scan};
 use super::rounds::Clock;
 use super::sources::{Roles, Sources};
 use super::traits::Traits;
 use super::wire::{LoaderFacts, Raised, Reply, Request};
+use super::{SampleId, decoding};
 use crate::dataset::paths;
-use crate::scan::{Format, Pass, Picture};
+use crate::scan::Pass;
 use rustc_hash::FxHashMap;
 
 /// How often the spelling of the paths is learnt anew.
@@ -117,9 +117,7 @@ impl Survey {
                     (0..self.facts.samples).map(|sample| sources.roles(&self.facts, sample, files)).collect();
                 self.sources = sources;
                 files.scan(self.roles.iter().flatten().flatten().copied(), Pass::Structure, scan)?;
-                let due: Vec<FileNumber> =
-                    self.roles.iter().flat_map(|roles| self.to_decode(roles, files)).collect();
-                files.scan(due.into_iter(), Pass::Pixels, scan)?;
+                decoding::decode(&self.roles, files, self.clock.decoding_seconds(), scan)?;
                 self.traits = Traits::of(&self.facts, &self.roles, files);
             }
             self.lessons += 1;
@@ -129,17 +127,5 @@ impl Survey {
             Pass::Structure,
             scan,
         )
-    }
-
-    /// Masks, whose values matter, and the formats whose structure proves too little.
-    fn to_decode(&self, roles: &Roles, files: &Files) -> Vec<FileNumber> {
-        let pictures = || roles.iter().flatten().filter_map(|file| Some((*file, files.picture(*file)?)));
-        let is_mask = |picture: &Picture| {
-            picture.colour.channels() == 1 && picture.format != Format::Jpeg && pictures().nth(1).is_some()
-        };
-        pictures()
-            .filter(|(_, picture)| is_mask(picture) || needs_decoding(picture))
-            .map(|(file, _)| file)
-            .collect()
     }
 }

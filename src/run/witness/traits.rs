@@ -9,9 +9,11 @@ use super::sources::Roles;
 use super::wire::LoaderFacts;
 use super::{SampleId, hash};
 use crate::dataset::paths;
+use crate::pixels::PixelStats;
 use crate::scan::{Content, Details, FileFacts, OtherKind, Picture, Signature};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use serde_json::Value as Json;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -53,6 +55,7 @@ impl Traits {
             .zip(&facts.columns)
             .filter(|(_, column)| !column.is_index() && !column.is_only_opened)
             .collect();
+        let companies: Vec<_> = columns.iter().map(|(_, column)| companies(&column.cells)).collect();
         let mut notes = Notes::default();
         for (sample, roles) in (0..).zip(roles) {
             let part = hash(facts.part(sample));
@@ -62,6 +65,9 @@ impl Traits {
                 part,
                 columns.iter().map(|(number, column)| (*number, &column.cells[sample as usize])),
             );
+            for (place, counts) in companies.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
+                notes.measure(part, ("company", place), counts[sample as usize].into());
+            }
             vocabularies.add(sample, &mut notes);
 
             notes.tokens.push(kind);
@@ -119,6 +125,20 @@ impl Traits {
     pub fn measures(&self, sample: SampleId) -> &[(u32, f32)] {
         &self.measures[self.sample(sample).measures.clone()]
     }
+}
+
+/// For each row, how many have its class or its folder: code that draws a partner fails on a sample that has none.
+/// Empty for a column of other things.
+fn companies(cells: &[Json]) -> Vec<u32> {
+    let group = |cell: &Json| match cell {
+        Json::String(path) if paths::has_image_extension(path) => Some(hash(paths::parent(path))),
+        Json::String(word) => Some(hash(word)),
+        _ => cell.as_i64().map(hash),
+    };
+    let groups = cells.iter().map(group).collect::<Option<Vec<u64>>>().unwrap_or_default();
+    let mut counts = FxHashMap::<u64, u32>::default();
+    groups.iter().for_each(|group| *counts.entry(*group).or_default() += 1);
+    groups.iter().map(|group| counts[group]).collect()
 }
 
 /// The distinct words at each place, until there are too many to be classes.
@@ -210,6 +230,12 @@ impl FileReader<'_> {
                     notes.measure(of_kind, "heights", f64::from(picture.height) / height);
                 }
                 note_picture(place, of_kind, picture, notes);
+                // Code that scales a picture by its own range, or crops it to its content, fails on a blank one.
+                if let Some(PixelStats { scores, .. }) = &facts.stats {
+                    notes.measure(place, "brightness", scores.brightness().into());
+                    notes.measure(place, "darkness", scores.darkness().into());
+                    notes.token(place, ("blank", scores.information() == 0.0));
+                }
                 let levels = facts.levels.as_deref().unwrap_or_default();
                 levels.iter().for_each(|level| notes.token(place, ("level", level)));
                 notes.token(place, ("levels", levels.len().min(3)));
@@ -218,7 +244,7 @@ impl FileReader<'_> {
                     && facts.signature.problem().is_none()
             }
             (Content::Other(other), Some((head, _))) if other.kind == OtherKind::Npy => {
-                notes.array_header(place, head, facts.bytes)
+                notes.array(place, head, facts.bytes, self.files.numbers(file))
             }
             (Content::Other(_), Some((bytes, true))) => notes.sidecar(place, path, bytes),
             (Content::Other(other), _) => {

@@ -147,6 +147,8 @@ pub struct Observation {
     /// By any means. Zero where the system does not say.
     pub bytes_read: u64,
     pub lists_folder: bool,
+    /// The names under which Albumentations was given a picture that it does not move with the image.
+    pub undeclared: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -71,8 +71,9 @@ pub fn assumptions(surveys: &[Survey], counts: SampleCounts, undecoded: usize) -
         (
             undecoded > 0,
             format!(
-                "{} decoded neither by batchlens nor by the Dataset. Their structure is sound, and their compressed \
-                 data is assumed to be.",
+                "{} decoded neither by batchlens nor by the Dataset. Their structure is sound, which for a PNG includes its \
+                 checksums. Damage inside a JPEG's data would spoil its pixels unseen, but Pillow, OpenCV and \
+                 torchvision do not raise on that.",
                 count(undecoded, "picture was", "pictures were")
             ),
         ),
@@ -161,6 +162,7 @@ fn why_unchecked(survey: &Survey, assessment: &Assessment, sample: SampleId) -> 
         Some(Doubt::UnknownFiles) => "batchlens cannot tell which files they read".into(),
         Some(Doubt::UnseenReads) => "they may read more than the files that batchlens sees them open".into(),
         Some(Doubt::UnseenClasses) => "the classes in their masks cannot be told from their files".into(),
+        Some(Doubt::UnseenBoxes) => "their boxes may come from the shapes in their masks".into(),
         None if own.is_opaque => "batchlens cannot read all that is in their files".into(),
         None if !survey.facts.unlinked.is_empty() => {
             format!("batchlens cannot tell which rows of {} are theirs", list(&survey.facts.unlinked, 3))

@@ -121,6 +121,7 @@ class Fetcher:
                 if path not in reads:
                     self.watcher.saw(path)["is_inherited"] = True
         observation |= {"bytes_read": bytes_read() - before, "lists_folder": self.watcher.lists_folder}
+        observation["undeclared"] = sorted(self.watcher.undeclared)
         return {**observation, "reads": list(reads.values())}, sample
 
     def _collate_alone(self, number: int, sample: Any) -> Json:

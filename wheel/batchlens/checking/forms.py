@@ -104,6 +104,8 @@ def _array(value: Any) -> Json:
 def _numbers(array: Any) -> Json | None:
     is_plane = array.squeeze().ndim == 2
     is_picture = array.size > MOST_TARGET_NUMBERS and not is_plane and array.dtype.kind != "i"
+    if is_picture and array.dtype.kind == "f":
+        return {"low": 0, "high": 0, "has_nan": not np.isfinite(array).all(), "levels": 0}
     if array.size == 0 or array.dtype.kind not in "biuf" or is_picture:
         return None
     low, high = float(np.fmin.reduce(array, None)), float(np.fmax.reduce(array, None))

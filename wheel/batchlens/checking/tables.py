@@ -210,7 +210,8 @@ def _split(name: str, values: list[Any], depth: int = 0) -> dict[str, list[Any]]
     if all(issubclass(kind, list | tuple) for kind in kinds):
         is_even = len(set(map(len, values))) == 1 and len(values[0]) <= MOST_ITEMS
         if is_even and not set(map(type, values[0])) <= {int, float}:
-            fields = dict(enumerate(map(list, zip(*values, strict=True))))
+            # `zip(*values)` would make an iterator for each row, and so set off the garbage collector.
+            fields = {at: [value[at] for value in values] for at in range(len(values[0]))}
     elif len(records := list(itertools.takewhile(_is_record, map(fields_of, values)))) == len(values):
         keys = dict.fromkeys(itertools.chain.from_iterable(filter(None, records)))
         if len(keys) <= MOST_FIELDS:

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from .raised import Json, library_folders
@@ -68,6 +69,7 @@ def replaced(owner: Any, name: str, value: object) -> Iterator[None]:
 class Watcher:
     def __init__(self, on_open: Callable[[str], object]) -> None:
         self.lists_folder = False
+        self.undeclared: set[str] = set()
         self._on_open = on_open
         self._reads: dict[str, Json] | None = None
         self._latest: Json = {}
@@ -103,6 +105,8 @@ class Watcher:
                 self._watch_pillow(stack)
             if "cv2" in sys.modules:
                 self._watch_opencv(stack, dataset)
+            if "albumentations" in sys.modules:
+                self._watch_albumentations(stack)
             if hasattr(torch.ops.image, "read_file"):
                 stack.enter_context(
                     replaced(torch.ops.image, "read_file", self._opening(torch.ops.image.read_file))
@@ -157,6 +161,25 @@ class Watcher:
         for holder in holders:
             for name in [name for name, value in getattr(holder, "__dict__", {}).items() if value is real]:
                 stack.enter_context(replaced(holder, name, imread))
+
+    def _watch_albumentations(self, stack: ExitStack) -> None:
+        """It hands back untouched whatever it is given under a name that it does not know."""
+        library = sys.modules["albumentations"]
+        real = library.Compose.__call__
+
+        def moves(step: Any) -> bool:
+            is_spatial = isinstance(step, library.DualTransform)
+            return bool(step.p) and (is_spatial or any(map(moves, getattr(step, "transforms", ()))))
+
+        def call(compose: Any, *arguments: Any, **given: Any) -> Any:
+            size = given["image"].shape[:2] if isinstance(given.get("image"), np.ndarray) else None
+            for key in given.keys() - {"image", "mask", *getattr(compose, "available_keys", given)}:
+                is_picture = isinstance(given[key], np.ndarray) and given[key].shape[:2] == size
+                if is_picture and getattr(compose, "main_compose", True) and moves(compose):
+                    self.undeclared.add(key)
+            return real(compose, *arguments, **given)
+
+        stack.enter_context(replaced(library.Compose, "__call__", call))
 
     def _watch_pillow(self, stack: ExitStack) -> None:
         module = sys.modules["PIL.Image"]

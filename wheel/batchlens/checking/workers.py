@@ -3,6 +3,7 @@
 import faulthandler
 import gc
 import io
+import multiprocessing.util
 import os
 import pickle
 import random
@@ -13,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import wait
+from multiprocessing.reduction import ForkingPickler
 from typing import Any
 
 import numpy as np
@@ -58,8 +60,11 @@ class _BatchPickler(pickle.Pickler):
         return NotImplemented if array is None else (torch.from_numpy, (array,))
 
 
-def _pack(batch: Any) -> list[memoryview]:
+def _pack(batch: Any, has_workers: bool) -> list[memoryview]:
     """The pickle, and then each array's memory as it lies, which spares several copies of a large batch."""
+    if has_workers:
+        # As the real workers send it: tensors stay in the shared memory that they were stacked into.
+        return [ForkingPickler.dumps(batch)]
     packed = io.BytesIO()
     arrays: list[pickle.PickleBuffer] = []
     _BatchPickler(packed, pickle.HIGHEST_PROTOCOL, buffer_callback=arrays.append).dump(batch)
@@ -93,7 +98,7 @@ def _serve(connection: Any, parents_end: Any, job: Job, number: int, python_stat
             packed: list[memoryview] = []
             if request["steps"] and reply.get("is_collated"):
                 try:
-                    packed = _pack(batch)
+                    packed = _pack(batch, job.num_workers > 0)
                 except Exception as error:
                     reply |= {"is_collated": False, "is_unsent": True, "collate_error": describe_error(error)}
             connection.send(("reply", (reply, len(packed))))
@@ -152,7 +157,7 @@ class Pool:
     def run(self, requests: list[Json], seconds: float) -> Iterator[Answer]:
         """Answers in order. After `seconds`, no further request is begun."""
         deadline = time.monotonic() + seconds
-        done: dict[int, tuple[Json, list[bytearray] | None]] = {}
+        done: dict[int, tuple[Json, Any]] = {}
         sent = given = 0
         while True:
             # Batches that wait for the step take memory.
@@ -168,11 +173,11 @@ class Pool:
             if given not in done:
                 self._listen(requests, done)
                 continue
-            reply, packed = done.pop(given)
+            reply, batch = done.pop(given)
             if reply.pop("is_unsent", False) and self._job.num_workers == 0:
                 raise CannotSend
             paused = time.monotonic()
-            yield requests[given], reply, pickle.loads(packed[0], buffers=packed[1:]) if packed else None
+            yield requests[given], reply, batch
             given += 1
             for worker in filter(None, self._workers):
                 worker.heard += time.monotonic() - paused
@@ -190,6 +195,8 @@ class Pool:
 
     def _start(self, slot: int) -> Worker:
         ours, theirs = self._context.Pipe()
+        # Workers that are killed would each leave a folder of their own behind.
+        multiprocessing.util.get_temp_dir()
         forks = self._context.get_start_method() == "fork"
         # A replacement must not repeat the draws of the one before it.
         number = slot + self._starts[slot] * self.size
@@ -215,7 +222,7 @@ class Pool:
             worker.process.close()
             worker.connection.close()
 
-    def _listen(self, requests: list[Json], done: dict[int, tuple[Json, list[bytearray] | None]]) -> None:
+    def _listen(self, requests: list[Json], done: dict[int, tuple[Json, Any]]) -> None:
         def due(worker: Worker) -> float:
             return worker.heard + (self._timeout if worker.is_ready else max(self._timeout, SECONDS_TO_START))
 
@@ -262,7 +269,9 @@ def _receive(worker: Worker) -> tuple[str, Any]:
         if worker.connection.poll():
             news, content = worker.connection.recv()
             if news == "reply":
-                content = content[0], [bytearray(worker.connection.recv_bytes()) for _ in range(content[1])]
+                packed = [bytearray(worker.connection.recv_bytes()) for _ in range(content[1])]
+                # Shared memory can be had only while its worker lives.
+                content = content[0], pickle.loads(packed[0], buffers=packed[1:]) if packed else None
             return news, content
     worker.process.join(1)
     code = worker.process.exitcode or 0
