@@ -5,7 +5,7 @@
 use batchlens::loaders::{LoadOptions, Loader, load_data, load_levels};
 use batchlens::report::clean::{Conversion, convert};
 use batchlens::report::pictures::{colour_mask, thumbnail};
-use batchlens::scan::codecs::{self, Codecs, Decoded};
+use batchlens::scan::codecs::{self, Decoded};
 use batchlens::scan::limits::MAX_PIXELS;
 use batchlens::scan::{Details, Pass, jpeg, pixels_in_header, scan, scan_head};
 
@@ -16,8 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| run(input));
 const MOST_PIXELS: u64 = 1 << 14;
 
 pub fn run(bytes: &[u8]) {
-    // A refusal is what makes the scan take an AVIF's streams out of their boxes.
-    codecs::lend(Codecs { decode: |_, _| Decoded::Refused, dav1d_decodes: Some(|_, strict| Some(!strict)) });
+    codecs::lend(|_, _| Decoded::Refused);
     drop(scan_head(bytes, u64::MAX, "file"));
     if (MOST_PIXELS..=MAX_PIXELS).contains(&pixels_in_header(bytes)) {
         return;
