@@ -1,5 +1,7 @@
 // Measures the built batchlens beside its peers, and prints Markdown tables. See docs/performance.md.
-import { cpus, totalmem } from "node:os";
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir, totalmem } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ensureNodeModules, run, stop } from "../scripts/tools.mjs";
 import { dataSet, meanBytes } from "./data.mjs";
@@ -124,10 +126,14 @@ async function start() {
 }
 
 async function scale() {
-  const row = table("scale: a full audit in the CLI", ["Set", "Files", "Seconds", "µs a file", "Peak MB"]);
+  const columns = ["Set", "Files", "Seconds", "µs a file", "Peak MB", "Again, s", "Peak MB"];
+  const row = table("scale: a full audit in the CLI, and a second one from its cache", columns);
   for (const { kind, files, folder } of smallSets(Infinity)) {
-    const { seconds, megabytes } = timeAudit(folder, files, []);
-    row(kind, files, seconds, (seconds / files) * 1e6, megabytes);
+    const env = { BATCHLENS_CACHE: mkdtempSync(join(tmpdir(), "batchlens-cache-")) };
+    const time = () => timeAudit(folder, files, [], { cache: true, env });
+    const [first, again] = [time(), time()];
+    row(kind, files, first.seconds, (first.seconds / files) * 1e6, first.megabytes, again.seconds, again.megabytes);
+    rmSync(env.BATCHLENS_CACHE, { recursive: true });
   }
 }
 
