@@ -3,10 +3,10 @@
 //   --dev      builds quickly and runs slowly
 //   --names    keeps function names in an optimised build, for a profiler
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { ensureBindgen, ensureRust, WASM_TARGET } from "./setup.mjs";
-import { ensureNodeModules, run, runPackage, targetFolder } from "./tools.mjs";
+import { ensureNodeModules, run, runBeside, runPackage, targetFolder } from "./tools.mjs";
 
 const { dev, names } = parseArgs({ options: { dev: { type: "boolean" }, names: { type: "boolean" } } }).values;
 
@@ -16,16 +16,11 @@ const MODULES = ["core", "python-core", "unpack", "tools"];
 
 ensureNodeModules();
 ensureRust();
-const bindgen = await ensureBindgen();
-run("cargo", [
-  "build",
-  ...(process.stderr.isTTY ? [] : ["--quiet"]),
-  ...MODULES.map((name) => `--package=batchlens-${name}`),
-  `--target=${WASM_TARGET}`,
-  ...(dev ? [] : ["--release"]),
-]);
-
 const target = targetFolder();
+const quiet = process.stderr.isTTY ? [] : ["--quiet"];
+mkdirSync(OUT, { recursive: true });
+const [bindgen] = await Promise.all([ensureBindgen(), buildModules(), buildCodecs()]);
+
 const compiled = (/** @type {string} */ name) =>
   `${target}/${WASM_TARGET}/${dev ? "debug" : "release"}/batchlens_${name.replace("-", "_")}.wasm`;
 const receipt = [...MODULES.map(compiled), new URL(import.meta.url)]
@@ -38,26 +33,28 @@ if (!existsSync(RECEIPT) || readFileSync(RECEIPT, "utf8") !== receipt) {
   writeFileSync(RECEIPT, receipt);
 }
 
-["avif", "jpeg2000"].forEach(buildCodec);
+function buildModules() {
+  const packages = MODULES.map((name) => `--package=batchlens-${name}`);
+  return runBeside("cargo", ["build", ...quiet, ...packages, `--target=${WASM_TARGET}`, ...(dev ? [] : ["--release"])]);
+}
 
-/**
- * They are always optimised, since they are built only once.
- * @param {string} name
- */
-function buildCodec(name) {
-  run("cargo", [
-    "rustc",
-    ...(process.stderr.isTTY ? [] : ["--quiet"]),
-    "--manifest-path=codecs/Cargo.toml",
-    `--package=batchlens-${name}`,
-    "--crate-type=cdylib",
-    `--target-dir=${target}/codecs`,
-    `--target=${WASM_TARGET}`,
-    "--release",
-    // Cargo also links openjp2 by itself, where the allocator that it calls is missing.
-    `--config=target.${WASM_TARGET}.rustflags=["-Clink-arg=--allow-undefined"]`,
-  ]);
-  copyFileSync(`${target}/codecs/${WASM_TARGET}/release/batchlens_${name}.wasm`, `${OUT}/${name}.wasm`);
+/** They are always optimised, since they are built only once. */
+async function buildCodecs() {
+  for (const name of ["avif", "jpeg2000"]) {
+    await runBeside("cargo", [
+      "rustc",
+      ...quiet,
+      "--manifest-path=codecs/Cargo.toml",
+      `--package=batchlens-${name}`,
+      "--crate-type=cdylib",
+      `--target-dir=${target}/codecs`,
+      `--target=${WASM_TARGET}`,
+      "--release",
+      // Cargo also links openjp2 by itself, where the allocator that it calls is missing.
+      `--config=target.${WASM_TARGET}.rustflags=["-Clink-arg=--allow-undefined"]`,
+    ]);
+    copyFileSync(`${target}/codecs/${WASM_TARGET}/release/batchlens_${name}.wasm`, `${OUT}/${name}.wasm`);
+  }
 }
 
 /** @param {string} name */

@@ -8,7 +8,7 @@ import { chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, statSync, wri
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { shareAssetsWithPage } from "./share-assets.mjs";
-import { ensureNodeModules, requireNode, run, runPackage } from "./tools.mjs";
+import { ensureNodeModules, requireNode, runBeside, runPackage } from "./tools.mjs";
 
 requireNode();
 
@@ -31,8 +31,11 @@ const PLUGIN_WASM = {
 };
 
 ensureNodeModules();
-if (!values["no-wasm"]) run(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]);
 mkdirSync("dist/pyodide", { recursive: true });
+await Promise.all([
+  values["no-wasm"] || runBeside(process.execPath, ["scripts/build-wasm.mjs", ...(values.dev ? ["--dev"] : [])]),
+  runBeside(process.execPath, ["scripts/build-python.mjs", "dist"]),
+]);
 for (const name of ["core", "python-core"]) copyFileSync(`js/generated/${name}_bg.wasm`, `dist/${name}.wasm`);
 for (const [name, file] of Object.entries(PLUGIN_WASM)) copyFileSync(file, `dist/plugin-${name}.wasm`);
 for (const name of PYODIDE_FILES) copyFileSync(`node_modules/pyodide/${name}`, `dist/pyodide/${name}`);
@@ -40,7 +43,6 @@ packOnnxRuntime();
 // Its source map is not shipped, and a bundler that is told of one warns.
 const loader = "dist/pyodide/pyodide.mjs";
 writeFileSync(loader, readFileSync(loader, "utf8").replace(/^\/\/# sourceMappingURL=.*/m, ""));
-run(process.execPath, ["scripts/build-python.mjs", "dist"]);
 await bundle();
 if (!values["no-types"]) emitTypes();
 if (!values["no-page"]) {
