@@ -31,3 +31,8 @@ fn a_cut_table_has_a_report() {
         "\n==> @show\n==> @clean\n==> a.jpg\n==> b.png\n==> t.csv\nfile,label\na.jpg,\"c,t\"\nb.png,dog\n";
     run_on_cuts(sidecars::run, folder.as_bytes());
 }
+
+#[test]
+fn an_animation_whose_frame_has_a_broken_header_is_not_decoded() {
+    images::run(include_bytes!("../fuzz/found/empty-frame.webp"));
+}

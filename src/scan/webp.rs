@@ -36,6 +36,10 @@ fn chunks(mut rest: &[u8]) -> impl Iterator<Item = ([u8; 4], &[u8], bool)> {
     })
 }
 
+fn lossy_size(body: &[u8]) -> Option<(u32, u32)> {
+    Some((u32::from(le16(body, 6)? & 0x3FFF), u32::from(le16(body, 8)? & 0x3FFF)))
+}
+
 /// The size in a bitstream's header, and whether it has alpha.
 fn bitstream(name: [u8; 4], body: &[u8], whole: bool) -> Option<((u32, u32), bool)> {
     if &name == b"VP8L" {
@@ -44,7 +48,7 @@ fn bitstream(name: [u8; 4], body: &[u8], whole: bool) -> Option<((u32, u32), boo
     }
     let tag = le24(body, 0)?;
     let is_shown_key_frame = tag & 0x19 == 0x10 && (!whole || ((tag >> 5) as usize) < body.len());
-    let size = (u32::from(le16(body, 6)? & 0x3FFF), u32::from(le16(body, 8)? & 0x3FFF));
+    let size = lossy_size(body)?;
     (is_shown_key_frame && body[3..6] == [0x9D, 0x01, 0x2A] && size.0 * size.1 > 0).then_some((size, false))
 }
 
@@ -54,9 +58,11 @@ fn misstates_size(frame: &[u8]) -> bool {
     let stated = le24(frame, 6).zip(le24(frame, 9)).map(|(width, height)| (width + 1, height + 1));
     let mut parts = chunks(frame.get(FRAME_HEADER_BYTES..).unwrap_or_default());
     let coded = parts.find(|(name, ..)| matches!(name, b"VP8 " | b"VP8L"));
-    coded
-        .and_then(|(name, body, whole)| bitstream(name, body, whole))
-        .is_some_and(|(size, _)| Some(size) != stated)
+    coded.is_some_and(|(name, body, whole)| match bitstream(name, body, whole) {
+        Some((size, _)) => Some(size) != stated,
+        // The decoder goes by the size in a lossy header that libwebp would refuse, even if it is zero.
+        None => &name == b"VP8 " && lossy_size(body).is_some_and(|size| Some(size) != stated),
+    })
 }
 
 pub(super) fn inspect(bytes: &[u8]) -> Picture {
