@@ -33,6 +33,7 @@ pub struct SavedFinding {
     pub title: String,
     pub message: String,
     pub files: Vec<String>,
+    pub groups: Option<Vec<Vec<String>>>,
     #[serde(default)]
     pub notes: IndexMap<String, String>,
     pub line: Option<CodeLine>,

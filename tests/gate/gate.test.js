@@ -93,6 +93,15 @@ test("the paths at fault spare the copy that is to stay", () => {
   assert.equal(stdout, "./cat/0 (1).png\n");
 });
 
+test("and a file that two splits list, which is its own held-out copy", () => {
+  const rows = (...seeds) => `file,label\n${seeds.map((seed) => `${seed}.png,${seed % 2}\n`).join("")}`;
+  const pictures = Object.fromEntries([0, 1, 2, 3, 4, 5].map((seed) => [`${seed}.png`, noisePng(seed)]));
+  const data = folderOf({ ...pictures, "train.csv": rows(0, 1, 2, 3), "val.csv": rows(3, 4, 5) });
+  assert.deepEqual(finding(reportOf([data]), "split-leak").files, ["3.png"]);
+  const { status, stdout } = batchlens(["audit", data, "--fail-on", "split-leak", "--export", "paths=-"]);
+  assert.deepEqual([status, stdout], [1, ""]);
+});
+
 test("diff compares files, classes, histograms and findings", () => {
   const [data, cwd] = [folderOf({ ...pets(), "cat/broken.png": "text" }), folderOf()];
   batchlens(["scan", data, "--out", "old.facts"], { cwd });
