@@ -17,9 +17,8 @@ const { values } = parseArgs({ options: { dev: flag, "no-wasm": flag, "no-page":
 
 const PYODIDE_FILES = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
 const PLUGIN_SCRIPTS = {
-  "plugin-avif": "js/plugins/codecs/module.ts",
+  "plugin-codec": "js/plugins/codecs/module.ts",
   "plugin-heic": "js/plugins/codecs/heic.ts",
-  "plugin-jpeg2000": "js/plugins/codecs/module.ts",
   "plugin-parquet": "js/plugins/parquet/plugin.ts",
   "plugin-unpack": "js/plugins/unpack.ts",
 };

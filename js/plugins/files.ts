@@ -12,7 +12,7 @@ export interface PluginFiles {
 // Bundlers find these files by this exact form, so each must be spelt out.
 export const PLUGIN_FILES = {
   avif: {
-    script: new URL("./plugin-avif.js", import.meta.url).href,
+    script: new URL("./plugin-codec.js", import.meta.url).href,
     wasm: new URL("./plugin-avif.wasm", import.meta.url).href,
   },
   heic: {
@@ -20,7 +20,7 @@ export const PLUGIN_FILES = {
     library: platform.libheif(),
   },
   jpeg2000: {
-    script: new URL("./plugin-jpeg2000.js", import.meta.url).href,
+    script: new URL("./plugin-codec.js", import.meta.url).href,
     wasm: new URL("./plugin-jpeg2000.wasm", import.meta.url).href,
   },
   parquet: { script: new URL("./plugin-parquet.js", import.meta.url).href },

@@ -2,15 +2,15 @@
 
 import { thread } from "#thread";
 import type * as unpack from "./unpack.ts";
-import type * as codec from "./codecs/module.ts";
+import type { Codec } from "./codecs/module.ts";
 import type * as heic from "./codecs/heic.ts";
 import type * as parquet from "./parquet/plugin.ts";
 import type { PluginPlaces } from "./files.ts";
 
 export interface Plugins {
-  avif: typeof codec;
+  avif: Codec;
   heic: typeof heic;
-  jpeg2000: typeof codec;
+  jpeg2000: Codec;
   parquet: typeof parquet;
   unpack: typeof unpack;
 }
@@ -49,6 +49,5 @@ export function wasTried(name: PluginName): boolean {
 async function start(name: PluginName): Promise<void> {
   const { script, wasm, library } = places[name];
   const [plugin, binary] = await Promise.all([import(script), wasm && thread.asset(wasm)]);
-  await plugin.start?.(binary, library);
-  loaded[name] = plugin;
+  loaded[name] = (await plugin.start?.(binary, library)) ?? plugin;
 }

@@ -10,13 +10,17 @@ interface Exports {
   hasRefused?(): number;
 }
 
-let module: WebAssembly.Module;
-
-export async function start(wasm: Uint8Array<ArrayBuffer>): Promise<void> {
-  module = await WebAssembly.compile(wasm);
+export interface Codec {
+  decode(file: Uint8Array, lenient: boolean): Decoded;
 }
 
-export function decode(file: Uint8Array, lenient: boolean): Decoded {
+/** This one script serves both formats, and so keeps nothing of either. */
+export async function start(wasm: Uint8Array<ArrayBuffer>): Promise<Codec> {
+  const module = await WebAssembly.compile(wasm);
+  return { decode: (file, lenient) => decode(module, file, lenient) };
+}
+
+function decode(module: WebAssembly.Module, file: Uint8Array, lenient: boolean): Decoded {
   const decoder = new WebAssembly.Instance(module).exports as unknown as Exports;
   const address = decoder.reserve(file.length) >>> 0;
   new Uint8Array(decoder.memory.buffer).set(file, address);
