@@ -16,12 +16,12 @@ from loader_files.pictures import File, encode, exif
 from PIL import Image
 
 
-def pillow_with_heif(path: str) -> Image.Image:
+def pillow_with_heif(path: str, *, forgiving: bool = False) -> Image.Image:
     """The other loaders share this process, so the plugin is taken away again."""
     Image.init()
     pillow_heif.register_heif_opener()
     try:
-        return record_loaders.pillow(path, "RGB")
+        return record_loaders.pillow(path, "RGB", forgiving=forgiving)
     finally:
         Image.ID.remove("HEIF")
         del Image.OPEN["HEIF"]
@@ -40,6 +40,14 @@ def heic(image: Image.Image, **options: object) -> bytes:
     return file.getvalue()
 
 
+def deep_heic(image: Image.Image, mode: str, **options: object) -> bytes:
+    """With ten bits to a sample."""
+    file = io.BytesIO()
+    samples = bytes(byte for sample in image.tobytes() for byte in (sample, sample))
+    pillow_heif.encode(mode, image.size, samples, file, **options)
+    return file.getvalue()
+
+
 def files(rng: random.Random) -> Iterator[File]:
     for mode in ("L", "RGB", "RGBA"):
         yield f"{mode}.avif", encode(photo(mode, rng), "AVIF", quality=90)
@@ -52,6 +60,11 @@ def files(rng: random.Random) -> Iterator[File]:
         yield f"{mode}.jp2", encode(photo(mode, rng), "JPEG2000", irreversible=True, quality_layers=[4])
     yield "I;16.jp2", encode(photo("L", rng).convert("I;16"), "JPEG2000")
     yield "tiles.j2k", encode(photo("L", rng), "JPEG2000", no_jp2=True, tile_size=(32, 32))
+    yield "coarse.heic", heic(photo("RGB", rng), quality=10)
+    yield "premultiplied.heic", heic(photo("RGBa", rng), quality=30)
+    limited = {"matrix_coefficients": 9, "full_range_flag": 0}
+    yield "deep.heic", deep_heic(photo("RGB", rng), "RGB;16", quality=30, chroma=422, **limited)
+    yield "deep-gray.heic", deep_heic(photo("L", rng), "I;16", quality=30)
 
 
 def main() -> None:
@@ -61,6 +74,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=record_loaders.RECORDING.with_name("codecs.json"))
     arguments = parser.parse_args()
     record_loaders.LOADERS["pil-heif"] = pillow_with_heif
+    record_loaders.LOADERS["pil-heif-truncated"] = lambda path: pillow_with_heif(path, forgiving=True)
     sources = [(name, data, arguments.variants) for name, data in files(random.Random(arguments.seed))]
     record_loaders.save(sources, arguments.seed, arguments.output)
 

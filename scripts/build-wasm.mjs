@@ -40,7 +40,7 @@ function buildModules() {
 
 /** They are always optimised, since they are built only once. */
 async function buildCodecs() {
-  for (const name of ["avif", "jpeg2000"]) {
+  for (const name of ["avif", "hevc", "jpeg2000"]) {
     await runBeside("cargo", [
       "rustc",
       ...quiet,

@@ -24,6 +24,7 @@ const PLUGIN_SCRIPTS = {
 };
 const PLUGIN_WASM = {
   avif: "js/generated/avif.wasm",
+  hevc: "js/generated/hevc.wasm",
   jpeg2000: "js/generated/jpeg2000.wasm",
   tools: "js/generated/tools_bg.wasm",
   unpack: "js/generated/unpack_bg.wasm",

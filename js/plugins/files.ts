@@ -19,6 +19,10 @@ export const PLUGIN_FILES = {
     script: new URL("./plugin-heic.js", import.meta.url).href,
     library: platform.libheif(),
   },
+  hevc: {
+    script: new URL("./plugin-codec.js", import.meta.url).href,
+    wasm: new URL("./plugin-hevc.wasm", import.meta.url).href,
+  },
   jpeg2000: {
     script: new URL("./plugin-codec.js", import.meta.url).href,
     wasm: new URL("./plugin-jpeg2000.wasm", import.meta.url).href,

@@ -10,6 +10,7 @@ import type { PluginPlaces } from "./files.ts";
 export interface Plugins {
   avif: Codec;
   heic: typeof heic;
+  hevc: Codec;
   jpeg2000: Codec;
   parquet: typeof parquet;
   unpack: typeof unpack;

@@ -11,7 +11,7 @@ function plugin<Name extends PluginName>(name: Name): Plugins[Name] | undefined 
   return loadedPlugin(name);
 }
 
-export function decode(name: "avif" | "heic" | "jpeg2000", file: Uint8Array, lenient: boolean): Decoded {
+export function decode(name: "avif" | "heic" | "hevc" | "jpeg2000", file: Uint8Array, lenient: boolean): Decoded {
   return plugin(name)?.decode(file, lenient) ?? "unsupported";
 }
 

@@ -17,8 +17,9 @@ pub fn lend() {
 
 fn heic(py: Python, file: &[u8]) -> PyResult<Decoded> {
     let answer = py.import("batchlens.heic")?.call_method1("decode", (PyBytes::new(py, file),))?;
-    let pixels: Option<(u32, u32, PyBackedBytes)> = answer.extract()?;
-    Ok(pixels.map_or(Decoded::Refused, |(width, height, data)| {
-        Decoded::Pixels(Pixels { width, height, channels: 4, data: data.to_vec() })
-    }))
+    if let Ok(name) = answer.extract::<String>() {
+        return Ok(Decoded::failure(&name));
+    }
+    let (width, height, channels, data): (_, _, _, PyBackedBytes) = answer.extract()?;
+    Ok(Decoded::Pixels(Pixels { width, height, channels, data: data.to_vec() }))
 }

@@ -96,9 +96,10 @@ pub fn serve_decoders() -> io::Result<()> {
     let (requests, requested) = mpsc::channel::<([u32; 2], Vec<u8>)>();
     super::worker::spawn(move || {
         for ([decoder, _], file) in requested {
-            let (header, data) = header_and_data(match decoder == Decoder::Jpeg2000 as u32 {
-                true => batchlens_jpeg2000::decode(&file),
-                false => batchlens_avif::decode(&file, decoder == Decoder::LenientAvif as u32),
+            let (header, data) = header_and_data(match decoder {
+                _ if decoder == Decoder::Jpeg2000 as u32 => batchlens_jpeg2000::decode(&file),
+                _ if decoder == Decoder::HevcCheck as u32 => batchlens_hevc::check(&file),
+                _ => batchlens_avif::decode(&file, decoder == Decoder::LenientAvif as u32),
             });
             drop(send(&mut io::stdout(), header, &data));
         }

@@ -45,7 +45,8 @@ fn decodable(bytes: &[u8]) -> Result<Picture, String> {
 pub(super) fn refusal(picture: &Picture) -> Option<Decoding> {
     if picture.decoding == Decoding::Unsupported {
         Some(Decoding::Unsupported)
-    } else if picture.pixels() == 0 {
+    } else if picture.pixels() == 0 && picture.format != Format::Heif {
+        // libheif is asked even so, since it may read a header that we cannot.
         Some(Decoding::Failed)
     } else {
         limits::is_over(picture).then_some(Decoding::OverLimit)

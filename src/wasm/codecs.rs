@@ -37,15 +37,13 @@ fn decode(decoder: Decoder, file: &[u8]) -> Decoded {
     let plugin = match decoder {
         Decoder::Avif | Decoder::LenientAvif => "avif",
         Decoder::Heic => "heic",
+        Decoder::HevcCheck => "hevc",
         Decoder::Jpeg2000 => "jpeg2000",
     };
     let ask = |host: &CodecHost| host.decode(plugin, file.into(), decoder == Decoder::LenientAvif);
     let answer = HOST.with(|host| host.get().map(ask)).unwrap_or_default();
-    match answer.as_string().as_deref() {
-        Some("refused") => return Decoded::Refused,
-        Some("irregular") => return Decoded::Irregular,
-        _ if !answer.is_object() => return Decoded::Unsupported,
-        _ => {}
+    if !answer.is_object() {
+        return Decoded::failure(&answer.as_string().unwrap_or_default());
     }
     let pixels: HostPixels = answer.unchecked_into();
     let (width, height, channels) = (pixels.width(), pixels.height(), pixels.channels());

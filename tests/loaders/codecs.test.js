@@ -51,20 +51,44 @@ test("HEIC passes by default, and where plain Pillow is named, with the cure tha
   }
 });
 
-test("the HEIC files that pillow-heif refuses are found, and no others are blamed", async (t) => {
-  const heic = ofFormat(/heic/);
-  const { report } = await audited(t, heic, { loader: "pil-heif", transforms: TO_ONE_SIZE });
-  const blamed = report.findings.filter(({ severity }) => severity === "crash").flatMap((finding) => finding.files);
-  const doubted = report.unmodelled.flatMap((gap) => gap.files);
-  const refused = heic.filter(({ outcomes }) => outcomes["pil-heif"].error).map(({ name }) => name);
-  t.diagnostic(`${refused.length} refused, ${blamed.length} blamed, ${doubted.length} unknown`);
-  assert.deepEqual(
-    blamed.filter((name) => !refused.includes(name)),
-    [],
-  );
-  assert.deepEqual(
-    refused.filter((name) => !blamed.includes(name) && !doubted.includes(name)),
-    [],
-  );
-  assert.ok(blamed.length > 0.8 * refused.length);
+test("HEIC has the very pixels that pillow-heif gives", async (t) => {
+  const sound = ofFormat(/(RGB|turned|coarse|premultiplied|deep)\.heic/).filter(isSound);
+  const summed = sound.filter(({ outcomes }) => outcomes["pil-heif"].sum);
+  const result = await audited(t, summed);
+  for (const { name, outcomes } of summed) {
+    const colours = (await result.thumbnail(name, 256)).data.filter((_, place) => place % 4 < 3);
+    const sum = colours.reduce((total, sample, place) => total + sample * (place + 1), 0);
+    assert.equal(sum, outcomes["pil-heif"].sum, name);
+  }
+  assert.ok(summed.length >= 4);
+});
+
+for (const [recorded, options] of [
+  ["pil-heif", {}],
+  ["pil-heif-truncated", { load_truncated_images: true }],
+]) {
+  test(`each HEIC file loads or raises as in ${recorded}`, async (t) => {
+    const heic = ofFormat(/heic/);
+    const pipeline = { loader: "pil-heif", transforms: TO_ONE_SIZE, ...options };
+    const result = await audited(t, heic, pipeline);
+    let unknown = 0;
+    for (const { name, outcomes } of heic) {
+      const exclude = heic.map((other) => other.name).filter((other) => other !== name);
+      const { verdict, failure } = await result.simulate({ pipeline: { ...pipeline, exclude } });
+      if (verdict === "unknown") unknown++;
+      else assert.equal(failure?.type, outcomes[recorded].error?.type, name);
+    }
+    t.diagnostic(`${heic.length} files, ${unknown} unknown`);
+    assert.ok(unknown < 0.05 * heic.length);
+  });
+}
+
+test("HEIC that loads as a garbled picture is reported, and deep gray that is clipped", async (t) => {
+  const loading = ofFormat(/heic/).filter(({ outcomes }) => !outcomes["pil-heif"].error);
+  const { report } = await audited(t, loading);
+  const named = (check) => report.findings.find((finding) => finding.check === check).files;
+  const garbled = loading.filter(({ name }) => named("damaged-pixels").includes(name));
+  assert.ok(garbled.every(({ isDamaged }) => isDamaged));
+  assert.ok(garbled.length > 0.5 * loading.length, `${garbled.length} of ${loading.length}`);
+  assert.ok(named("clipped-values").includes("deep-gray.heic"));
 });

@@ -50,6 +50,7 @@ const DATASETS = {
   "the spoiled datasets": () => spoiled.cases.map(({ files }) => spoiled.write(files)),
   "damaged pictures": () => [recorded("loaders"), here("recordings/pixels")],
   "AVIF and JPEG 2000": () => [recorded("codecs", /avif$|jp2$|j2k$/)],
+  HEIC: () => [recorded("codecs", /heic$/)],
   archives: () => ["", "/whole", "/packed", "/shards"].flatMap((kind) => inside(here(`recordings/archives${kind}`))),
   "Parquet files": () => [here("recordings/parquet"), ...inside(here("recordings/parquet"))],
   "a facts file of the last release": () => [here("recordings/version-1.facts")],
@@ -92,20 +93,3 @@ for (const [kind, make] of Object.entries(DATASETS)) {
     assert.equal(differences.length, 0, differences.join("\n"));
   });
 }
-
-// Each package has its own build of libheif, whose pixels are a little apart.
-test("both packages give one report on HEIC, but for the scores of its pixels and the advice from those", async () => {
-  const path = recorded("codecs", /heic$/);
-  const gist = ({ report, files }) => {
-    const { verdict, failure, unmodelled, findings, histograms } = JSON.parse(report);
-    const rows = files.trimEnd().split("\n").map(JSON.parse);
-    return [
-      { verdict, failure, unmodelled, histograms },
-      findings.filter(({ severity }) => severity !== "advice"),
-      rows.map((row) => ({ ...row, scores: undefined, findings: undefined })),
-    ];
-  };
-  const [npm, wheel] = [await outcome(path), nativeOutcomes([path])[0]].map(gist);
-  assert.equal(npm[0].verdict, "crashes");
-  assert.deepEqual(wheel, npm);
-});

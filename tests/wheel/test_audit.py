@@ -162,7 +162,7 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_it(slow_folder):
 
 @pytest.mark.parametrize(
     ("fault", "why"),
-    [("time.sleep(600)", "more than 1 s"), ("return 8, 8, b''", "our decoder failed on it")],
+    [("time.sleep(600)", "more than 1 s"), ("return 8, 8, 4, b''", "our decoder failed on it")],
 )
 def test_a_decoder_that_stalls_or_panics_costs_one_file(pets, fault, why):
     pillow_heif.from_pillow(Image.new("RGB", (8, 8))).save(pets / "cat" / "odd.png")
@@ -193,7 +193,7 @@ def test_a_fresh_checkout_is_read_but_not_decoded_again(pets):
     first = batchlens.audit(pets).to_dict()
     pets.rename(pets.with_name("old"))
     shutil.copytree(pets.with_name("old"), pets)
-    with mock.patch("batchlens.heic.decode", return_value=None) as decoder:
+    with mock.patch("batchlens.heic.decode", return_value="refused") as decoder:
         assert batchlens.audit(pets).to_dict() == first
         assert not decoder.called
         assert batchlens.audit(pets, cache=False).verdict == "crashes"

@@ -1,75 +1,103 @@
-// HEIC, through libheif. That is under the LGPL, so it is an optional dependency and is never bundled.
+// HEIC, through libheif. It is asked what pillow-heif asks it, so that the same files fail and the same pixels come out.
 
-import type { Decoded } from "./pixels.ts";
+import { type Libheif, loadLibheif, type Pointer, wordAt } from "./libheif.ts";
+import type { Decoded, Pixels } from "./pixels.ts";
 
-type Handle = { readonly brand: unique symbol };
-interface Failure {
-  code: { value: number };
-}
-interface Plane {
-  width: number;
-  height: number;
-  stride: number;
-  data: Uint8Array;
-}
+/** libheif's numbers for a colour space, a chroma format and a channel. */
+const GRAY = { space: 2, chroma: 0, channel: 0, channels: 1 };
+const RGB = { space: 1, chroma: 10, channel: 10, channels: 3 };
+const RGBA = { ...RGB, chroma: 11, channels: 4 };
+type Form = typeof GRAY;
 
-interface Libheif {
-  heif_colorspace: Record<"heif_colorspace_RGB", unknown>;
-  heif_chroma: Record<"heif_chroma_interleaved_RGBA", unknown>;
-  heif_context_alloc(): Handle;
-  heif_context_free(context: Handle): void;
-  heif_context_read_from_memory(context: Handle, file: Uint8Array): Failure;
-  heif_js_context_get_primary_image_handle(context: Handle): Handle | Failure;
-  heif_image_handle_release(handle: Handle): void;
-  heif_js_decode_image2(
-    handle: Handle,
-    space: unknown,
-    chroma: unknown,
-  ): { image: Handle; channels: Plane[] } | Failure;
-  heif_image_release(image: Handle): void;
-}
-
-/** libheif's codes for invalid input, and for an error of the HEVC decoder. */
-const DAMAGE = [2, 7];
+/** Its codes for invalid input, an item that is not there, and an error of the HEVC decoder. */
+const DAMAGE = [2, 5, 7];
+/** And for a type of file or a feature that it lacks. */
+const NOT_OPENED = [...DAMAGE, 3, 4];
+const NCLX = 0x6e636c78;
 
 let libheif: Libheif;
+/** Where a call leaves its `heif_error`, and up to two results. */
+let error: Pointer, out: Pointer;
 
 export async function start(_: undefined, library: string): Promise<void> {
-  const { default: create } = await import(library);
-  libheif = await create({ print() {}, printErr() {} });
+  libheif = await loadLibheif(library);
+  [error, out] = [libheif._malloc(12), libheif._malloc(8)];
 }
+
+const at = (pointer: Pointer, word = 0): number => wordAt(libheif, pointer, word);
 
 /** Turned and cropped, which is how every reader of HEIC gives it. */
 export function decode(file: Uint8Array): Decoded {
-  const context = libheif.heif_context_alloc();
+  const [context, copy] = [libheif._heif_context_alloc(), libheif._malloc(file.length) >>> 0];
+  let handles: Pointer[] = [];
   try {
-    const read = libheif.heif_context_read_from_memory(context, file);
-    if (read.code.value !== 0) return blame(read);
-    const handle = libheif.heif_js_context_get_primary_image_handle(context);
-    if ("code" in handle) return blame(handle);
-    const { heif_colorspace: spaces, heif_chroma: chromas } = libheif;
-    const result = libheif.heif_js_decode_image2(
-      handle,
-      spaces.heif_colorspace_RGB,
-      chromas.heif_chroma_interleaved_RGBA,
-    );
-    libheif.heif_image_handle_release(handle);
-    if ("code" in result) return blame(result);
-    const pixels = packed(result.channels[0]!);
-    libheif.heif_image_release(result.image);
-    return pixels;
+    if (!copy) return "unsupported";
+    libheif.HEAPU8.set(file, copy);
+    libheif._heif_context_read_from_memory_without_copy(error, context, copy, file.length);
+    if (at(error)) return NOT_OPENED.includes(at(error)) ? "unopened" : "unsupported";
+    handles = topLevelImages(context);
+    const readable = handles.filter((handle) => formOf(handle));
+    const primary = readable.find((handle) => libheif._heif_image_handle_is_primary_image(handle)) ?? readable[0];
+    return primary && readable.every(hasKnownColours) ? decodeImage(primary, formOf(primary)!) : "unopened";
   } finally {
-    libheif.heif_context_free(context);
+    for (const handle of handles) libheif._heif_image_handle_release(handle);
+    libheif._heif_context_free(context);
+    libheif._free(copy);
   }
 }
 
-function blame({ code }: Failure): Decoded {
-  return DAMAGE.includes(code.value) ? "refused" : "unsupported";
+function topLevelImages(context: Pointer): Pointer[] {
+  const count = libheif._heif_context_get_number_of_top_level_images(context);
+  const ids = libheif._malloc(4 * count);
+  libheif._heif_context_get_list_of_top_level_image_IDs(context, ids, count);
+  const handles = Array.from({ length: count }, (_, place) => {
+    libheif._heif_context_get_image_handle(error, context, at(ids, place), out);
+    return at(error) ? [] : [at(out)];
+  });
+  libheif._free(ids);
+  return handles.flat();
 }
 
-function packed({ width, height, stride, data: padded }: Plane): Decoded {
-  const data = new Uint8Array(4 * width * height);
-  for (let row = 0; row < height; row++)
-    data.set(padded.subarray(row * stride, row * stride + 4 * width), 4 * width * row);
-  return { width, height, channels: 4, data };
+function formOf(handle: Pointer): Form | undefined {
+  libheif._heif_image_handle_get_preferred_decoding_colorspace(error, handle, out, out + 4);
+  if (at(error)) return undefined;
+  if (libheif._heif_image_handle_has_alpha_channel(handle)) return RGBA;
+  return at(out) === GRAY.space ? GRAY : RGB;
+}
+
+function hasKnownColours(handle: Pointer): boolean {
+  if (libheif._heif_image_handle_get_color_profile_type(handle) !== NCLX) return true;
+  libheif._heif_image_handle_get_nclx_color_profile(error, handle, out);
+  if (!at(error)) libheif._heif_nclx_color_profile_free(at(out));
+  return !at(error);
+}
+
+function decodeImage(handle: Pointer, form: Form): Decoded {
+  libheif._heif_decode_image(error, handle, out, form.space, form.chroma);
+  if (at(error)) return DAMAGE.includes(at(error)) ? "refused" : "unsupported";
+  const image = at(out);
+  const pixels = packed(image, form);
+  libheif._heif_image_release(image);
+  if (form === RGBA && libheif._heif_image_handle_is_premultiplied_alpha(handle)) divideByAlpha(pixels.data);
+  return pixels;
+}
+
+/** Samples of over eight bits are shifted to fill sixteen. */
+function packed(image: Pointer, { channel, channels }: Form): Pixels {
+  const [width, height] = [libheif._heif_image_get_primary_width(image), libheif._heif_image_get_primary_height(image)];
+  const bits = libheif._heif_image_get_bits_per_pixel_range(image, channel);
+  const plane = libheif._heif_image_get_plane_readonly(image, channel, out) >>> 0;
+  const length = width * channels * Math.ceil(bits / 8);
+  const data = new Uint8Array(length * height);
+  for (let row = 0, from = plane; row < height; row++, from += at(out))
+    data.set(libheif.HEAPU8.subarray(from, from + length), row * length);
+  if (bits > 8) new Uint16Array(data.buffer).forEach((sample, place, all) => (all[place] = sample << (16 - bits)));
+  return { width, height, channels, data };
+}
+
+function divideByAlpha(samples: Uint8Array): void {
+  for (let place = 0; place < samples.length; place++) {
+    const alpha = samples[place | 3]!;
+    if (alpha && place % 4 < 3) samples[place] = Math.min(255, (255 * samples[place]!) / alpha);
+  }
 }

@@ -1,4 +1,4 @@
-// AVIF or JPEG 2000, through its module of `codecs/`, whose every instance serves one file.
+// A module of `codecs/`, whose every instance serves one file.
 
 import type { Decoded } from "./pixels.ts";
 
@@ -14,7 +14,7 @@ export interface Codec {
   decode(file: Uint8Array, lenient: boolean): Decoded;
 }
 
-/** This one script serves both formats, and so keeps nothing of either. */
+/** This one script serves every module, and so keeps nothing of any. */
 export async function start(wasm: Uint8Array<ArrayBuffer>): Promise<Codec> {
   const module = await WebAssembly.compile(wasm);
   return { decode: (file, lenient) => decode(module, file, lenient) };

@@ -7,4 +7,4 @@ export interface Pixels {
 }
 
 /** What a decoder makes of a file: see `Decoded` in src/scan/codecs.rs. */
-export type Decoded = Pixels | "refused" | "irregular" | "unsupported";
+export type Decoded = Pixels | "unopened" | "refused" | "irregular" | "unsupported";

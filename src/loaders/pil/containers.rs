@@ -1,6 +1,6 @@
 //! WebP, AVIF, HEIC and JPEG 2000, which Pillow hands to their own libraries.
 
-use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax, value_error};
+use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax};
 use crate::loaders::raises;
 use crate::scan::heif::Heif;
 use crate::scan::jpeg2000::{CMYK, GRAY, Jpeg2000, SRGB, YCC};
@@ -46,19 +46,26 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
 
 /// What pillow-heif's plugin makes of a HEIC file.
 pub fn open_heic(picture: &Picture, heif: &Heif) -> Opening {
+    let undecodable = |message| Err(Failure::Forgivable(raises("ValueError", message)));
     let pixels = match picture.damage {
         _ if heif.cut_in_header => return Err(Refusal::Foreign),
+        Some(Damage::Header) if picture.decoding == Decoding::Failed => return Err(Refusal::Foreign),
         _ if !matches!(&heif.major_brand, b"heic" | b"heix" | b"hevc" | b"mif1" | b"msf1") => {
             return Err(Refusal::Unmodelled);
         }
         Some(Damage::Header) => return Err(Refusal::Unmodelled),
         Some(_) if picture.decoding == Decoding::Sound => Ok(()),
         Some(_) if picture.decoding != Decoding::Failed => Err(Failure::Unmodelled),
-        Some(Damage::Cut) => Err(value_error("Invalid input: Unexpected end of file")),
-        Some(_) => Err(value_error("Decoder plugin generated an error: Unspecified")),
+        Some(Damage::Cut) => undecodable("Invalid input: Unexpected end of file"),
+        Some(_) => undecodable("Decoder plugin generated an error: Unspecified"),
         None => Ok(()),
     };
-    let mode = if picture.colour.has_alpha() { Mode::Rgba } else { Mode::Rgb };
+    let mode = match picture.colour {
+        Colour::Gray if picture.bits > 8 => Mode::I16,
+        Colour::Gray => Mode::L,
+        Colour::Rgb => Mode::Rgb,
+        _ => Mode::Rgba,
+    };
     Ok(Opened::new(picture, "Heif", mode, pixels))
 }
 
