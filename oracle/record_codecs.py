@@ -65,6 +65,16 @@ def files(rng: random.Random) -> Iterator[File]:
     limited = {"matrix_coefficients": 9, "full_range_flag": 0}
     yield "deep.heic", deep_heic(photo("RGB", rng), "RGB;16", quality=30, chroma=422, **limited)
     yield "deep-gray.heic", deep_heic(photo("L", rng), "I;16", quality=30)
+    # In these, something that libavif reads with the header lies behind the alpha.
+    yield "undescribed.avif", encode(photo("RGBA", rng), "AVIF", quality=90).replace(b"colrnclx", b"freenclx")
+    yield "xmp.avif", encode(photo("RGBA", rng), "AVIF", xmp=b"<x/>")
+
+
+def damaged_headers(sound: dict[str, bytes]) -> Iterator[record_loaders.Source]:
+    """Two changes to each byte before the compressed data."""
+    for name, end in (("LA.jp2", b"\xff\x93"), ("tiles.j2k", b"\xff\x93"), ("RGBA.avif", b"mdat")):
+        header = sound[name].partition(end)[0]
+        yield name, sound[name], [(at, [byte ^ bit]) for at, byte in enumerate(header) for bit in (1, 64)]
 
 
 def main() -> None:
@@ -75,8 +85,11 @@ def main() -> None:
     arguments = parser.parse_args()
     record_loaders.LOADERS["pil-heif"] = pillow_with_heif
     record_loaders.LOADERS["pil-heif-truncated"] = lambda path: pillow_with_heif(path, forgiving=True)
-    sources = [(name, data, arguments.variants) for name, data in files(random.Random(arguments.seed))]
+    sound = dict(files(random.Random(arguments.seed)))
+    sources = [(name, data, arguments.variants) for name, data in sound.items()]
     record_loaders.save(sources, arguments.seed, arguments.output)
+    headers = arguments.output.with_stem(f"{arguments.output.stem}-headers")
+    record_loaders.save(damaged_headers(sound), arguments.seed, headers)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,10 @@ from PIL import GifImagePlugin, Image, ImageFile
 from torchvision.io import ImageReadMode, decode_image
 
 Outcome = dict[str, Any]
+# Where the damage is, and the bytes written there; None for a cut.
+Damage = tuple[int, list[int] | None]
+# A name, the bytes, and the damage to do to copies of them, or how many to damage at random.
+Source = tuple[str, bytes, int | list[Damage]]
 
 RECORDING = Path(__file__).parent.parent / "tests/recordings/loaders.json"
 SOURCE_DIRECTORY = re.compile(r"(?<![\w/:.<>])/(?:[\w.+-]+/)+")
@@ -129,15 +133,13 @@ class Reader:
         return outcome
 
 
-def damage(data: bytes, rng: random.Random) -> tuple[int, list[int] | None]:
-    """Where the damage is, and the bytes written there; None for a cut."""
+def damage(data: bytes, rng: random.Random) -> Damage:
     at = rng.randrange(len(data))
     choices = [None, None, [rng.randrange(256)], [0] * min(16, len(data) - at)]
     return at, rng.choice(choices)
 
 
-def record(sources: Iterable[tuple[str, bytes, int]], seed: int, folder: Path) -> dict[str, Any]:
-    """Each source is a name, the bytes, and how many damaged copies to make of them."""
+def record(sources: Iterable[Source], seed: int, folder: Path) -> dict[str, Any]:
     reader, rng = Reader(), random.Random(seed)
     outcomes: dict[str, int] = {}
 
@@ -152,8 +154,9 @@ def record(sources: Iterable[tuple[str, bytes, int]], seed: int, folder: Path) -
     files = []
     for name, data, variants in sources:
         damaged = []
-        for _ in range(variants if data else 0):
-            at, new = damage(data, rng)
+        if isinstance(variants, int):
+            variants = [damage(data, rng) for _ in range(variants if data else 0)]
+        for at, new in variants:
             variant = data[:at] if new is None else data[:at] + bytes(new) + data[at + len(new) :]
             damaged.append({"at": at, "write": new, "results": results(name, variant, with_sums=False)})
         packed = base64.b64encode(zlib.compress(data, 9)).decode()
@@ -167,7 +170,7 @@ def record(sources: Iterable[tuple[str, bytes, int]], seed: int, folder: Path) -
     }
 
 
-def save(sources: Iterable[tuple[str, bytes, int]], seed: int, output: Path) -> None:
+def save(sources: Iterable[Source], seed: int, output: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         recording = record(sources, seed, Path(folder))
     text = json.dumps(recording, separators=(",", ":"))

@@ -42,12 +42,12 @@ type Scanned = Uint8Array | "unchanged" | "put off";
 const SLICE_MS = 250;
 /** The reads in flight hold about this much, going by the latest file. */
 const BYTES_AHEAD = 64 << 20;
-const QUICKLY_DECODED_BYTES = 32 << 10;
 
 export class BatchScanner {
   readonly #memory: WebAssembly.Memory;
   readonly #scanner = new Scanner();
   readonly #smallFileBytes = Scanner.smallFileBytes();
+  readonly #quicklyDecodedBytes = Scanner.quicklyDecodedBytes();
   readonly #veryLargeBytes = Scanner.veryLargeBytes();
   #latestBytes = READ_AHEAD_BYTES;
 
@@ -101,7 +101,7 @@ export class BatchScanner {
           wanted === file.size ? length : file.size,
           file.modified,
           stamp?.[2] ?? NaN,
-          mode.depth === "pixels" || (mode.depth === "pixels of small files" && file.size <= QUICKLY_DECODED_BYTES),
+          mode.depth === "pixels" || (mode.depth === "pixels of small files" && file.size <= this.#quicklyDecodedBytes),
         ),
       );
     } finally {

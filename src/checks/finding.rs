@@ -88,6 +88,9 @@ pub struct Fix {
     #[tsify(type = "string[]")]
     #[cfg_attr(test, schemars(with = "Option<Vec<String>>"))]
     pub files: Option<Vec<SharedPath>>,
+    /// The files that it takes from every split but the held-out one.
+    #[serde(skip)]
+    pub unlists: Vec<FileRef>,
     /// The simulation was run again with this fix, and the finding was gone.
     pub checked: bool,
 }
@@ -112,7 +115,7 @@ pub enum Change {
 impl Fix {
     pub fn new(title: impl Into<String>, cost: impl Into<String>, change: Change) -> Self {
         let (title, cost) = (title.into(), cost.into());
-        Fix { name: None, title, cost, code: None, change, files: None, checked: false }
+        Fix { name: None, title, cost, code: None, change, files: None, unlists: Vec::new(), checked: false }
     }
 
     pub fn named(self, name: Cure) -> Self {

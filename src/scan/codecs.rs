@@ -1,5 +1,6 @@
 //! AVIF, HEIC and JPEG 2000, whose decoders the host lends us. Without them, such a file is known by its header.
 
+use super::heif::Header;
 use super::{Colour, Damage, Decoding, Details, Format, Picture, Samples, Stored};
 use std::sync::OnceLock;
 
@@ -101,8 +102,8 @@ fn examine_heic(bytes: &[u8], picture: &mut Picture) -> Examined {
     match (picture.damage, ask(bytes, Format::Heif)) {
         (damage, Decoded::Unsupported) => (damage, Decoding::Unsupported, None),
         (damage, Decoded::Unopened) => {
-            if let Details::Heif(heif) = &mut picture.details {
-                heif.cut_in_header |= damage == Some(Damage::Cut);
+            if let (Details::Heif(heif), Some(Damage::Cut)) = (&mut picture.details, damage) {
+                heif.header = Header::Cut;
             }
             (damage.or(Some(Damage::Header)), Decoding::Failed, None)
         }
@@ -124,6 +125,9 @@ fn examine_heic(bytes: &[u8], picture: &mut Picture) -> Examined {
 
 fn examine_other(bytes: &[u8], picture: &Picture) -> Examined {
     let is_avif = picture.format == Format::Avif;
+    if picture.is_unexplained() {
+        return UNEXPLAINED;
+    }
     // OpenJPEG makes do without a file's last marker.
     if picture.damage.is_some_and(|damage| is_avif || damage != Damage::Cut) {
         return (picture.damage, Decoding::Failed, None);

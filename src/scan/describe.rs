@@ -29,7 +29,7 @@ fn picture_problem(picture: &Picture) -> Option<String> {
             let (pixels, memory) = (limits::MAX_PIXELS / 1_000_000, limits::MAX_DECODED_BYTES >> 20);
             return Some(format!("over the limit of {pixels} megapixels or {memory} MiB decoded"));
         }
-        None if picture.is_unexplained() => "that its decoder refuses",
+        None if picture.is_unexplained() => "that is irregular",
         None => return None,
     };
     let name = picture.format.name();

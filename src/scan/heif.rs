@@ -2,19 +2,30 @@
 
 use super::boxes::{MediaBox, boxes, find};
 use super::bytes::{be16, be32, contains};
-use super::meta::{IN_FILE, Meta, SAMPLE_ENTRY_BYTES};
+use super::meta::{Extent, IN_FILE, Meta, SAMPLE_ENTRY_BYTES};
 use super::{Colour, Damage, Details, Format, Picture, Spe, exif};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Heif {
     pub major_brand: [u8; 4],
-    /// Whether the boxes that describe the picture are cut short.
-    pub cut_in_header: bool,
+    pub header: Header,
     /// The orientation in its EXIF item. The picture's own comes from its rotation and mirror boxes.
     pub exif_orientation: u8,
     pub spe: Option<Spe>,
 }
+
+/// The boxes and items that a reader needs before it decodes anything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Header {
+    #[default]
+    Whole,
+    Cut,
+    /// OpenCV knows AVIF by parsing `SIGNATURE_BYTES` of it, and gives up if that leads to a place beyond them.
+    BeyondSignature,
+}
+
+const SIGNATURE_BYTES: u64 = 500;
 
 /// By the brands in the file's first box.
 pub(super) fn format_of(bytes: &[u8]) -> Option<Format> {
@@ -50,14 +61,43 @@ pub(super) fn inspect(bytes: &[u8], format: Format) -> Picture {
     let exif = exif.and_then(|(item, _)| extents.iter().find(|extent| extent.item == item));
     let is_cut_early = extents.iter().any(|extent| extent.length > bytes.len() as u64)
         || exif.is_some_and(|extent| extent.bytes(bytes).is_none());
+    let header = match format == Format::Avif {
+        is_avif if cut_in_header || (is_avif && is_cut_early) => Header::Cut,
+        true if leads_beyond_signature(bytes, &extents) => Header::BeyondSignature,
+        _ => Header::Whole,
+    };
     let heif = Heif {
         major_brand,
         spe: Spe::read(bytes).filter(|_| format == Format::Heif),
-        cut_in_header: cut_in_header || (format == Format::Avif && is_cut_early),
+        header,
         exif_orientation: exif.and_then(|extent| exif_orientation(extent.bytes(bytes)?)).unwrap_or(1),
     };
     let damage = if is_cut { Some(Damage::Cut) } else { (picture.pixels() == 0).then_some(Damage::Header) };
     Picture { damage, details: Details::Heif(heif), ..picture }
+}
+
+/// The first of libavif's reads that the signature cannot serve decides: one that begins inside it is forgiven.
+fn leads_beyond_signature(bytes: &[u8], extents: &[Extent]) -> bool {
+    let is_header = |found: &MediaBox| matches!(&found.name, b"meta" | b"moov");
+    let headers = boxes(bytes).filter(is_header).map(|found| {
+        let start = (found.body.as_ptr().addr() - bytes.as_ptr().addr()) as u64;
+        (start - 8, start + found.body.len() as u64)
+    });
+    let items = Meta::of(bytes).and_then(items_read_with_header).unwrap_or_default();
+    let of_items = items.into_iter().filter_map(|item| extents.iter().find(|extent| extent.item == item));
+    let mut reads = headers.chain(of_items.map(|at| (at.start, at.start.saturating_add(at.length))));
+    reads.find(|(_, end)| *end > SIGNATURE_BYTES).is_some_and(|(start, _)| start > SIGNATURE_BYTES)
+}
+
+/// The first of each kind, in the order of their reading.
+fn items_read_with_header(meta: Meta) -> Option<Vec<u64>> {
+    let primary = meta.primary()?;
+    let first = |wanted: &[u8; 4]| meta.items().find(|(_, kind)| kind == wanted).map(|(item, _)| item);
+    // Without a description of the colours, it looks for one in the compressed data.
+    let describes = |property: &MediaBox| &property.name == b"colr" && property.body.starts_with(b"nclx");
+    let tile = meta.references(b"dimg").find(|(from, _)| *from == primary).map(|(_, tile)| tile);
+    let data = (!meta.properties(primary)?.iter().any(describes)).then(|| tile.unwrap_or(primary));
+    Some([first(b"grid"), first(b"Exif"), first(b"mime"), data].into_iter().flatten().collect())
 }
 
 /// Takes the depth and colour from a codec's configuration box.

@@ -1,13 +1,14 @@
 //! JPEG 2000, boxed or as a bare codestream, whose pixels are left to `codecs`.
 
-use super::boxes::find;
+use super::boxes::{boxes, find};
 use super::bytes::{array, be16, be32};
-use super::{Colour, Damage, Details, Format, Picture};
+use super::{Colour, Damage, Decoding, Details, Format, Picture};
 use serde::{Deserialize, Serialize};
 
 const CODESTREAM_MAGIC: &[u8] = b"\xFF\x4F\xFF\x51";
 const BOXED_MAGIC: &[u8] = b"\0\0\0\x0CjP  \r\n\x87\n";
 const MOST_BITS: u8 = 31;
+const MOST_TILES: u64 = 65_535;
 const START_OF_TILE: u16 = 0xFF90;
 const END_OF_CODESTREAM: u16 = 0xFFD9;
 
@@ -16,6 +17,7 @@ pub const CMYK: u32 = 12;
 pub const SRGB: u32 = 16;
 pub const GRAY: u32 = 17;
 pub const YCC: u32 = 18;
+pub const EXTENDED_YCC: u32 = 24;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Jpeg2000 {
@@ -39,26 +41,75 @@ pub(super) fn inspect(bytes: &[u8]) -> Picture {
     let mut details = Jpeg2000::default();
     let mut codestream = bytes;
     if bytes.starts_with(BOXED_MAGIC) {
-        codestream = find(bytes, &[b"jp2c"]).unwrap_or_default();
+        codestream = boxed_codestream(bytes).unwrap_or_default();
         let enumerated = find(bytes, &[b"jp2h", b"colr"]).filter(|colour| colour.first() == Some(&1));
         details.colour_space = enumerated.and_then(|colour| be32(colour, 3));
         details.palette_channels =
             find(bytes, &[b"jp2h", b"pclr"]).and_then(|palette| palette.get(2).copied());
     }
     let has_size = read_size(codestream, &mut picture, &mut details).is_some();
-    let first_tile = first_tile(codestream);
-    details.cut_in_header = first_tile.is_none();
+    details.cut_in_header = first_tile(codestream).is_none();
     let declared = find(bytes, &[b"jp2h", b"ihdr"]).and_then(|header| be32(header, 4).zip(be32(header, 0)));
     let lacks_header = bytes.starts_with(BOXED_MAGIC) && declared.is_none();
-    picture.damage = match first_tile {
-        _ if lacks_header || picture.bits > MOST_BITS => Some(Damage::Header),
-        _ if !has_size || declared.is_some_and(|size| size != (picture.width, picture.height)) => {
-            Some(Damage::Header)
-        }
-        Some(at) if reaches_end(codestream, at) => None,
-        _ => Some(Damage::Cut),
+    let tiles = tile_count(codestream).filter(|count| *count <= MOST_TILES);
+    let disagrees = declared.is_some_and(|size| size != (picture.width, picture.height));
+    picture.damage = if lacks_header || !has_size || disagrees || picture.bits > MOST_BITS || tiles.is_none()
+    {
+        Some(Damage::Header)
+    } else {
+        (!reaches_end(codestream)).then_some(Damage::Cut)
     };
+    // Pillow and OpenCV each settle such a contradiction in their own way.
+    let is_stray = |at| be16(codestream, at + 4).map(u64::from) >= tiles;
+    if picture.damage.is_none() && (!boxes_agree(bytes, codestream) || tile_parts(codestream).any(is_stray)) {
+        picture.decoding = Decoding::Failed;
+    }
     Picture { details: Details::Jpeg2000(details), ..picture }
+}
+
+/// OpenJPEG reads on to the end marker, whatever the box's length.
+fn boxed_codestream(bytes: &[u8]) -> Option<&[u8]> {
+    let body = find(bytes, &[b"jp2c"])?;
+    Some(if reaches_end(body) { body } else { &bytes[body.as_ptr().addr() - bytes.as_ptr().addr()..] })
+}
+
+/// Whether the boxes, if there are any, describe the codestream's components: colours in order, and then any alpha.
+fn boxes_agree(bytes: &[u8], codestream: &[u8]) -> bool {
+    const VARIOUS_DEPTHS: u8 = 0xFF;
+    let Some(header) = find(bytes, &[b"jp2h"]) else { return true };
+    let (count, depth) = (be16(codestream, 40), codestream.get(42));
+    let channels = find(header, &[b"pclr"]).map_or(count, |palette| palette.get(2).copied().map(u16::from));
+    boxes(header).all(|found| match &found.name {
+        b"ihdr" => {
+            be16(found.body, 8) == count && [depth, Some(&VARIOUS_DEPTHS)].contains(&found.body.get(10))
+        }
+        b"cdef" => {
+            let is_plain = |channel: u16| {
+                let field = |at| be16(found.body, 2 + 6 * usize::from(channel) + at);
+                let is_alpha =
+                    Some(channel + 1) == channels && matches!((field(2), field(4)), (Some(1 | 2), Some(0)));
+                field(0) == Some(channel)
+                    && (is_alpha || (field(2), field(4)) == (Some(0), Some(channel + 1)))
+            };
+            be16(found.body, 0) == channels && (0..channels.unwrap_or(0)).all(is_plain)
+        }
+        _ => true,
+    })
+}
+
+fn tile_count(codestream: &[u8]) -> Option<u64> {
+    let field = |index: usize| be32(codestream, 8 + 4 * index).map(u64::from);
+    let along = |axis| {
+        Some(field(axis)?.checked_sub(field(6 + axis)?)?.div_ceil(field(4 + axis).filter(|side| *side > 0)?))
+    };
+    Some(along(0)? * along(1)?)
+}
+
+/// Where each begins.
+fn tile_parts(codestream: &[u8]) -> impl Iterator<Item = usize> {
+    let next = |at: &usize| at.checked_add(be32(codestream, at + 6).filter(|length| *length > 0)? as usize);
+    let is_tile = |at: &usize| be16(codestream, *at) == Some(START_OF_TILE);
+    std::iter::successors(first_tile(codestream), move |at| next(at).filter(is_tile))
 }
 
 fn read_size(codestream: &[u8], picture: &mut Picture, details: &mut Jpeg2000) -> Option<()> {
@@ -89,14 +140,12 @@ fn first_tile(codestream: &[u8]) -> Option<usize> {
 }
 
 /// Whether the lengths of the tiles lead to the end marker.
-fn reaches_end(codestream: &[u8], mut at: usize) -> bool {
-    while be16(codestream, at) == Some(START_OF_TILE) {
-        match be32(codestream, at + 6) {
-            // The last tile may leave its length open.
-            Some(0) => return codestream.ends_with(&END_OF_CODESTREAM.to_be_bytes()),
-            Some(length) => at = at.saturating_add(length as usize),
-            None => return false,
-        }
+fn reaches_end(codestream: &[u8]) -> bool {
+    let Some(last) = tile_parts(codestream).last() else { return false };
+    match be32(codestream, last + 6) {
+        // The last tile may leave its length open.
+        Some(0) => codestream.ends_with(&END_OF_CODESTREAM.to_be_bytes()),
+        Some(length) => be16(codestream, last.saturating_add(length as usize)) == Some(END_OF_CODESTREAM),
+        None => false,
     }
-    be16(codestream, at) == Some(END_OF_CODESTREAM)
 }

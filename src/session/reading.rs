@@ -11,6 +11,8 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const SMALL_FILE_BYTES: u64 = 1 << 20;
 /// To read more at once, a file waits for a turn alone.
 pub const VERY_LARGE_BYTES: u64 = 128 << 20;
+/// To decode a file of this size costs less than to have a browser open it again.
+pub const QUICKLY_DECODED_BYTES: u64 = 32 << 10;
 const HEAD_BYTES: u64 = 4096;
 
 /// A file's size, its `modified` and a short hash, from when its facts were made. While the first two hold, it is

@@ -38,6 +38,11 @@ impl Scanner {
     }
 
     /// To read more at once, a file waits for a turn alone.
+    #[wasm_bindgen(js_name = quicklyDecodedBytes)]
+    pub fn quickly_decoded_bytes() -> f64 {
+        reading::QUICKLY_DECODED_BYTES as f64
+    }
+
     #[wasm_bindgen(js_name = veryLargeBytes)]
     pub fn very_large_bytes() -> f64 {
         reading::VERY_LARGE_BYTES as f64

@@ -97,7 +97,8 @@ test("and a file that two splits list, which is its own held-out copy", () => {
   const rows = (...seeds) => `file,label\n${seeds.map((seed) => `${seed}.png,${seed % 2}\n`).join("")}`;
   const pictures = Object.fromEntries([0, 1, 2, 3, 4, 5].map((seed) => [`${seed}.png`, noisePng(seed)]));
   const data = folderOf({ ...pictures, "train.csv": rows(0, 1, 2, 3), "val.csv": rows(3, 4, 5) });
-  assert.deepEqual(finding(reportOf([data]), "split-leak").files, ["3.png"]);
+  const { files, fixes } = finding(reportOf([data]), "split-leak");
+  assert.deepEqual([files, fixes.map(({ change }) => change.kind)], [["3.png"], ["manual"]]);
   const { status, stdout } = batchlens(["audit", data, "--fail-on", "split-leak", "--export", "paths=-"]);
   assert.deepEqual([status, stdout], [1, ""]);
 });

@@ -2,11 +2,13 @@
 // CODEC_RECORDING names another recording to score.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { audit } from "batchlens";
 import { recordedFiles } from "../support/recordings.js";
 import { gradeAll, holding } from "./grading.js";
 
-const files = recordedFiles(process.env.CODEC_RECORDING ?? new URL("../recordings/codecs.json", import.meta.url));
+const recording = process.env.CODEC_RECORDING ?? fileURLToPath(new URL("../recordings/codecs.json", import.meta.url));
+const files = recordedFiles(recording);
 const TO_ONE_SIZE = [{ op: "Resize", size: [8, 8] }, { op: "ToTensor" }];
 const ofFormat = (ending) => files.filter(({ name }) => ending.test(name));
 const isSound = ({ isDamaged }) => !isDamaged;
@@ -25,6 +27,11 @@ test("no damaged file is said to load in a library that refuses it", (t) => {
   ]) {
     assert.ok(graded[name].length < share * graded.right.length, graded[name].join("\n"));
   }
+});
+
+test("nor is one with any byte of its header changed", (t) => {
+  const graded = gradeAll(t, recordedFiles(recording.replace(/\.json$/, "-headers.json")));
+  assert.ok(graded.unknown.length < graded.right.length);
 });
 
 test("a sound folder of AVIF and JPEG 2000 passes, and can be seen", async (t) => {

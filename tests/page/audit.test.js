@@ -128,19 +128,21 @@ test("a whole value is simulated without a pause, and a half-typed one is not", 
   await visit.verdict("unknown");
 });
 
-test("a drop of more files than are fetched ahead loses none", async (t) => {
+test("a drop of more files than are held open loses none, and decodes small and large ones", async (t) => {
   const visit = await suite.visit(t);
-  const paths = Array.from({ length: 700 }, (_, index) => `class${index % 3}/deep/${index}.png`);
+  visit.page.setDefaultTimeout(180_000);
+  const widths = Array.from({ length: 20_600 }, (_, index) => (index % 100 ? 8 + (index % 97) : 1500));
+  const paths = widths.map((_, index) => `class${index % 3}/deep/${index}.png`);
   await visit.audit(
     writeFolder(
       "many",
-      paths.map((path, index) => [path, noisePng(index, { width: 8 + index, height: 8 })]),
+      paths.map((path, index) => [path, noisePng(index, { width: widths[index], height: 8 })]),
     ),
   );
   const rows = (await visit.export("manifest.jsonl")).trim().split("\n").map(JSON.parse);
   assert.deepEqual(
-    Object.fromEntries(rows.map(({ path, width }) => [path, width])),
-    Object.fromEntries(paths.map((path, index) => [path, 8 + index])),
+    Object.fromEntries(rows.map(({ path, width, scores }) => [path, scores && width])),
+    Object.fromEntries(paths.map((path, index) => [path, widths[index]])),
   );
 });
 

@@ -3,6 +3,7 @@
 mod duplicates;
 mod embeddings;
 mod operations;
+mod png;
 mod previews;
 mod quality;
 mod reduced;

@@ -1,6 +1,6 @@
 //! Pictures that are shared between splits, which makes held-out scores too good.
 
-use super::super::{Context, Finding, Severity};
+use super::super::{Change, Context, Finding, Fix, Severity};
 use super::duplicates::{noted, with_groups};
 use super::index::Groups;
 use super::pictures::{LoaderSet, Pictures, references};
@@ -25,13 +25,20 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups, plan: &Pla
     let listed_twice = pictures.files().filter(|file| !grouped[*file as usize] && is_leak(&[*file]));
     leaks.extend(listed_twice.map(|file| vec![file]));
 
-    let (mut involved, mut spare) = (0, Vec::new());
+    let (mut involved, mut spare, mut overlisted) = (0, Vec::new(), Vec::new());
     for group in &leaks {
         let (giving_way, held_out) =
             broken(readers(group)).fold((0, 0), |sets, pair| (sets.0 | pair.0, sets.1 | pair.1));
         involved |= giving_way | held_out;
-        let goes = |file: &&FileId| readers(&[**file]) & giving_way != 0 || plan.is_conflicted(**file);
-        spare.extend(group.iter().filter(goes));
+        for &file in group {
+            let read_by = readers(&[file]);
+            match (read_by & giving_way != 0, read_by & held_out & !giving_way != 0) {
+                _ if plan.is_conflicted(file) => spare.push(file),
+                (true, true) => overlisted.push(file),
+                (true, false) => spare.push(file),
+                (false, _) => {}
+            }
+        }
     }
     let names = |set: LoaderSet| {
         let named = members(pictures, set).map(|(_, loader)| &loader.name);
@@ -51,7 +58,16 @@ pub fn check(context: &Context, pictures: &Pictures, groups: &Groups, plan: &Pla
     } else {
         "Keep only the held-out copies"
     };
-    with_groups(finding.with_fixes(context.leave_out(title, references(&spare))), &leaks)
+    let fixes = [context.leave_out(title, references(&spare)), unlist(&overlisted)];
+    with_groups(finding.with_fixes(fixes.into_iter().flatten()), &leaks)
+}
+
+/// A file that a held-out split reads too cannot be left out by its path.
+fn unlist(files: &[FileId]) -> Option<Fix> {
+    files.first()?;
+    let title = format!("List {} only in the held-out split", count(files.len(), "file", "files"));
+    let cost = "The other splits lose those samples. batchlens clean rewrites their tables and lists.";
+    Some(Fix { unlists: references(files), ..Fix::new(title, cost, Change::Manual) })
 }
 
 /// Two blank frames are equal by chance, and tell a model nothing about each other.

@@ -3,6 +3,7 @@
 use super::{Failure, Kind, Step, require, tiff};
 use crate::scan::bmp::{self, Bmp};
 use crate::scan::gif::{Codes, Gif};
+use crate::scan::heif::Header;
 use crate::scan::jpeg::{ColourSpace, Jpeg, Process, Stage};
 use crate::scan::jpeg2000::{self, Jpeg2000};
 use crate::scan::png::{Flaw, Place, Png};
@@ -41,7 +42,11 @@ pub fn read_header(picture: &Picture) -> Step<Kind> {
             })
         }
         Details::Heif(heif) => {
-            require(picture.format == Format::Avif && !heif.cut_in_header && picture.pixels() > 0)?;
+            require(picture.format == Format::Avif && heif.header == Header::Whole)?;
+            // These are libavif's limits.
+            require(
+                (1..=1 << 28).contains(&picture.pixels()) && picture.width.max(picture.height) <= 1 << 15,
+            )?;
             Ok(Kind::of(picture.bits, channels))
         }
         Details::Jpeg2000(details) => {
@@ -144,8 +149,8 @@ fn jpeg2000_data(picture: &Picture, details: &Jpeg2000, wanted: Kind) -> Step {
     let components = details.palette_channels.unwrap_or(picture.colour.channels());
     let converts = match details.colour_space {
         Some(jpeg2000::GRAY) => wanted.channels != 4,
-        None | Some(jpeg2000::SRGB | jpeg2000::YCC) => wanted.channels == 1 || components >= 3,
-        Some(_) => false,
+        Some(jpeg2000::CMYK | jpeg2000::EXTENDED_YCC) => false,
+        _ => wanted.channels == 1 || components >= 3,
     };
     let fits = wanted.channels != 2 && (picture.bits <= 16 || wanted.dtype == DType::U8);
     let decodes =

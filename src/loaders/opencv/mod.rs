@@ -4,6 +4,7 @@ mod formats;
 mod tiff;
 
 use super::{marks, raises, unknown};
+use crate::scan::heif::Header;
 use crate::scan::{Content, Details, Format, OtherKind, Picture, Signature};
 use crate::value::{Array, DType, Evaluated, Marks, Stop, Value};
 
@@ -47,7 +48,8 @@ fn require(holds: bool) -> Step {
 pub fn has_reader(picture: &Picture) -> bool {
     match &picture.details {
         Details::WebP(webp) => webp.has_frame_header,
-        _ => picture.format != Format::Heif,
+        Details::Heif(heif) => picture.format == Format::Avif && heif.header != Header::BeyondSignature,
+        _ => true,
     }
 }
 

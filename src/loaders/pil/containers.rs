@@ -2,7 +2,7 @@
 
 use super::{Failure, Opened, Opening, Refusal, broken_stream, check_pixel_limit, syntax};
 use crate::loaders::raises;
-use crate::scan::heif::Heif;
+use crate::scan::heif::{Header, Heif};
 use crate::scan::jpeg2000::{CMYK, GRAY, Jpeg2000, SRGB, YCC};
 use crate::scan::webp::WebP;
 use crate::scan::{Colour, Damage, Decoding, Format, Picture};
@@ -25,7 +25,7 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
         return Err(Refusal::Foreign);
     }
     let pixels = match picture.damage {
-        _ if heif.cut_in_header => return Err(syntax("Failed to decode image: Truncated data")),
+        _ if heif.header == Header::Cut => return Err(syntax("Failed to decode image: Truncated data")),
         Some(Damage::Cut) => {
             Err(Failure::Fatal(raises("SyntaxError", "Failed to decode frame 0: Truncated data")))
         }
@@ -48,7 +48,7 @@ pub fn open_heif(picture: &Picture, heif: &Heif) -> Opening {
 pub fn open_heic(picture: &Picture, heif: &Heif) -> Opening {
     let undecodable = |message| Err(Failure::Forgivable(raises("ValueError", message)));
     let pixels = match picture.damage {
-        _ if heif.cut_in_header => return Err(Refusal::Foreign),
+        _ if heif.header == Header::Cut => return Err(Refusal::Foreign),
         Some(Damage::Header) if picture.decoding == Decoding::Failed => return Err(Refusal::Foreign),
         _ if !matches!(&heif.major_brand, b"heic" | b"heix" | b"hevc" | b"mif1" | b"msf1") => {
             return Err(Refusal::Unmodelled);

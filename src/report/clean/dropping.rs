@@ -80,11 +80,14 @@ impl<'a> Dropping<'a> {
             );
         }
         let leave_out = finding.fixes.iter().find(|fix| fix.name == Some(Cure::LeaveOut));
-        let blamed: Vec<FileRef> = match leave_out.and_then(|fix| fix.files.as_ref()) {
+        let mut blamed: Vec<FileRef> = match leave_out.and_then(|fix| fix.files.as_ref()) {
             Some(paths) => paths.iter().map(|path| inventory.reference(path)).collect(),
             None if remedy == Remedy::DropCopies && leave_out.is_none() => Vec::new(),
             None => finding.files.clone(),
         };
+        let unlisted = finding.fixes.iter().flat_map(|fix| &fix.unlists);
+        let unlisted: FxHashSet<&FileRef> = unlisted.collect();
+        blamed.extend(finding.files.iter().filter(|file| unlisted.contains(file)).cloned());
         let mut details: FxHashMap<&FileRef, String> =
             finding.notes.iter().map(|(file, note)| (file, note.clone())).collect();
         let is_blamed: FxHashSet<&FileRef> = blamed.iter().collect();
@@ -97,17 +100,15 @@ impl<'a> Dropping<'a> {
             blamed.iter().map(|file| (file.clone(), why(file))).collect(),
             remedy == Remedy::DropFiles,
         );
-        if finding.check == "split-leak" {
-            self.keep_held_out();
-        }
+        self.keep_held_out(&unlisted);
     }
 
     /// A file that several splits hold stays in the one that is held out. It stays in the others too, unless each has
     /// a table or a list of its own to lose it from.
-    fn keep_held_out(&mut self) {
+    fn keep_held_out(&mut self, unlisted: &FxHashSet<&FileRef>) {
         let mut holders = FxHashMap::<&FileRef, Vec<_>>::default();
         for (place, (split, sample)) in
-            self.all_samples().filter(|(place, _)| self.samples.contains_key(place))
+            self.all_samples().filter(|(_, (_, sample))| unlisted.contains(&sample.image))
         {
             holders.entry(&sample.image).or_default().push((
                 role_by_name(&split.name, false),

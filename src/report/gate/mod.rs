@@ -125,10 +125,7 @@ impl Gate {
                 continue;
             };
             let chosen: Option<BTreeSet<&String>> = fix.files.as_ref().map(|files| files.iter().collect());
-            // A file that is a group by itself is listed twice. The fault is in a list, and it has no other copy.
-            let lone: BTreeSet<&String> =
-                finding.groups.iter().flatten().filter(|group| group.len() == 1).flatten().collect();
-            let named = finding.files.iter().chain(finding.notes.keys()).filter(|path| !lone.contains(path));
+            let named = finding.files.iter().chain(finding.notes.keys());
             at_fault.extend(named.filter(|path| chosen.as_ref().is_none_or(|chosen| chosen.contains(path))));
         }
         // "./" keeps a name from being taken for an option.
