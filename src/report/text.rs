@@ -320,6 +320,9 @@ impl FileCounts {
             .filter(|part| part.0 > 0)
             .map(|(files, one, many)| count(*files as usize, one, many))
             .collect();
+        if present.is_empty() {
+            return "No files.".into();
+        }
         format!("{}: {}.", count(self.total as usize, "file", "files"), list(&present, parts.len()))
     }
 }

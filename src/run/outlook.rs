@@ -2,7 +2,7 @@
 
 use super::disagreement::collate_error;
 use super::place::outline;
-use super::{Disagreement, Fault, LoaderRun, Order, Run, Stage, Variety};
+use super::{BatchAt, Disagreement, Fault, LoaderRun, Order, Run, Stage, Variety};
 use crate::batch::{Epoch, Odds, Profile};
 use crate::dataset::FileRef;
 use crate::sorting::OrderBy;
@@ -101,10 +101,16 @@ impl<'a> Outlook<'a> {
         let alike = |other: &&&Fault| {
             other.stage == Stage::Step && other.error.cause == fault.error.cause && other.line == fault.line
         };
+        // Each worker of a stream has a last batch of its own.
+        let is_at_end = |at: BatchAt| {
+            let is_last =
+                |rank: &&LoaderRun| (at.step + rank.num_workers.max(1)) as usize >= rank.batches.len();
+            at.epoch > 0 || self.ranks.iter().any(is_last)
+        };
         let has_full_batch = self.loader().batches.len() > 1 || fault.samples.len() == 1;
         fault.stage == Stage::Step
             && fault.files.is_empty()
-            && fault.at.is_some()
+            && fault.at.is_some_and(is_at_end)
             && short(fault)
             && has_full_batch
             && self.faults.iter().filter(alike).all(|fault| short(fault))

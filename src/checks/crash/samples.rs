@@ -87,11 +87,23 @@ struct Blame<'a> {
     inventory: &'a Inventory,
     loader: &'a LoaderRun,
     usual_size: Option<Option<(u32, u32)>>,
+    pairs_agree: Option<bool>,
 }
 
 impl<'a> Blame<'a> {
     fn new(inventory: &'a Inventory, loader: &'a LoaderRun) -> Self {
-        Blame { inventory, loader, usual_size: None }
+        Blame { inventory, loader, usual_size: None, pairs_agree: None }
+    }
+
+    /// Whether a sample's pictures are mostly of one size, as they are not in super-resolution.
+    fn pairs_agree(&mut self) -> bool {
+        let (inventory, loader) = (self.inventory, self.loader);
+        let differs = |sample: &u32| {
+            let mut sizes = sources(loader, *sample).filter_map(|file| signature(inventory, file)?.size());
+            sizes.next().is_some_and(|first| sizes.any(|size| size != first))
+        };
+        let count = loader.samples.len();
+        *self.pairs_agree.get_or_insert_with(|| (0..count as u32).filter(differs).count() * 2 <= count)
     }
 
     fn files(&mut self, sample: u32, cause: Cause) -> Vec<FileRef> {
@@ -106,7 +118,11 @@ impl<'a> Blame<'a> {
         narrow(&|file| !is_table(inventory, file));
         narrow(&|file| !is_sound_image(inventory, file));
         let size = |file: &FileRef| signature(inventory, file)?.size();
-        if files.len() == 2 && cause != Cause::TooSmall && size(&files[0]) != size(&files[1]) {
+        if files.len() == 2
+            && cause != Cause::TooSmall
+            && size(&files[0]) != size(&files[1])
+            && self.pairs_agree()
+        {
             // An image and its mask disagree: the mask is at fault, unless it alone has the usual size.
             let all = (0..self.loader.samples.len() as u32).flat_map(|sample| sources(self.loader, sample));
             let usual = *self
@@ -227,6 +243,7 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
     let name = match (&recipe, &step, group.fault.and_then(|fault| fault.line.as_ref())) {
         (Some(recipe), Some((index, _)), _) => brief(recipe.steps[*index].label()),
         (_, _, Some(line)) => format!("Line {}", line.line),
+        (None, ..) => "The Dataset".to_owned(),
         _ => "A transform".to_owned(),
     };
     let facts = || group.files.iter().filter_map(|file| signature(inventory, file));
@@ -287,7 +304,7 @@ fn rejected(context: &Context, cause: Cause, group: &Group) -> Finding {
             "No file is at fault: the step fails whatever it is given.".into(),
         ),
         _ => {
-            ("sample-error", format!("{name} raises on {which}"), "The other samples get through it.".into())
+            ("sample-error", format!("{name} raises on {which}"), "No other sample is known to fail there.".into())
         }
     };
     let luck = if group.by_chance { " It happens only on some random draws." } else { "" };

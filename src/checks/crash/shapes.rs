@@ -1,9 +1,11 @@
 //! Pictures that reach collation in different shapes, and so cannot be stacked.
 
-use super::{crash, cures, distinct, is_table, list_tally, signature};
+use super::{crash, cures, distinct, is_table, list_tally, signature, tally};
 use crate::checks::{Context, Finding, Fix};
 use crate::dataset::{FileRef, Inventory};
+use crate::run::script::SamplerKind;
 use crate::run::{Disagreement, Fault, Outlook, Stage};
+use crate::sorting::OrderBy;
 use crate::value::wording::count;
 use crate::value::{Array, Value};
 use indexmap::IndexMap;
@@ -20,10 +22,15 @@ enum Difference {
     Drawn,
 }
 
+/// A sample, its key, and what it holds at the disagreeing place.
+type Member<'a> = (usize, u32, &'a Array);
+
 struct Group<'a> {
     usual: &'a Array,
     fault: Option<&'a Fault>,
     has_workers: bool,
+    /// Whether the sampler sorts the samples by size, so that the commonest shape is no standard.
+    is_bucketed: bool,
     files: Vec<FileRef>,
     /// What each odd sample comes out as.
     odd: Vec<&'a Array>,
@@ -83,7 +90,7 @@ pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
             outlook.disagreements.iter().filter(|one| is_picture(context.inventory, outlook, one))
         {
             let Value::Array(usual) = &disagreement.usual else { continue };
-            let mut odd_ones = IndexMap::<Difference, Vec<(usize, u32, &Array)>>::new();
+            let mut odd_ones = IndexMap::<Difference, Vec<Member>>::new();
             for (sample, key) in odd_samples(outlook, disagreement) {
                 let Some(Value::Array(odd)) = disagreement.place.get(outlook.variety.key(key)) else {
                     continue;
@@ -97,11 +104,18 @@ pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
                     odd_ones.entry(difference).or_default().push((sample, key, odd));
                 }
             }
+            let strays = strays_from_buckets(context, outlook, disagreement);
+            let is_bucketed = strays.is_some();
+            if let Some(strays) = strays {
+                odd_ones.insert(Difference::Size, strays);
+                odd_ones.retain(|_, members| !members.is_empty());
+            }
             for (difference, members) in odd_ones {
                 let group = groups.entry(difference).or_insert_with(|| Group {
                     usual,
                     fault: fault_with(outlook, &members.iter().map(|member| member.0).collect::<Vec<_>>()),
                     has_workers: outlook.loader().num_workers > 0,
+                    is_bucketed,
                     files: Vec::new(),
                     odd: Vec::new(),
                     out_of: 0,
@@ -117,6 +131,34 @@ pub(super) fn check(context: &Context, outlooks: &[Outlook]) -> Vec<Finding> {
         }
     }
     groups.into_iter().map(|(difference, group)| explain(context, difference, group)).collect()
+}
+
+/// Where a sampler of the user's keeps sizes apart: the samples whose size is not that of their batch.
+fn strays_from_buckets<'a>(
+    context: &Context,
+    outlook: &'a Outlook,
+    disagreement: &'a Disagreement,
+) -> Option<Vec<Member<'a>>> {
+    let loader = outlook.loader();
+    let mut records = context.script?.loaders();
+    let (_, record, _) =
+        records.find(|(.., ranks)| std::ptr::eq(&context.run.loaders[ranks.start], loader))?;
+    let member = |sample: &u32| {
+        let key = outlook.variety.keys_of(loader.samples[*sample as usize].kind).first()?.0;
+        let Value::Array(array) = disagreement.place.get(outlook.variety.key(key))? else { return None };
+        (array.ndim() >= 2).then_some((*sample as usize, key, array))
+    };
+    let (mut strays, mut buckets) = (Vec::new(), Vec::new());
+    for batch in loader.batches.iter().filter(|batch| batch.len() > 1) {
+        let members: Vec<Member> = batch.iter().filter_map(member).collect();
+        let sizes = tally(members.iter().map(|member| axes(&member.2.shape).0));
+        buckets.extend(sizes.first().filter(|_| sizes.len() == 1).map(|(sides, _)| *sides));
+        strays.extend(members.into_iter().filter(|member| axes(&member.2.shape).0 != sizes[0].0));
+    }
+    strays.order_by(|member| member.0);
+    strays.dedup_by_key(|member| member.0);
+    let is_bucketed = buckets.iter().any(|sides| *sides != buckets[0]) && strays.len() < buckets.len();
+    (record.sampling.sampler == SamplerKind::Custom && is_bucketed).then_some(strays)
 }
 
 /// A picture's height and width, and its other axes: channels, and frames if it has them.
@@ -149,6 +191,14 @@ fn explain(context: &Context, difference: Difference, group: Group) -> Finding {
         Difference::Channels => {
             let (title, cause) = channels(context.inventory, &files, &group);
             ("mixed-channels", title, format!("{contrast} {cause}"), vec![cures::convert_to_rgb(context)])
+        }
+        Difference::Size if group.is_bucketed => {
+            let title = format!("{} in a batch of another size", count(files.len(), "file is", "files are"));
+            let message = format!(
+                "The sampler keeps sizes apart, but {} as {shapes} among others that do not. It may go by a size that is out of date.",
+                count(group.odd.len(), "sample comes out", "samples come out")
+            );
+            ("mixed-sizes", title, message, Vec::new())
         }
         Difference::Size => {
             let title = format!("{} out in another size", count(files.len(), "file comes", "files come"));
