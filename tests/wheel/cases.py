@@ -34,6 +34,10 @@ class Found(BaseException):
     """A check did not pass, so the script need not go on."""
 
 
+class Unreached(Exception):
+    """The script raised this before it had a DataLoader."""
+
+
 class CheckLoops(ast.NodeTransformer):
     """`for x in loader: body` becomes `def step(item): ...` and `for x in checked(loader, step): body`."""
 
@@ -81,12 +85,14 @@ def run_script():
         if reports[-1].verdict != "passes":
             raise Found
 
-    def checked(loader, step):
+    def checked(iterable, step):
+        # tqdm holds what it wraps.
+        loader = getattr(iterable, "iterable", iterable)
         if isinstance(loader, torch.utils.data.DataLoader) and loader not in checked_already:
             checked_already.append(loader)
             others = {f"loader {at}": other for at, other in enumerate(built) if other is not loader}
             check({"loader": loader, **others}, {"loader": step})
-        return loader
+        return iterable
 
     def init(loader, *arguments, real=torch.utils.data.DataLoader.__init__, **keywords):
         real(loader, *arguments, **keywords)
@@ -118,9 +124,10 @@ def run_script():
         return reports[-1]
     except ModuleNotFoundError:
         raise
-    except Exception:
+    except Exception as error:
         if reports or built:
             raise
+        raise Unreached(type(error).__name__) from error
     return reports[0] if reports else None
 
 
@@ -147,7 +154,7 @@ def miss(expected, report):
         if got[:compared] != wanted[:compared]:
             return f"{got}, expected {wanted}"
     blames = [set(files) for files in (expected["blame"], expected.get("other_blame")) if files]
-    severity = "crash" if expected["error"] else "silent"
+    severity = "silent" if report.verdict == "passes" else "crash"
     blamed = named(finding for finding in report.findings if finding["severity"] == severity)
     return (
         f"blames {sorted(blamed)}, expected {sorted(blames[0])}" if blames and blamed not in blames else None
@@ -167,6 +174,15 @@ def _judge(case, folder, sender):
             report = run_script()
     except ModuleNotFoundError as error:
         return sender.send(("skipped", f"it needs {error.name}"))
+    except Unreached as error:
+        is_recorded = expected["error"] and expected["step"] is None
+        return sender.send(
+            ("skipped" if is_recorded else "MISSED", f"it raises {error} before any DataLoader")
+        )
+    except ImportError:
+        if not expected["error"] or expected["step"] is not None:
+            raise
+        return sender.send(("skipped", "it fails on an import outside its loops"))
     if report is None:
         return sender.send(("skipped", "it builds no DataLoader"))
     if report.verdict == "passes" and expected["error"]:

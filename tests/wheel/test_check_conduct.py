@@ -8,6 +8,7 @@ import multiprocessing
 import random
 import threading
 import time
+import types
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -322,6 +323,8 @@ def test_bad_arguments_are_named(paths):
     with pytest.raises(TypeError, match="not Photos. Wrap it in the DataLoader"):
         batchlens.check(Photos(paths))
     loader = DataLoader(Photos(paths))
+    with pytest.raises(TypeError, match=r"not SimpleNamespace. Give it the \.loader inside"):
+        batchlens.check(types.SimpleNamespace(loader=loader))
     with pytest.raises(batchlens.InputError, match="step names 'train', but the loaders are 'loader'"):
         batchlens.check(loader, {"train": print})
     with pytest.raises(batchlens.InputError, match="budget"):

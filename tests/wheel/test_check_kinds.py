@@ -302,8 +302,11 @@ def test_a_batch_sampler_may_keep_shapes_apart(tmp_path):
     batches = [list(range(start + side, start + 12, 2)) for start in range(0, COUNT, 12) for side in (0, 1)]
     loader = DataLoader(Photos(paths, lambda path: io.decode_image(str(path))), batch_sampler=batches)
     assert_found_by_kind(check_witnesses(loader))
-    paths[ODD].write_bytes(picture(1, (16, 24)))
-    check_witnesses(loader)
+    for size, mode, check in [((24, 16), "RGB", "mixed-sizes"), ((16, 24), "L", "mixed-channels")]:
+        paths[ODD].write_bytes(picture(1, size, mode))
+        report = check_witnesses(loader)
+        assert_found_by_kind(report, paths[ODD])
+        assert [one["check"] for one in report.findings if one["severity"] == "crash"] == [check]
 
 
 def test_files_that_the_collate_function_decodes(paths):
@@ -417,7 +420,7 @@ def test_a_pair_whose_sizes_are_out_of_proportion(tmp_path):
         return (torch.nn.functional.interpolate(low[None], scale_factor=2)[0] - high)[:, :8, :8]
 
     report = check_witnesses(shuffled(Photos(list(zip(small, large, strict=True)), residual)))
-    assert blamed(report) in ({small[ODD]}, {large[ODD]})
+    assert blamed(report) == {small[ODD], large[ODD]}
     assert report.samples["run"] < COUNT / 2
 
 
@@ -448,3 +451,30 @@ def test_a_second_picture_that_albumentations_does_not_move(paths, is_declared):
 
     checks = [finding["check"] for finding in check_witnesses(shuffled(Photos(paths, read))).findings]
     assert ("pairs-out-of-line" in checks) != is_declared
+
+
+def test_a_file_that_the_dataset_finds_missing_before_it_opens_it(paths):
+    def read(path):
+        if not path.exists():
+            raise OSError(f"{path} does not exist")
+        return load(path)
+
+    paths[ODD].unlink()
+    report = check_witnesses(shuffled(Photos(paths, read)))
+    assert_found_by_kind(report, paths[ODD])
+    assert report.findings[0]["check"] == "missing-file"
+
+
+def test_a_list_inside_a_reader_that_is_no_dataset(paths):
+    class Reader:
+        def __init__(self):
+            self.samples = paths
+
+        def __len__(self):
+            return len(self.samples)
+
+        def __getitem__(self, index):
+            return self.samples[index]
+
+    cut_short(paths[ODD])
+    assert_found_by_kind(check_witnesses(shuffled(Photos(Reader()))), paths[ODD])

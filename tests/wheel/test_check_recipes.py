@@ -9,6 +9,7 @@ import struct
 import zipfile
 import zlib
 from datetime import datetime
+from xml.etree import ElementTree
 
 import pytest
 from loaders import COUNT, ODD, load, picture, real_epoch, write_photos
@@ -177,6 +178,46 @@ def captions_of_too_many_words(folder, paths, odd):
     return loader_of(
         rows,
         lambda row: (load(row.path), np.pad(ids := list(map(len, row.cell.split())), (0, 12 - len(ids)))),
+    )
+
+
+def objects(odd, sound, skipped):
+    """Some samples have one object that is skipped, and the odd one has no other."""
+    mixed = [[sound] * (1 + at % 3) + [skipped] * (at % 4 == 0) for at in range(COUNT)]
+    return [[skipped] * 2 if at == odd else found for at, found in enumerate(mixed)]
+
+
+@recipe
+def only_objects_that_are_difficult(folder, paths, odd):
+    def read(path):
+        flags = [int(flag.text) for flag in ElementTree.parse(path.with_suffix(".xml")).iter("difficult")]
+        return load(path), np.array([[1, 1, 5, 5] for flag in flags if not flag])[:, :4].sum()
+
+    for path, flags in zip(paths, objects(odd, 0, 1), strict=True):
+        found = "".join(f"<object><difficult>{flag}</difficult></object>" for flag in flags)
+        path.with_suffix(".xml").write_text(f"<annotation>{found}</annotation>")
+    return loader_of(paths, read)
+
+
+@recipe
+def only_objects_of_a_class_that_is_skipped(folder, paths, odd):
+    found = objects(odd, {"name": "car"}, {"name": "van"})
+    rows = [{"image": str(path), "objects": some} for path, some in zip(paths, found, strict=True)]
+    return loader_of(
+        rows, lambda row: (load(row["image"]), max(1 for one in row["objects"] if one["name"] == "car"))
+    )
+
+
+@recipe
+def relations_that_point_at_boxes(folder, paths, odd):
+    def row(at):
+        draws, count = random.Random(at), 3 + at % 6
+        pairs = [[draws.randrange(count), count if at == odd else 0] for _ in range(draws.randint(1, 3))]
+        return {"image": str(paths[at]), "boxes": [[1.0, 1.0, 5.0, 5.0]] * count, "pairs": pairs}
+
+    rows = [row(at) for at in range(COUNT)]
+    return loader_of(
+        rows, lambda row: (load(row["image"]), np.array(row["boxes"])[np.array(row["pairs"])].sum())
     )
 
 

@@ -105,19 +105,24 @@ impl<'a> Accountant<'a> {
         }
     }
 
+    /// Whether a witness's own draws tell of it, and no other's.
+    fn is_settled(&self, witness: SampleId) -> bool {
+        matches!(self.assessment.conducts[witness as usize], Conduct::Faulty(_))
+            || self.assessment.vouching.singular.contains(&witness)
+    }
+
     /// A sample that passed once may only have been lucky, if one like it has failed by chance.
     fn pool_draws(&mut self) {
         let (evidence, traits) = (&self.survey.evidence, &self.survey.traits);
         let conduct = |sample: SampleId| self.assessment.conducts[sample as usize];
         let ordinary: FxHashSet<&SampleId> = self.assessment.vouching.ordinary.iter().collect();
         let mut pools = FxHashMap::<u32, Tally>::default();
-        for sample in evidence.run.iter().filter(|sample| matches!(conduct(**sample), Conduct::Erratic(_))) {
+        let is_erratic = |sample: &&SampleId| matches!(conduct(**sample), Conduct::Erratic(_));
+        for sample in evidence.run.iter().filter(is_erratic).filter(|sample| !self.is_settled(**sample)) {
             let own = traits.sample(*sample);
             pools.entry(if ordinary.contains(sample) { own.kind } else { own.size }).or_default();
         }
-        for (sample, seen) in
-            evidence.all().filter(|(sample, _)| !matches!(conduct(*sample), Conduct::Faulty(_)))
-        {
+        for (sample, seen) in evidence.all().filter(|(sample, _)| !self.is_settled(*sample)) {
             for token in [traits.sample(sample).kind, traits.sample(sample).size] {
                 pools.entry(token).and_modify(|pool| self.add_draws(seen, pool));
             }
@@ -133,20 +138,33 @@ impl<'a> Accountant<'a> {
         seen: &'a Seen,
     ) -> Vec<(FileNumber, Option<&'a Handling>)> {
         let roles = |sample: SampleId| &self.survey.roles[sample as usize];
-        let counterpart = |file: FileNumber| match sample == witness {
-            true => Some(file),
-            false => *roles(sample).get(roles(witness).iter().position(|role| *role == Some(file))?)?,
-        };
         let mut reads: Vec<_> = seen
             .reads
             .iter()
             .filter(|read| !read.handling.is_absent)
-            .filter_map(|read| Some((counterpart(read.file)?, Some(&read.handling))))
+            .filter_map(|read| Some((self.counterpart(read.file, witness, sample)?, Some(&read.handling))))
             .collect();
         let is_guessed = self.survey.sources.is_guessed(self.survey.facts.part(sample));
         let is_unseen = |file: &&FileNumber| is_guessed || !is_absolute(self.files.path(**file));
         reads.extend(roles(sample).iter().flatten().filter(is_unseen).map(|file| (*file, None)));
         reads
+    }
+
+    /// The file that a sample found missing just before it raised, unless sound samples do without such files.
+    fn sought_in_vain(&self, sample: SampleId, witness: SampleId, seen: &Seen) -> Option<FileNumber> {
+        let last =
+            seen.reads.last().filter(|read| read.handling.is_absent && !self.precedents.lacks_files)?;
+        let is_its_own = self.survey.roles[witness as usize].contains(&Some(last.file));
+        self.counterpart(last.file, witness, sample).filter(|_| is_its_own)
+    }
+
+    /// The file that has the same role in the sample as this one has in its witness.
+    fn counterpart(&self, file: FileNumber, witness: SampleId, sample: SampleId) -> Option<FileNumber> {
+        let roles = |sample: SampleId| &self.survey.roles[sample as usize];
+        match sample == witness {
+            true => Some(file),
+            false => *roles(sample).get(roles(witness).iter().position(|role| *role == Some(file))?)?,
+        }
     }
 
     fn add_samples(&mut self) {
@@ -167,7 +185,7 @@ impl<'a> Accountant<'a> {
                 continue;
             };
             let own = self.survey.traits.sample(sample);
-            let is_settled = matches!(self.assessment.conducts[witness as usize], Conduct::Faulty(_));
+            let is_settled = self.is_settled(witness);
             let pool =
                 [own.kind, own.size].into_iter().find(|token| !is_settled && self.pools.contains_key(token));
             let mut tally = pool.map(|token| self.pools[&token].clone()).unwrap_or_default();
@@ -183,6 +201,7 @@ impl<'a> Accountant<'a> {
             let mut cause = Cause::Other;
             if let Some(error) = tally.keys().find_map(|result| result.err()) {
                 let raised = self.survey.evidence.error(error);
+                read.extend(self.sought_in_vain(sample, witness, seen));
                 // It raised before it opened a file, which still tells the user which sample it is.
                 if read.is_empty() {
                     read.extend(

@@ -3,7 +3,7 @@
 use super::SampleId;
 use super::contrast::Difference;
 use super::evidence::{Contrasts, ErrorId, Evidence, FormId};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -12,6 +12,8 @@ pub struct Attempts {
     pub batches: IndexMap<Vec<SampleId>, Vec<Attempt>, FxBuildHasher>,
     /// How the step took a batch of nothing but this sample.
     pub trials: IndexMap<SampleId, End, FxBuildHasher>,
+    /// The same for batches of a few samples, each of which is listed once.
+    packs: Vec<(Vec<SampleId>, End)>,
 }
 
 pub struct Attempt {
@@ -51,6 +53,36 @@ impl Attempts {
 
     pub fn of(&self, samples: &[SampleId]) -> &[Attempt] {
         self.batches.get(samples).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_pack(&mut self, samples: &[SampleId], end: End) {
+        let members = Vec::from_iter(samples.iter().copied().collect::<IndexSet<_>>());
+        if let [sample] = members[..] {
+            self.trials.insert(sample, end);
+        }
+        self.packs.push((members, end));
+    }
+
+    pub fn has_packed(&self, members: &[SampleId]) -> bool {
+        self.packs.iter().any(|(earlier, _)| earlier == members)
+    }
+
+    pub fn packs_with(&self, sample: SampleId) -> usize {
+        self.packs.iter().filter(|(members, _)| members.contains(&sample)).count()
+    }
+
+    /// The samples that the step has taken.
+    pub fn stepped(&self) -> FxHashSet<SampleId> {
+        let real = self.all().map(|(samples, attempt)| (samples, attempt.end));
+        let all = real.chain(self.packs.iter().map(|(members, end)| (&members[..], *end)));
+        all.filter(|(_, end)| *end == End::Stepped).flat_map(|(samples, _)| samples).copied().collect()
+    }
+
+    /// The real batches that the step raised on, and the packs that did not get through it.
+    pub fn rejected_by_step(&self) -> impl Iterator<Item = &[SampleId]> {
+        let real = self.all().filter(|(_, attempt)| matches!(attempt.end, End::StepRaised(_)));
+        let packs = self.packs.iter().filter(|(_, end)| *end != End::Stepped);
+        real.map(|(samples, _)| samples).chain(packs.map(|(members, _)| &members[..]))
     }
 
     /// The differences that have shared a batch with a sample that lacks them, and never been in one that

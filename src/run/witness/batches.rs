@@ -81,6 +81,24 @@ impl Batches<'_> {
         wanted
     }
 
+    /// The first real batch with each of these samples, until it fails or has been stepped so many `times`.
+    pub fn holding(&self, samples: &[SampleId], times: &dyn Fn(SampleId) -> usize) -> Vec<Request> {
+        let mut wanted = IndexSet::new();
+        for &sample in samples {
+            let listed = self.facts.epochs.iter().flatten().find(|batch| batch.contains(&sample));
+            let Some(batch) = listed.cloned().or_else(|| Some(exchanged(&self.base()?, sample, 0))) else {
+                continue;
+            };
+            let ends =
+                || self.attempts.of(&batch).iter().map(|one| one.end).filter(|end| *end != End::Collated);
+            let is_fatal = batch.iter().any(|member| self.evidence.is_fatal(*member));
+            if ends().all(|end| end == End::Stepped) && ends().count() < times(sample) && !is_fatal {
+                wanted.insert(batch);
+            }
+        }
+        wanted.into_iter().map(|batch| Request::batch(batch, true)).collect()
+    }
+
     /// The sample itself if it was run, else its witness.
     fn witness(&self, sample: SampleId) -> Option<(SampleId, &Seen)> {
         let witness =
@@ -169,13 +187,7 @@ impl Batches<'_> {
                 wanted.push(request);
             }
         };
-        let with = |sample: SampleId, position: usize| {
-            let mut samples = base.clone();
-            let own = samples.iter().position(|other| *other == sample).unwrap_or(position);
-            samples.swap(own, position);
-            samples[position] = sample;
-            Request::batch(samples, self.facts.has_step)
-        };
+        let with = |sample, position| Request::batch(exchanged(&base, sample, position), self.facts.has_step);
         let counts = self.counts();
         for (sample, seen) in self.evidence.all().filter(|(sample, _)| !self.evidence.is_fatal(*sample)) {
             let can_move = self.facts.mixes_freely || !is_listed[sample as usize];
@@ -262,4 +274,13 @@ impl Batches<'_> {
         let is_single = |key| seen.figures.iter().filter(|figure| figure.key == key).count() == 1;
         guilt.figures.iter().any(|figure| figure.of == Quantity::Integer && is_single(figure.key))
     }
+}
+
+/// The batch with this sample in that position.
+fn exchanged(batch: &[SampleId], sample: SampleId, position: usize) -> Vec<SampleId> {
+    let mut samples = batch.to_vec();
+    let own = samples.iter().position(|other| *other == sample).unwrap_or(position);
+    samples.swap(own, position);
+    samples[position] = sample;
+    samples
 }

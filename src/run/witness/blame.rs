@@ -80,12 +80,15 @@ pub struct Precedents<'a> {
     modes: FxHashSet<(Colour, u8)>,
     least_sides: Option<(u32, u32)>,
     extensions: FxHashSet<&'a str>,
+    /// Whether one looked for a file that is not there.
+    pub lacks_files: bool,
 }
 
 impl<'a> Precedents<'a> {
     pub fn of<'b>(passed: impl Iterator<Item = &'b Seen>, files: &'a Files) -> Self {
         let mut precedents = Precedents::default();
         for read in passed.flat_map(|seen| &seen.reads) {
+            precedents.lacks_files |= read.handling.is_absent;
             let Some(picture) = files.picture(read.file) else {
                 precedents.extensions.insert(paths::extension(files.path(read.file)));
                 continue;
@@ -167,6 +170,7 @@ pub fn guilty_files(guilt: &Guilt, sources: &[(u16, FileNumber)]) -> Vec<FileNum
             sources.iter().filter(|source| stands_out(source.0)).map(|source| source.1).collect();
         (!files.is_empty()).then_some(files)
     };
-    let found = behind(|of| of == Quantity::Integer).or_else(|| behind(|_| true));
-    found.unwrap_or_else(|| sources.iter().take(1).map(|source| source.1).collect())
+    let found = behind(|of| matches!(of, Quantity::Integer | Quantity::Class)).or_else(|| behind(|_| true));
+    // Its picture is like those that the step took, which leaves its labels or its mask.
+    found.unwrap_or_else(|| Vec::from_iter(sources.last().map(|source| source.1)))
 }

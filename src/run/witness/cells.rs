@@ -22,6 +22,11 @@ pub struct Notes {
     pub frame: Option<(f64, f64)>,
     /// Whether a cell is itself the size of a picture.
     pub holds_pixels: bool,
+    /// How many lists the cell in hand is inside.
+    depth: usize,
+    /// The magnitudes and the words of lists' items.
+    listed_measures: Vec<(u64, f32)>,
+    listed_words: Vec<(u64, u64)>,
 }
 
 pub struct Word {
@@ -45,6 +50,14 @@ fn embedded_name(fields: &serde_json::Map<String, Json>) -> Option<&str> {
     fields.get("$").filter(|tag| *tag == "file").and(fields.get("path")?.as_str())
 }
 
+/// `None` unless it holds nothing but whole numbers from zero.
+fn highest_index(cell: &Json) -> Option<u64> {
+    match cell.get("rows").unwrap_or(cell) {
+        Json::Array(items) => items.iter().map(highest_index).reduce(|one, other| Some(one?.max(other?)))?,
+        other => other.as_u64(),
+    }
+}
+
 impl Notes {
     pub fn token(&mut self, place: u64, token: impl std::hash::Hash) {
         self.tokens.push(hash((place, token)));
@@ -52,6 +65,36 @@ impl Notes {
 
     pub fn measure(&mut self, place: u64, name: impl std::hash::Hash, value: f64) {
         self.measures.push((hash((place, name)), value as f32));
+    }
+
+    /// A measure by which a list's items may be filtered.
+    fn criterion(&mut self, place: u64, name: impl std::hash::Hash, value: f64) {
+        self.listed_measures.extend((self.depth > 0).then(|| (hash((place, &name)), value as f32)));
+        self.measure(place, name, value);
+    }
+
+    fn in_list(&mut self, note: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        note(self);
+        self.depth -= 1;
+    }
+
+    /// Notes what all the items of a list have in common, since code that filters them may then be left with none.
+    pub fn close_lists(&mut self) {
+        let mut measures = std::mem::take(&mut self.listed_measures);
+        measures.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        for alike in measures.chunk_by(|one, other| one.0 == other.0) {
+            self.measure(alike[0].0, "least", alike[0].1.into());
+            self.measure(alike[0].0, "most", alike[alike.len() - 1].1.into());
+        }
+        let mut words = std::mem::take(&mut self.listed_words);
+        words.sort_unstable();
+        words.dedup();
+        for alike in words.chunk_by(|one, other| one.0 == other.0) {
+            if let [(place, only)] = alike {
+                self.word(*place, "only", only, false);
+            }
+        }
     }
 
     fn word(&mut self, place: u64, name: &str, word: impl std::hash::Hash, is_number: bool) {
@@ -66,7 +109,7 @@ impl Notes {
     fn number(&mut self, place: u64, number: f64, is_integer: bool) {
         self.token(place, (is_integer, number == 0.0, number.is_finite()));
         if number.is_finite() {
-            self.measure(place, "value", number);
+            self.criterion(place, "value", number);
         }
         if is_integer {
             self.word(place, "value", number as i64, true);
@@ -76,7 +119,10 @@ impl Notes {
     pub fn cell(&mut self, place: u64, cell: &Json) {
         match cell {
             Json::Null => self.token(place, "none"),
-            Json::Bool(flag) => self.token(place, flag),
+            Json::Bool(flag) => {
+                self.token(place, flag);
+                self.criterion(place, "flag", f64::from(*flag));
+            }
             Json::Number(number) => self.number(place, number.as_f64().unwrap_or(0.0), !number.is_f64()),
             Json::String(text) => self.text(place, text),
             Json::Array(items) => {
@@ -85,7 +131,9 @@ impl Notes {
                 {
                     self.record(place, (0..).zip(items));
                 } else {
-                    items.iter().for_each(|item| self.cell(hash((place, "item")), item));
+                    self.in_list(|notes| {
+                        items.iter().for_each(|item| notes.cell(hash((place, "item")), item))
+                    });
                 }
             }
             Json::Object(fields) if embedded_name(fields).is_some() => {}
@@ -111,13 +159,21 @@ impl Notes {
 
     /// Fields that stand side by side: lists that should be as long as each other, and the corners of a box.
     pub fn record<'a>(&mut self, place: u64, fields: impl Iterator<Item = (u64, &'a Json)>) {
-        let (mut numbers, mut last_length) = (Vec::new(), None);
+        let (mut numbers, mut lists) = (Vec::new(), Vec::<(u64, u64, &Json)>::new());
         for (key, item) in fields {
             self.cell(hash((place, key)), item);
             numbers.extend(item.as_f64());
             let rows = item.get("shape").and_then(|shape| shape.get(0)?.as_u64());
             if let Some(length) = item.as_array().map(|items| items.len() as u64).or(rows) {
-                self.token(place, (key, last_length.replace(length) == Some(length)));
+                self.token(place, (key, lists.last().is_some_and(|last| last.1 == length)));
+                lists.push((key, length, item));
+            }
+        }
+        lists.truncate(if lists.len() > 1 { MOST_FIELDS } else { 0 });
+        // One list may hold places in another.
+        for (key, highest) in lists.iter().filter_map(|(key, _, item)| Some((key, highest_index(item)?))) {
+            for (other, length, _) in lists.iter().filter(|other| other.0 != *key) {
+                self.measure(place, (key, other, "past the end"), highest as f64 - *length as f64);
             }
         }
         self.geometry(place, &numbers);
@@ -137,7 +193,7 @@ impl Notes {
             self.measure(place, (at, "to next"), pair[1] - pair[0]);
         }
         for (at, (start, end)) in numbers.iter().zip(&numbers[2..]).enumerate() {
-            self.measure(place, (at, "extent"), end - start);
+            self.criterion(place, (at, "extent"), end - start);
             if start.abs().max(end.abs()) < 2.0 {
                 self.measure(place, (at, "edge"), start - end / 2.0);
                 self.measure(place, (at, "edge"), start + end / 2.0);
@@ -184,7 +240,12 @@ impl Notes {
             return self.number(hash((place, "text")), number, trimmed.parse::<i64>().is_ok());
         }
         self.measure(place, "letters", text.len() as f64);
+        // A line of text needs a few columns of its picture for each letter.
+        if let Some((width, height)) = self.frame.filter(|_| !paths::has_image_extension(trimmed)) {
+            self.measure(place, "letters a column", text.len() as f64 * height / width.max(1.0));
+        }
         self.word(place, "text", text, false);
+        self.listed_words.extend((self.depth > 0).then(|| (place, hash(text))));
         if !paths::has_image_extension(trimmed) {
             self.letters(place, text);
         }
@@ -240,12 +301,12 @@ impl Notes {
         self.token(place, (text.starts_with('\u{feff}'), text.ends_with('\n'), text.contains('\r')));
         match paths::extension(path).to_ascii_lowercase().as_str() {
             "json" => serde_json::from_str(text).map(|document| self.cell(place, &document)).is_ok(),
-            "xml" => {
-                roxmltree::Document::parse(text).map(|tree| self.element(place, tree.root_element())).is_ok()
-            }
+            "xml" => roxmltree::Document::parse(text)
+                .map(|tree| self.in_list(|notes| notes.element(place, tree.root_element())))
+                .is_ok(),
             _ => {
                 self.length(place, text.lines().count());
-                text.lines().for_each(|line| self.text(hash((place, "line")), line));
+                self.in_list(|notes| text.lines().for_each(|line| notes.text(hash((place, "line")), line)));
                 true
             }
         }

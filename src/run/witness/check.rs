@@ -109,7 +109,7 @@ impl Check {
         let Check { files, surveys, .. } = self;
 
         let (mut counts, mut is_used) = (SampleCounts::default(), vec![false; files.len()]);
-        let mut results = Vec::new();
+        let (mut results, mut culprits) = (Vec::new(), Vec::new());
         for ((survey, assessment), table) in surveys.iter().zip(&assessments).zip(tables) {
             for standing in &assessment.vouching.standings {
                 counts.total += 1;
@@ -126,14 +126,15 @@ impl Check {
             let sources = account.samples.iter().flat_map(|sample| &sample.sources).map(|source| source.1);
             let read = survey.evidence.all().flat_map(|(_, seen)| &seen.reads).map(|read| read.file);
             sources.chain(read).for_each(|file| is_used[file as usize] = true);
+            culprits.extend(wording::culprit(survey, assessment, &account.at_fault));
             results.push((account, gaps));
         }
         let undecoded = undecoded(&surveys, &files, &is_used);
         let (inventory, names) = files.into_inventory(&is_used);
 
         let mut record = ScriptRecord::default();
-        record.witnessed =
-            Some(Witnessed { counts, lines: wording::coverage(&surveys, counts, &inventory.location) });
+        let lines = [wording::coverage(&surveys, counts, &inventory.location), culprits].concat();
+        record.witnessed = Some(Witnessed { counts, lines });
         let mut at_fault = Vec::new();
         for (loader, (survey, (mut account, gaps))) in surveys.iter().zip(results).enumerate() {
             at_fault.push(std::mem::take(&mut account.at_fault));

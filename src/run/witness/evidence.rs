@@ -7,12 +7,17 @@ use super::forms::{Figure, Quantity};
 use super::wire::{Edge, Handling, LoaderFacts, Observation, Raised};
 use crate::value::Value;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// A place in `Evidence::forms`.
 pub type FormId = u32;
 /// A place in `Evidence::errors`.
 pub type ErrorId = u32;
+
+/// So many draws of a sample tell whether chance decides what becomes of it.
+pub const DRAWS: usize = 8;
+/// A class that a crop may take away is looked for in so many.
+pub const MOST_DRAWS: usize = 64;
 
 const OWN: u64 = 0;
 const ALONE: u64 = 1;
@@ -27,6 +32,8 @@ pub struct Evidence {
     pub draws: usize,
     /// As in `Observation`, of all the samples.
     pub undeclared: IndexSet<String>,
+    /// The keys of the classes in the very draws that the step took.
+    stepped_classes: FxHashSet<u64>,
 }
 
 #[derive(Default)]
@@ -37,6 +44,8 @@ pub struct Seen {
     pub alone: Option<FormId>,
     pub reads: Vec<FileRead>,
     pub figures: Vec<Figure>,
+    /// Whether two draws held different classes.
+    pub has_varying_classes: bool,
     /// The fewest bytes that any draw read.
     pub bytes_read: u64,
     /// Whether every draw did.
@@ -77,7 +86,11 @@ impl Seen {
 
     /// The lowest and the highest of each figure that the step could mind.
     pub fn step_figures(&self) -> impl Iterator<Item = &Figure> {
-        self.figures.iter().filter(|figure| figure.of != Quantity::Levels)
+        self.figures.iter().filter(|figure| !matches!(figure.of, Quantity::Levels | Quantity::Class))
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().filter(|figure| figure.of == Quantity::Class)
     }
 
     fn add_figures(&mut self, figures: Vec<Figure>) {
@@ -105,6 +118,15 @@ impl Evidence {
     pub fn add_error(&mut self, error: Raised) -> ErrorId {
         self.errors.push(error);
         self.errors.len() as ErrorId - 1
+    }
+
+    pub fn note_stepped(&mut self, observation: &Observation) {
+        let figures = observation.form.iter().flat_map(|form| form.figures(OWN));
+        self.stepped_classes.extend(figures.filter(|one| one.of == Quantity::Class).map(|one| one.key));
+    }
+
+    pub fn unstepped_classes<'a>(&self, seen: &'a Seen) -> impl Iterator<Item = &'a Figure> {
+        seen.classes().filter(|figure| !self.stepped_classes.contains(&figure.key))
     }
 
     /// Whether running it again would cost a worker.
@@ -136,11 +158,16 @@ impl Evidence {
         seen.draws.push(Draw { result, edge });
         seen.bytes_read = seen.bytes_read.min(bytes_read);
         seen.lists_folder &= lists_folder;
-        seen.add_figures(form.map(|form| form.figures(OWN)).unwrap_or_default());
+        let figures = form.map(|form| form.figures(OWN)).unwrap_or_default();
+        let (earlier, now) =
+            (seen.classes().count(), figures.iter().filter(|one| one.of == Quantity::Class).count());
+        seen.add_figures(figures);
+        seen.has_varying_classes |= earlier > 0 && now > 0 && seen.classes().count() > earlier.min(now);
         if let Some(alone) = alone.filter(|_| seen.alone.is_none()) {
             // Its leaves are not the sample's.
             let unplaced = |figure| Figure { leaf: u16::MAX, ..figure };
-            seen.add_figures(alone.iter().flat_map(|form| form.figures(ALONE)).map(unplaced).collect());
+            let figures = alone.iter().flat_map(|form| form.figures(ALONE));
+            seen.add_figures(figures.filter(|one| one.of != Quantity::Class).map(unplaced).collect());
             let value = alone.map_or_else(|error| refusal(&error), |form| form.value());
             seen.alone = Some(self.forms.insert_full(value).0 as FormId);
         }

@@ -28,13 +28,16 @@ pub enum Form {
     Object(String, Vec<(String, Form)>),
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Numbers {
     low: f64,
     high: f64,
     has_nan: bool,
     /// How many distinct values a single plane has; else zero.
     levels: u32,
+    /// Those values, if they are few and whole.
+    #[serde(default)]
+    classes: Vec<f64>,
 }
 
 /// A number in a sample that the step may object to.
@@ -57,6 +60,8 @@ pub enum Quantity {
     Side(u8),
     /// It tells what became of a mask, and the step does not depend on it.
     Levels,
+    /// A value in a mask. Each has a key of its own, since one that is ignored may lie beyond one that is rejected.
+    Class,
 }
 
 pub fn is_plane(leaf: &Value) -> bool {
@@ -139,11 +144,20 @@ impl Form {
                 let is_float = DType::from_name(dtype).is_none_or(DType::is_float);
                 let is_picture = |numbers: &Numbers| is_float && numbers.levels == 0 && has_two_sides(shape);
                 numbers.iter().for_each(|numbers| add(Quantity::Nan, f64::from(u8::from(numbers.has_nan))));
-                if let Some(Numbers { low, high, levels, .. }) = numbers.filter(|one| !is_picture(one)) {
+                if let Some(&Numbers { low, high, levels, ref classes, .. }) =
+                    numbers.as_ref().filter(|one| !is_picture(one))
+                {
                     let of = if is_float { Quantity::Float } else { Quantity::Integer };
                     add(of, low);
                     add(of, high);
                     add(Quantity::Levels, levels.into());
+                    let class = |value: &f64| Figure {
+                        key: hash((place, Quantity::Class, value.to_bits())),
+                        leaf: own,
+                        of: Quantity::Class,
+                        value: *value,
+                    };
+                    figures.extend(classes.iter().filter(|_| has_two_sides(shape)).map(class));
                 }
             }
             _ => {}

@@ -2,11 +2,13 @@
 
 use super::assessment::Assessment;
 use super::batches::Batches;
+use super::evidence::{DRAWS, MOST_DRAWS};
 use super::files::{Files, Scan};
+use super::stepping::Stepping;
 use super::survey::Survey;
 use super::vouching::{Conduct, Standing};
 use super::wire::{Edge, Reply, Request};
-use super::{SampleId, spread};
+use super::{SampleId, cropped, spread};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::time::Instant;
@@ -20,8 +22,7 @@ const WITNESS_SECONDS: f64 = 60.0;
 const PROBES: usize = 8;
 const PROBES_OF_A_PART: usize = 3;
 const REQUESTS_A_ROUND: usize = 512;
-/// So many draws of a sample that fails tell whether chance decides, and so many samples tell it of the rest.
-const DRAWS: usize = 8;
+/// So many samples that fail are drawn again, and tell of the rest whether chance decides.
 const REDRAWN: usize = 3;
 /// A small Dataset is gone over until it has had so many draws.
 const LEAST_DRAWS: usize = 256;
@@ -108,30 +109,23 @@ impl Survey {
         let assessment = self.assess(files);
         let Assessment { contrasts, suspects, vouching, .. } = &assessment;
         let (facts, evidence, attempts) = (&self.facts, &self.evidence, &self.attempts);
-        let batches = || {
-            Batches {
-                facts,
-                evidence,
-                attempts,
-                contrasts,
-                suspects,
-                standings: &self.forecasts(&assessment),
-            }
-            .wanted()
-        };
+        let standings = self.forecasts(&assessment);
+        let batches = Batches { facts, evidence, attempts, contrasts, suspects, standings: &standings };
         let witnesses = || {
             let wanted = vouching.wanted.iter().copied().map(Request::sample);
             self.redraws(&assessment.conducts).into_iter().chain(wanted).collect::<Vec<_>>()
         };
-        let trial = |sample: &SampleId| Request {
-            is_trial: true,
-            ..Request::batch(vec![*sample; facts.longest_batch()], true)
+        let trials = || suspects.to_try.iter().map(|sample| self.trial(*sample)).collect();
+        let steps = || {
+            let Stepping { requests, accused } = self.stepping(&assessment);
+            let real = batches.holding(&accused, &|sample| if self.varies(sample) { MOST_DRAWS } else { 1 });
+            if real.is_empty() { requests } else { real }
         };
         // Which batch is the first to fail is known only after the first witnesses, and until a mixed batch
         // has passed, every shape looks like a fault.
         let mut wanted = if self.clock.rounds == 1 { witnesses() } else { Vec::new() };
-        let stages: [&dyn Fn() -> Vec<Request>; 3] =
-            [&batches, &|| suspects.to_try.iter().map(trial).collect(), &witnesses];
+        let stages: [&dyn Fn() -> Vec<Request>; 5] =
+            [&|| batches.wanted(), &trials, &witnesses, &|| cropped::redraws(self, files), &steps];
         for stage in stages {
             wanted = if wanted.is_empty() { stage() } else { wanted };
         }

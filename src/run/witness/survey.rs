@@ -6,7 +6,7 @@ use super::files::{Files, Scan};
 use super::rounds::Clock;
 use super::sources::{Roles, Sources};
 use super::traits::Traits;
-use super::wire::{LoaderFacts, Raised, Reply, Request};
+use super::wire::{LoaderFacts, Purpose, Raised, Reply, Request};
 use super::{SampleId, decoding};
 use crate::dataset::paths;
 use crate::scan::Pass;
@@ -46,6 +46,9 @@ impl Survey {
         for (request, reply) in std::mem::take(&mut self.pending).into_iter().zip(replies) {
             self.steps += usize::from(reply.step_seconds.is_some());
             let mut forms = FxHashMap::default();
+            if reply.step_seconds.is_some() && reply.step_error.is_none() {
+                reply.seen.iter().for_each(|observation| self.evidence.note_stepped(observation));
+            }
             for observation in reply.seen {
                 let sample = observation.sample;
                 let edge = request.draws.filter(|_| request.samples.first() == Some(&sample));
@@ -60,8 +63,8 @@ impl Survey {
                 _ if reply.is_collated => End::Collated,
                 _ => End::SampleRaised,
             };
-            if request.is_trial {
-                self.attempts.trials.insert(request.samples[0], end);
+            if request.purpose == Purpose::Pack {
+                self.attempts.add_pack(&request.samples, end);
             } else if request.collates {
                 let forms: Option<Vec<FormId>> =
                     request.samples.iter().map(|one| forms.get(one).copied()).collect();

@@ -2,10 +2,12 @@
 //! is tried in a batch of nothing but itself.
 
 use super::attempts::{Attempts, End};
+use super::blame::step_cause;
 use super::contrast::Difference;
 use super::evidence::{Contrasts, ErrorId, Evidence, Seen};
-use super::forms::Figure;
+use super::forms::{Figure, Quantity};
 use super::{SampleId, hash, spread};
+use crate::value::Cause;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,14 +60,8 @@ impl Accepted {
 impl Suspects {
     pub fn of(evidence: &Evidence, attempts: &Attempts, contrasts: &Contrasts) -> Self {
         let mut accepted = Accepted::default();
-        let stepped = attempts
-            .all()
-            .filter(|(_, attempt)| attempt.end == End::Stepped)
-            .flat_map(|(samples, _)| samples);
-        let acquitted =
-            || attempts.trials.iter().filter(|(_, end)| **end == End::Stepped).map(|(sample, _)| sample);
         for (sample, seen) in
-            stepped.chain(acquitted()).filter_map(|sample| Some((*sample, evidence.of(*sample)?)))
+            attempts.stepped().into_iter().filter_map(|sample| Some((sample, evidence.of(sample)?)))
         {
             accepted.add(sample, seen, contrasts);
         }
@@ -90,7 +86,7 @@ impl Suspects {
             return suspects;
         }
         // Until some trial has passed, it may be the trials that the step rejects.
-        let is_controlled = acquitted().next().is_some();
+        let is_controlled = attempts.trials.values().any(|end| *end == End::Stepped);
         for members in groups.into_values() {
             match members.iter().find_map(|(sample, _)| attempts.trials.get(sample)) {
                 None => suspects.to_try.push(members[0].0),
@@ -104,6 +100,19 @@ impl Suspects {
                 Some(_) => {}
             }
         }
+        // The step may reject a sample for what no figure shows, such as a letter in its text.
+        for (sample, end) in attempts.trials.iter().filter(|_| is_controlled) {
+            let (End::StepRaised(error), Some(seen)) = (*end, evidence.of(*sample)) else { continue };
+            let classes: Vec<Figure> = evidence.unstepped_classes(seen).copied().collect();
+            if sites.contains(&evidence.error(error).site())
+                && (!accepted.samples.contains(sample) || !classes.is_empty())
+            {
+                suspects.guilty.entry(*sample).or_insert(Guilt { error, figures: classes });
+            }
+        }
+        if !is_controlled {
+            suspects.guilty.extend(out_of_range(evidence, attempts, &accepted));
+        }
         suspects.to_try = spread(&suspects.to_try, TRIALS_A_ROUND.max(attempts.trials.len()));
         if !is_controlled {
             let is_tried = attempts.trials.keys().any(|sample| accepted.samples.contains(sample));
@@ -116,6 +125,24 @@ impl Suspects {
         }
         suspects
     }
+}
+
+/// The samples of a batch that the loss rejects for a target, whose integers lie beyond any that it took.
+fn out_of_range(evidence: &Evidence, attempts: &Attempts, accepted: &Accepted) -> Vec<(SampleId, Guilt)> {
+    let mut guilty = Vec::new();
+    for (samples, attempt) in attempts.all() {
+        let End::StepRaised(error) = attempt.end else { continue };
+        let mut beyond = samples.iter().filter_map(|sample| {
+            let mut figures = accepted.outside(evidence.of(*sample)?);
+            figures.retain(|figure| figure.of == Quantity::Integer);
+            (!figures.is_empty()).then_some((*sample, Guilt { error, figures }))
+        });
+        let is_of_target = step_cause(evidence.error(error), None) == Cause::TargetOutOfRange;
+        guilty.extend(
+            beyond.next().filter(|(first, _)| is_of_target && beyond.all(|(other, _)| other == *first)),
+        );
+    }
+    guilty
 }
 
 fn extremes<'a>(samples: impl Iterator<Item = &'a (SampleId, Vec<Figure>)>) -> FxHashSet<SampleId> {

@@ -68,6 +68,7 @@ impl Traits {
             for (place, counts) in companies.iter().enumerate().filter(|(_, counts)| !counts.is_empty()) {
                 notes.measure(part, ("company", place), counts[sample as usize].into());
             }
+            notes.close_lists();
             vocabularies.add(sample, &mut notes);
 
             notes.tokens.push(kind);

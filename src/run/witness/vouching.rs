@@ -38,6 +38,8 @@ pub struct Vouching {
     pub wanted: Vec<SampleId>,
     /// The erratic samples that no trait sets apart, so that any of their kind may fail as they did.
     pub ordinary: Vec<SampleId>,
+    /// Those that a token sets apart from sound ones of their very size, so that they speak for none of those.
+    pub singular: FxHashSet<SampleId>,
     /// The kinds in which something other than the traits decides.
     pub unruly: FxHashSet<u32>,
 }
@@ -50,7 +52,7 @@ enum Novelty {
 }
 
 /// What the sound witnesses have between them.
-struct Cover<'a> {
+pub struct Cover<'a> {
     traits: &'a Traits,
     /// By token: a sound witness that has it.
     witnesses: Vec<Option<SampleId>>,
@@ -60,18 +62,25 @@ struct Cover<'a> {
 }
 
 impl<'a> Cover<'a> {
-    fn new(traits: &'a Traits, conducts: &[Conduct]) -> Self {
-        let (mut witnesses, mut spans) = (vec![None; traits.token_count], vec![None; traits.measure_count]);
-        for (sample, _) in (0..).zip(conducts).filter(|(_, conduct)| **conduct == Conduct::Sound) {
-            for token in traits.tokens(sample).iter().chain([&traits.sample(sample).size]) {
-                witnesses[*token as usize].get_or_insert(sample);
-            }
-            for &(measure, value) in traits.measures(sample) {
-                let (low, high): &mut (f32, f32) = spans[measure as usize].get_or_insert((value, value));
-                (*low, *high) = (low.min(value), high.max(value));
-            }
+    pub fn new(traits: &'a Traits, samples: impl Iterator<Item = SampleId>) -> Self {
+        let (witnesses, spans) = (vec![None; traits.token_count], vec![None; traits.measure_count]);
+        let mut cover = Cover { traits, witnesses, spans, by_size: FxHashSet::default() };
+        samples.for_each(|sample| cover.add(sample));
+        cover
+    }
+
+    pub fn add(&mut self, sample: SampleId) {
+        for token in self.traits.tokens(sample).iter().chain([&self.traits.sample(sample).size]) {
+            self.witnesses[*token as usize].get_or_insert(sample);
         }
-        Cover { traits, witnesses, spans, by_size: FxHashSet::default() }
+        for &(measure, value) in self.traits.measures(sample) {
+            let (low, high) = self.spans[measure as usize].get_or_insert((value, value));
+            (*low, *high) = (low.min(value), high.max(value));
+        }
+    }
+
+    pub fn covers(&self, sample: SampleId) -> bool {
+        self.novelty(sample).is_empty()
     }
 
     fn novelty(&self, sample: SampleId) -> Vec<Novelty> {
@@ -106,7 +115,9 @@ impl<'a> Cover<'a> {
 impl Vouching {
     /// `can_vouch` says whether the traits of a sample are all that there is to know of it.
     pub fn of(traits: &Traits, conducts: &[Conduct], can_vouch: &dyn Fn(SampleId) -> bool) -> Self {
-        let (mut cover, mut unruly) = (Cover::new(traits, conducts), FxHashSet::default());
+        let sound = (0..).zip(conducts).filter(|(_, conduct)| **conduct == Conduct::Sound);
+        let (mut cover, mut unruly) =
+            (Cover::new(traits, sound.map(|(sample, _)| sample)), FxHashSet::default());
         // A kind whose witnesses contradict each other is judged size by size, and failing that not at all.
         loop {
             let mut judgement = Judgement::new(&cover, conducts);
@@ -157,6 +168,13 @@ impl<'a> Judgement<'a> {
         let mut groups = IndexMap::<Vec<Novelty>, Vec<SampleId>, FxBuildHasher>::default();
         for (sample, conduct) in (0..).zip(self.conducts).filter(|(_, conduct)| **conduct != Conduct::Sound) {
             let (own, novelty) = (traits.sample(sample), cover.novelty(sample));
+            let has_own_token = novelty.iter().any(|item| matches!(item, Novelty::Token(_)));
+            if matches!(conduct, Conduct::Erratic(_))
+                && has_own_token
+                && cover.witnesses[own.size as usize].is_some()
+            {
+                self.vouching.singular.insert(sample);
+            }
             match conduct {
                 _ if !novelty.is_empty() => groups.entry(novelty).or_default().push(sample),
                 Conduct::Faulty(_) => drop(self.contradicted.insert(own.kind)),

@@ -44,6 +44,8 @@ pub struct LoaderFacts {
     pub weights: Option<u32>,
     pub dataset_length: u32,
     pub samples: u32,
+    /// What the Dataset is asked for to get each sample. Empty where that is the sample's own number.
+    pub keys: Vec<String>,
     pub epochs: Vec<Vec<Vec<SampleId>>>,
 
     pub columns: Vec<Column>,
@@ -98,9 +100,18 @@ pub struct Request {
     pub steps: bool,
     /// How the first sample's coin tosses are made to fall.
     pub draws: Option<Edge>,
-    /// The batch is one sample over and over, to learn whether the step rejects that sample.
+    /// A sample that is repeated is fetched each time, and not copied.
+    pub redraws: bool,
     #[serde(skip)]
-    pub is_trial: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// What some epoch could ask for.
+    Real,
+    /// A few samples over and over, to learn whether the step rejects one of them.
+    Pack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -116,14 +127,14 @@ impl Request {
     }
 
     pub fn batch(samples: Vec<SampleId>, steps: bool) -> Self {
-        Request { samples, collates: true, steps, draws: None, is_trial: false }
+        Request { samples, collates: true, steps, draws: None, redraws: false, purpose: Purpose::Real }
     }
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Reply {
-    /// One for each distinct sample, unless the worker came to an end.
+    /// One for each sample that was fetched, unless the worker came to an end.
     pub seen: Vec<Observation>,
     pub is_collated: bool,
     pub collate_error: Option<Raised>,

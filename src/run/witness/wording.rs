@@ -3,6 +3,7 @@
 use super::SampleId;
 use super::assessment::{Assessment, Doubt};
 use super::files::{FileNumber, Files};
+use super::oddity::odd_cells;
 use super::survey::Survey;
 use super::vouching::{Conduct, Standing};
 use super::wire::{Ending, Raised};
@@ -11,6 +12,7 @@ use crate::value::PyError;
 use crate::value::wording::{count, list, number};
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value as Json;
 
 pub fn exception(raised: &Raised) -> PyError {
     match &raised.ending {
@@ -35,7 +37,7 @@ pub fn coverage(surveys: &[Survey], counts: SampleCounts, folder: &str) -> Vec<S
         format!("{} ran for real, and none is only vouched for.", count(run, "sample", "samples"))
     } else {
         let neither = if unchecked > 0 {
-            format!(" {} neither.", count(unchecked, "is", "are"))
+            format!(" {} neither, and would run with a larger budget.", count(unchecked, "is", "are"))
         } else {
             String::new()
         };
@@ -57,6 +59,38 @@ pub fn coverage(surveys: &[Survey], counts: SampleCounts, folder: &str) -> Vec<S
     });
     lines.extend((!folder.is_empty()).then(|| format!("The files are under {folder}.")));
     lines
+}
+
+/// Names the first of a loader's samples at fault, and what is odd in its cells.
+pub fn culprit(survey: &Survey, assessment: &Assessment, at_fault: &[SampleId]) -> Option<String> {
+    const MOST_CELLS: usize = 3;
+    let sample =
+        *at_fault.first().filter(|_| survey.stream.is_none() && at_fault.len() < survey.roles.len())?;
+    let key = survey.facts.keys.get(sample as usize).cloned().unwrap_or_else(|| sample.to_string());
+    let among =
+        if at_fault.len() == 1 { "The sample at fault is" } else { "The samples at fault begin with" };
+    let cells = odd_cells(survey, assessment, sample);
+    let cells: Vec<String> = cells.iter().map(|(name, cell)| format!("{name} is {}", brief(cell))).collect();
+    let odd = if cells.is_empty() {
+        String::new()
+    } else {
+        format!(" Unlike in the sound ones, its {}.", list(&cells, MOST_CELLS))
+    };
+    Some(format!("{among} {}.dataset[{key}].{odd}", survey.facts.name))
+}
+
+fn brief(cell: &Json) -> String {
+    const MOST_LETTERS: usize = 100;
+    let text = match (cell.get("rows"), cell.get("$").and_then(Json::as_str)) {
+        (Some(rows), _) => rows.to_string(),
+        (None, Some(name)) => match cell.get("range").and_then(Json::as_array).map(Vec::as_slice) {
+            Some([low, high]) => format!("{name} of shape {}, from {low} to {high}", cell["shape"]),
+            _ => name.to_owned(),
+        },
+        _ if cell.is_null() => "None".to_owned(),
+        _ => cell.to_string(),
+    };
+    text.char_indices().nth(MOST_LETTERS).map_or(text.clone(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 pub fn assumptions(surveys: &[Survey], counts: SampleCounts, undecoded: usize) -> Vec<String> {

@@ -65,11 +65,14 @@ class Fetcher:
     def _fetch(self, request: Json) -> tuple[Json, Any]:
         seen: list[Json] = []
         samples: dict[int, Any] = {}
-        for number in dict.fromkeys(request["samples"]):
+        drawn: list[Any] = []
+        redraws = request.get("redraws") and not self._takes_batches
+        for number in request["samples"] if redraws else dict.fromkeys(request["samples"]):
             with forced(request["draws"]):
                 observation, samples[number] = self._observe(
                     number, lambda number=number: self._sample(number), not request["collates"]
                 )
+            drawn.append(samples[number])
             if "error" in observation:
                 self._require_unspoilt(number)
             elif self._job.starts_afresh:
@@ -80,7 +83,7 @@ class Fetcher:
             seen.append(observation)
         if not request["collates"] or any("error" in observation for observation in seen):
             return {"seen": seen}, None
-        return self._collate(seen, lambda: self._members(request["samples"], samples))
+        return self._collate(seen, lambda: drawn if redraws else self._members(request["samples"], samples))
 
     def _members(self, numbers: list[int], samples: dict[int, Any]) -> Any:
         if self._takes_batches:

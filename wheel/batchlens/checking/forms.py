@@ -15,6 +15,7 @@ DEEPEST = 8
 # A float array larger than this, unless it is a single plane, is a picture. Its range decides nothing.
 MOST_TARGET_NUMBERS = 4096
 LEVELS_SAMPLED = 16_384
+MOST_CLASSES = 256
 
 
 def is_pil_image(value: object) -> bool:
@@ -59,7 +60,7 @@ def outline(form: Any) -> Any:
     if not isinstance(form, dict):
         return form
     holds_classes = str(form.get("dtype")).endswith(("int32", "int64"))
-    dropped = ("float",) if holds_classes else ("float", "numbers")
+    dropped = ("float", "classes") if holds_classes else ("float", "numbers")
     return {key: outline(item) for key, item in form.items() if key not in dropped}
 
 
@@ -110,9 +111,26 @@ def _numbers(array: Any) -> Json | None:
         return None
     low, high = float(np.fmin.reduce(array, None)), float(np.fmax.reduce(array, None))
     sampled = array.ravel()[:: array.size // LEVELS_SAMPLED | 1]
+    levels = np.unique(sampled) if is_plane else sampled[:0]
     return {
+        "classes": _classes(array, levels),
         "low": 0 if math.isnan(low) else finite(low),
         "high": 0 if math.isnan(high) else finite(high),
         "has_nan": array.dtype.kind == "f" and bool(np.isnan(array).any()),
-        "levels": len(np.unique(sampled)) if is_plane else 0,
+        "levels": len(levels),
     }
+
+
+def _classes(array: Any, sampled: Any) -> list[float]:
+    """All of a mask's values, since a class may have too few pixels to be among those sampled."""
+
+    def are_classes(values: Any) -> bool:
+        are_whole = values.dtype.kind != "f" or (np.floor(values) == values).all()
+        return bool(0 < len(values) <= MOST_CLASSES and are_whole)
+
+    if not are_classes(sampled):
+        return []
+    # A mask is mostly runs of one value, so their starts leave little to sort.
+    flat = array.ravel()
+    values = np.union1d(sampled, flat[1:][flat[1:] != flat[:-1]])
+    return [finite(float(value)) for value in values] if are_classes(values) else []

@@ -46,6 +46,8 @@ def _flatten(name: str, given: Any) -> list[tuple[str, Any]]:
     if isinstance(given, list | tuple):
         return [one for at, item in enumerate(given) for one in _flatten(f"{name or 'loader'} {at}", item)]
     hint = " Wrap it in the DataLoader that you train with." if hasattr(given, "__getitem__") else ""
+    for inner, held in getattr(given, "__dict__", {}).items():
+        hint = f" Give it the .{inner} inside." if isinstance(held, data.DataLoader) else hint
     wanted = "a DataLoader, a list or dict of them, or a DataModule"
     raise TypeError(f"check takes {wanted}, not {type(given).__name__}.{hint}")
 

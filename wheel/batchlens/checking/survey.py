@@ -4,6 +4,7 @@ import json
 import math
 import multiprocessing
 import os
+import reprlib
 import sys
 import threading
 import time
@@ -176,6 +177,7 @@ class Survey:
             "working_folder": with_slashes(os.getcwd()),
             "dataset_length": length_of(loader.dataset),
             "samples": len(order.keys),
+            "keys": [] if order.keys == list(range(len(order.keys))) else list(map(reprlib.repr, order.keys)),
             "epochs": order.epochs,
             "sampler_error": order.error,
         }

@@ -127,7 +127,18 @@ class TableReader:
         if isinstance(value, list | tuple | range):
             return Table(len(value), _split("", list(value)))
         is_container = hasattr(value, "__getitem__") and not isinstance(value, data.Dataset | bytes)
-        return Table(length_of(value), unlinked=[type(value).__name__]) if is_container else None
+        return self._container(value) if is_container else None
+
+    def _container(self, value: Any) -> Table:
+        """It is seen through if it keeps its rows in a list, as timm's readers do."""
+        own = vars(value).values() if hasattr(value, "__dict__") and len(self._open) < DEEPEST + 2 else ()
+        if not any(isinstance(held, list) and len(held) == length_of(value) > 0 for held in own):
+            return Table(length_of(value), unlinked=[type(value).__name__])
+        self._open.append(value)
+        try:
+            return self._held_by(value)
+        finally:
+            self._open.pop()
 
     def _arrow(self, dataset: Any) -> Table:
         """As stored, so that no picture is decoded. Embedded files are scanned a few at a time."""
