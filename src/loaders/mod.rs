@@ -113,7 +113,6 @@ pub fn load_missing(loader: Loader) -> Evaluated {
 fn require_checked(library: &str, signature: &Signature) -> Evaluated<()> {
     match signature.status() {
         Status::NotChecked => Err(unknown(library, signature)),
-        _ if signature.picture().is_some_and(Picture::is_unexplained) => Err(unknown(library, signature)),
         _ => Ok(()),
     }
 }

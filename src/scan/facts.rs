@@ -63,7 +63,11 @@ impl Signature {
     pub fn status(&self) -> Status {
         match &self.content {
             Content::Picture(picture) if picture.damage.is_some() => Status::Damaged,
-            Content::Picture(picture) if picture.decoding == Decoding::OverLimit => Status::NotChecked,
+            Content::Picture(picture)
+                if picture.decoding == Decoding::OverLimit || picture.is_unexplained() =>
+            {
+                Status::NotChecked
+            }
             Content::Picture(_) => Status::Image,
             Content::Other(other) if other.kind.is_damaged_image() => Status::Damaged,
             Content::Other(_) => Status::NotImage,

@@ -153,7 +153,7 @@ impl Picture {
         }
     }
 
-    /// Whether the loaders' own decoder refused it, for a cause that we could not find.
+    /// Whether it is irregular in a way that each library takes in its own, or whose cause we could not find.
     pub fn is_unexplained(&self) -> bool {
         super::codecs::is_lent(self.format) && self.decoding == Decoding::Failed && self.damage.is_none()
     }
