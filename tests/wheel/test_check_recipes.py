@@ -222,6 +222,23 @@ def relations_that_point_at_boxes(folder, paths, odd):
 
 
 @recipe
+def json_that_is_cut_short(folder, paths, odd):
+    def menu(draws):
+        return json.dumps({"menu": [{"name": "tea"}] * draws.randint(1, 5)})
+
+    rows = table(paths, odd, menu, '{"menu": [{"name": "tea"}, {"name": "tea"}]')
+    return loader_of(rows, lambda row: (load(row.path), len(json.loads(row.cell)["menu"])))
+
+
+@recipe
+def a_prompt_without_its_placeholder(folder, paths, odd):
+    rows = table(
+        paths, odd, lambda draws: "<image> " + "what is it " * draws.randint(1, 9), "what is it " * 4
+    )
+    return loader_of(rows, lambda row: (load(row.path), row.cell.index("<image>")))
+
+
+@recipe
 def labels_in_the_name(folder, paths, odd):
     named = [
         path.rename(folder / f"{20 + at % 61}_{at % 2}_{'' if at == odd else at % 5}_2017{at:05}.jpg")

@@ -166,3 +166,80 @@ def test_a_short_batch_in_the_middle_is_not_the_last_batch(paths):
     batches = [list(range(start, start + 8 - (start == 200))) for start in range(0, COUNT, 8)]
     report = check_witnesses(DataLoader(Photos(paths), batch_sampler=batches), lambda batch: batch[7])
     assert [one["check"] for one in report.findings if one["severity"] == "crash"] == ["step-error"]
+
+
+def frames(paths, **options):
+    """Videos of 100 frames, in which one picture has a label of its own, so that its batch is made."""
+    return labelled(
+        paths, [(at // 100, at % 100, at == ODD) for at in range(COUNT)], **{"batch_size": 4, **options}
+    )
+
+
+def keeps_order():
+    last = [-1]
+
+    def step(batch):
+        first = int(100 * batch[1][0][0] + batch[1][1][0])
+        if first != last[0] + 1:
+            raise ValueError("a frame is out of order")
+        last[0] += 4
+
+    return step
+
+
+def keeps_each_video():
+    states = {}
+
+    def step(batch):
+        for video, frame in zip(batch[1][0].tolist(), batch[1][1].tolist(), strict=True):
+            states[video] = states[video] + 1 if frame else 0
+
+    return step
+
+
+def keeps_a_ring():
+    ring, at = torch.zeros(28), [0]
+
+    def step(batch):
+        ring[at[0] : at[0] + len(batch[0])] = torch.ones(len(batch[0]))
+        at[0] = (at[0] + len(batch[0])) % len(ring)
+
+    return step
+
+
+@pytest.mark.parametrize("budget", [0, None])
+@pytest.mark.parametrize(
+    ("make_step", "options"),
+    [(keeps_order, {}), (keeps_each_video, {}), (keeps_a_ring, {"batch_size": 7, "shuffle": True})],
+)
+def test_a_step_that_depends_on_earlier_batches_is_no_false_alarm(paths, make_step, options, budget):
+    assert real_epoch(frames(paths, **options), make_step()) is None
+    report = batchlens.check(frames(paths, **options), make_step(), budget=budget)
+    assert (report.verdict, len(report.keep)) == ("unknown", COUNT), report
+    assert "depends on the batches before it" in report.unmodelled[0]["what"]
+
+
+def test_a_run_of_bad_labels_in_a_fixed_order_is_a_crash(paths):
+    loader = labelled(paths, [at // 120 for at in range(COUNT)])
+    check_witnesses(loader, lambda batch: cross_entropy(torch.zeros(len(batch[1]), 4), batch[1]))
+
+
+def test_a_gpu_that_fails_late_and_for_good(paths, monkeypatch):
+    has_failed = []
+
+    def synchronize():
+        if has_failed:
+            raise RuntimeError("CUDA error: device-side assert triggered")
+
+    def step(batch):
+        synchronize()
+        has_failed.extend(batch[1][batch[1] > 3])
+
+    monkeypatch.setattr(torch.cuda, "is_initialized", lambda: True)
+    monkeypatch.setattr(torch.cuda, "synchronize", synchronize)
+    report = batchlens.check(
+        labelled(paths, [4 if at == ODD else at % 4 for at in range(COUNT)]), step, budget=0
+    )
+    assert (report.verdict, report.failure["step"], blamed(report)) == ("crashes", ODD // 8, {paths[ODD]}), (
+        report
+    )

@@ -5,6 +5,7 @@ use super::contrast::Difference;
 use super::evidence::{Contrasts, Draw, FileRead};
 use super::files::{FileNumber, Files};
 use super::forms::is_plane;
+use super::memory::Finding;
 use super::survey::Survey;
 use super::suspects::Suspects;
 use super::vouching::{Conduct, Standing, Vouching};
@@ -40,6 +41,9 @@ impl Survey {
         let tolerated = self.attempts.tolerated(&self.evidence, &contrasts);
         let suspects = match self.facts.has_step {
             true => Suspects::of(&self.evidence, &self.attempts, &contrasts),
+            false if self.memory.finding == Finding::Broken => {
+                Suspects::without_trials(&self.evidence, &self.attempts, &contrasts)
+            }
             false => Suspects::default(),
         };
         // Until a batch has been made, no shape is known to be refused.

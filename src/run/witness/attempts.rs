@@ -71,6 +71,17 @@ impl Attempts {
         self.packs.iter().filter(|(members, _)| members.contains(&sample)).count()
     }
 
+    /// Those batches then count as only collated.
+    pub fn forget_step_failures(&mut self, but_for: Option<ErrorId>) {
+        for attempt in self.batches.values_mut().flatten() {
+            if matches!(attempt.end, End::StepRaised(error) if Some(error) != but_for) {
+                attempt.end = End::Collated;
+            }
+        }
+        self.packs.retain(|(_, end)| *end == End::Stepped);
+        self.trials.retain(|_, end| *end == End::Stepped);
+    }
+
     /// The samples that the step has taken.
     pub fn stepped(&self) -> FxHashSet<SampleId> {
         let real = self.all().map(|(samples, attempt)| (samples, attempt.end));

@@ -244,6 +244,12 @@ impl Notes {
         if let Some((width, height)) = self.frame.filter(|_| !paths::has_image_extension(trimmed)) {
             self.measure(place, "letters a column", text.len() as f64 * height / width.max(1.0));
         }
+        if trimmed.starts_with(['{', '[', '(']) {
+            let count = |letter: char| trimmed.matches(letter).count();
+            let are_closed =
+                [('{', '}'), ('[', ']'), ('(', ')')].map(|(open, close)| count(open) == count(close));
+            self.token(place, (are_closed, count('"') % 2));
+        }
         self.word(place, "text", text, false);
         self.listed_words.extend((self.depth > 0).then(|| (place, hash(text))));
         if !paths::has_image_extension(trimmed) {

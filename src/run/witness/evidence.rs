@@ -44,7 +44,9 @@ pub struct Seen {
     pub alone: Option<FormId>,
     pub reads: Vec<FileRead>,
     pub figures: Vec<Figure>,
-    /// Whether two draws held different classes.
+    /// Whether two draws differed in some figure.
+    pub is_drawn: bool,
+    /// And in their classes.
     pub has_varying_classes: bool,
     /// The fewest bytes that any draw read.
     pub bytes_read: u64,
@@ -94,12 +96,17 @@ impl Seen {
     }
 
     fn add_figures(&mut self, figures: Vec<Figure>) {
-        self.figures.extend(figures);
-        self.figures.sort_by(|one, other| one.key.cmp(&other.key).then(one.value.total_cmp(&other.value)));
-        let ends = |alike: &[Figure]| [alike[0], alike[alike.len() - 1]];
-        self.figures = self.figures.chunk_by(|one, other| one.key == other.key).flat_map(ends).collect();
-        self.figures.dedup_by(|one, other| (one.key, one.value) == (other.key, other.value));
+        self.figures = ends_of([std::mem::take(&mut self.figures), figures].concat());
     }
+}
+
+/// The lowest and the highest of each.
+fn ends_of(mut figures: Vec<Figure>) -> Vec<Figure> {
+    figures.sort_by(|one, other| one.key.cmp(&other.key).then(one.value.total_cmp(&other.value)));
+    let ends = |alike: &[Figure]| [alike[0], alike[alike.len() - 1]];
+    figures = figures.chunk_by(|one, other| one.key == other.key).flat_map(ends).collect();
+    figures.dedup_by(|one, other| (one.key, one.value) == (other.key, other.value));
+    figures
 }
 
 impl Evidence {
@@ -158,11 +165,15 @@ impl Evidence {
         seen.draws.push(Draw { result, edge });
         seen.bytes_read = seen.bytes_read.min(bytes_read);
         seen.lists_folder &= lists_folder;
-        let figures = form.map(|form| form.figures(OWN)).unwrap_or_default();
+        let figures = ends_of(form.map(|form| form.figures(OWN)).unwrap_or_default());
         let (earlier, now) =
             (seen.classes().count(), figures.iter().filter(|one| one.of == Quantity::Class).count());
+        let is_new =
+            |new: &Figure| !seen.figures.iter().any(|old| old.key == new.key && old.value == new.value);
+        let was_novel = seen.draws.len() > 1 && figures.iter().any(is_new);
         seen.add_figures(figures);
         seen.has_varying_classes |= earlier > 0 && now > 0 && seen.classes().count() > earlier.min(now);
+        seen.is_drawn |= was_novel || seen.has_varying_classes;
         if let Some(alone) = alone.filter(|_| seen.alone.is_none()) {
             // Its leaves are not the sample's.
             let unplaced = |figure| Figure { leaf: u16::MAX, ..figure };

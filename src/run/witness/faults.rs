@@ -107,7 +107,7 @@ impl<'a> Accountant<'a> {
                 }
             };
             fault.at = places.get(samples).copied().flatten();
-            fault.by_chance |= has_passed && !self.is_step_spent();
+            fault.by_chance |= has_passed;
             faults.push(fault);
         }
         // The other samples of the kinds at fault.
@@ -124,11 +124,6 @@ impl<'a> Accountant<'a> {
             faults.push(Fault { files: files_of(sample).unwrap_or_default(), ..fault });
         }
         self.account.faults.extend(faults);
-    }
-
-    /// Whether the step took its first batch and no other, so that a second failure of that batch is no chance.
-    fn is_step_spent(&self) -> bool {
-        self.survey.attempts.all().filter(|(_, attempt)| attempt.end == End::Stepped).count() == 1
     }
 
     /// The files of a sample that looks like the rest, and that the user's collate function takes otherwise.

@@ -21,6 +21,7 @@ mod faults;
 mod files;
 mod forms;
 mod marks;
+mod memory;
 mod oddity;
 mod rounds;
 mod sources;

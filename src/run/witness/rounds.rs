@@ -106,6 +106,11 @@ impl Survey {
     }
 
     fn plan(&mut self, workers: usize, files: &Files) -> (Vec<Request>, f64) {
+        let (replays, seconds) = (self.replays(), self.witness_seconds(false));
+        if !replays.is_empty() {
+            self.is_cut_short = true;
+            return (if seconds > 0.0 { replays } else { Vec::new() }, seconds);
+        }
         let assessment = self.assess(files);
         let Assessment { contrasts, suspects, vouching, .. } = &assessment;
         let (facts, evidence, attempts) = (&self.facts, &self.evidence, &self.attempts);

@@ -24,7 +24,9 @@ impl Survey {
     pub fn stepping(&self, assessment: &Assessment) -> Stepping {
         let (attempts, guilty) = (&self.attempts, &assessment.suspects.guilty);
         let stepped = attempts.stepped();
-        let Some(control) = stepped.iter().copied().min() else { return Stepping::default() };
+        let Some(control) = stepped.iter().copied().min().filter(|_| self.facts.has_step) else {
+            return Stepping::default();
+        };
         let is_open = |sample: &SampleId| !stepped.contains(sample) || self.has_unstepped_class(*sample);
         let is_rejected =
             |sample: &SampleId| attempts.trials.get(sample).is_some_and(|end| *end != End::Stepped);

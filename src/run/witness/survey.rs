@@ -3,6 +3,7 @@
 use super::attempts::{Attempt, Attempts, End};
 use super::evidence::{Evidence, FormId, Seen};
 use super::files::{Files, Scan};
+use super::memory::Memory;
 use super::rounds::Clock;
 use super::sources::{Roles, Sources};
 use super::traits::Traits;
@@ -20,6 +21,7 @@ pub struct Survey {
     pub facts: LoaderFacts,
     pub evidence: Evidence,
     pub attempts: Attempts,
+    pub memory: Memory,
     pub roles: Vec<Roles>,
     pub traits: Traits,
     pub sources: Sources,
@@ -46,7 +48,10 @@ impl Survey {
         for (request, reply) in std::mem::take(&mut self.pending).into_iter().zip(replies) {
             self.steps += usize::from(reply.step_seconds.is_some());
             let mut forms = FxHashMap::default();
-            if reply.step_seconds.is_some() && reply.step_error.is_none() {
+            if reply.step_seconds.is_some()
+                && reply.step_error.is_none()
+                && request.purpose != Purpose::Replay
+            {
                 reply.seen.iter().for_each(|observation| self.evidence.note_stepped(observation));
             }
             for observation in reply.seen {
@@ -63,9 +68,10 @@ impl Survey {
                 _ if reply.is_collated => End::Collated,
                 _ => End::SampleRaised,
             };
+            self.memory.note(&request, end);
             if request.purpose == Purpose::Pack {
                 self.attempts.add_pack(&request.samples, end);
-            } else if request.collates {
+            } else if request.purpose == Purpose::Real && request.collates {
                 let forms: Option<Vec<FormId>> =
                     request.samples.iter().map(|one| forms.get(one).copied()).collect();
                 let attempt = Attempt { forms: forms.unwrap_or_default(), end };

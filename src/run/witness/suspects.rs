@@ -6,6 +6,7 @@ use super::blame::step_cause;
 use super::contrast::Difference;
 use super::evidence::{Contrasts, ErrorId, Evidence, Seen};
 use super::forms::{Figure, Quantity};
+use super::wire::Raised;
 use super::{SampleId, hash, spread};
 use crate::value::Cause;
 use indexmap::IndexMap;
@@ -38,6 +39,16 @@ struct Accepted {
 }
 
 impl Accepted {
+    fn of(evidence: &Evidence, attempts: &Attempts, contrasts: &Contrasts) -> Self {
+        let mut accepted = Accepted::default();
+        for (sample, seen) in
+            attempts.stepped().into_iter().filter_map(|sample| Some((sample, evidence.of(sample)?)))
+        {
+            accepted.add(sample, seen, contrasts);
+        }
+        accepted
+    }
+
     fn add(&mut self, sample: SampleId, seen: &Seen, contrasts: &Contrasts) {
         if !self.samples.insert(sample) {
             return;
@@ -58,13 +69,16 @@ impl Accepted {
 }
 
 impl Suspects {
+    /// For a step that is of no use after its first exception.
+    pub fn without_trials(evidence: &Evidence, attempts: &Attempts, contrasts: &Contrasts) -> Self {
+        let accepted = Accepted::of(evidence, attempts, contrasts);
+        let is_of_target = |error: &Raised| error.is_of_device || is_of_target(error);
+        let guilty = out_of_range(evidence, attempts, &accepted, is_of_target).into_iter().collect();
+        Suspects { guilty, ..Suspects::default() }
+    }
+
     pub fn of(evidence: &Evidence, attempts: &Attempts, contrasts: &Contrasts) -> Self {
-        let mut accepted = Accepted::default();
-        for (sample, seen) in
-            attempts.stepped().into_iter().filter_map(|sample| Some((sample, evidence.of(sample)?)))
-        {
-            accepted.add(sample, seen, contrasts);
-        }
+        let accepted = Accepted::of(evidence, attempts, contrasts);
         let mut groups = IndexMap::<u64, Vec<(SampleId, Vec<Figure>)>>::new();
         for (sample, seen) in evidence.all().filter(|(sample, _)| !accepted.samples.contains(sample)) {
             let Some(form) = seen.form() else { continue };
@@ -111,7 +125,7 @@ impl Suspects {
             }
         }
         if !is_controlled {
-            suspects.guilty.extend(out_of_range(evidence, attempts, &accepted));
+            suspects.guilty.extend(out_of_range(evidence, attempts, &accepted, is_of_target));
         }
         suspects.to_try = spread(&suspects.to_try, TRIALS_A_ROUND.max(attempts.trials.len()));
         if !is_controlled {
@@ -127,8 +141,17 @@ impl Suspects {
     }
 }
 
+fn is_of_target(error: &Raised) -> bool {
+    step_cause(error, None) == Cause::TargetOutOfRange
+}
+
 /// The samples of a batch that the loss rejects for a target, whose integers lie beyond any that it took.
-fn out_of_range(evidence: &Evidence, attempts: &Attempts, accepted: &Accepted) -> Vec<(SampleId, Guilt)> {
+fn out_of_range(
+    evidence: &Evidence,
+    attempts: &Attempts,
+    accepted: &Accepted,
+    is_of_target: fn(&Raised) -> bool,
+) -> Vec<(SampleId, Guilt)> {
     let mut guilty = Vec::new();
     for (samples, attempt) in attempts.all() {
         let End::StepRaised(error) = attempt.end else { continue };
@@ -137,7 +160,7 @@ fn out_of_range(evidence: &Evidence, attempts: &Attempts, accepted: &Accepted) -
             figures.retain(|figure| figure.of == Quantity::Integer);
             (!figures.is_empty()).then_some((*sample, Guilt { error, figures }))
         });
-        let is_of_target = step_cause(evidence.error(error), None) == Cause::TargetOutOfRange;
+        let is_of_target = is_of_target(evidence.error(error));
         guilty.extend(
             beyond.next().filter(|(first, _)| is_of_target && beyond.all(|(other, _)| other == *first)),
         );

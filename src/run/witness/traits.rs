@@ -22,6 +22,9 @@ const MOST_WORDS: usize = 2000;
 /// Past so many, integers are magnitudes and not classes.
 const MOST_NUMBERS: usize = 128;
 
+/// What one sample in so many lacks, nearly all have.
+const RARE: u32 = 20;
+
 #[derive(Default)]
 pub struct Traits {
     samples: Vec<SampleTraits>,
@@ -96,7 +99,29 @@ impl Traits {
         traits.add_tokens(
             vocabularies.into_tokens().map(|(sample, word)| (sample, tokens.insert_full(word).0 as u32)),
         );
+        let lacks = traits.lacks(tokens.len());
+        traits.add_tokens(
+            lacks
+                .into_iter()
+                .map(|(sample, token)| (sample, tokens.insert_full(hash((token, "lacks"))).0 as u32)),
+        );
         Traits { token_count: tokens.len(), measure_count: measures.len(), ..traits }
+    }
+
+    /// Each sample with each token that it lacks and nearly all have, since code may count on that.
+    fn lacks(&self, token_count: usize) -> Vec<(SampleId, u32)> {
+        let mut counts = vec![0; token_count];
+        self.tokens.iter().for_each(|token| counts[*token as usize] += 1);
+        let is_common =
+            |token: &u32| (self.len() - self.len() / RARE..self.len()).contains(&counts[*token as usize]);
+        let common: Vec<u32> = (0..token_count as u32).filter(is_common).collect();
+        let of = |sample| {
+            common
+                .iter()
+                .filter(move |token| !self.tokens(sample).contains(token))
+                .map(move |token| (sample, *token))
+        };
+        (0..self.len()).flat_map(of).collect()
     }
 
     /// `more` is in the order of the samples.

@@ -112,6 +112,8 @@ pub enum Purpose {
     Real,
     /// A few samples over and over, to learn whether the step rejects one of them.
     Pack,
+    /// A real batch once more, to learn whether the step depends on those before it.
+    Replay,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -195,6 +197,8 @@ pub struct Raised {
     /// The innermost Python function.
     pub function: String,
     pub line: Option<CodeLine>,
+    /// A GPU raised it, and now refuses all work.
+    pub is_of_device: bool,
     /// In place of an exception.
     pub ending: Option<Ending>,
 }

@@ -3,6 +3,7 @@
 use super::SampleId;
 use super::assessment::{Assessment, Doubt};
 use super::files::{FileNumber, Files};
+use super::memory::Finding;
 use super::oddity::odd_cells;
 use super::survey::Survey;
 use super::vouching::{Conduct, Standing};
@@ -49,7 +50,7 @@ pub fn coverage(surveys: &[Survey], counts: SampleCounts, folder: &str) -> Vec<S
         )
     }];
     let steps: usize = surveys.iter().map(|survey| survey.steps).sum();
-    lines.push(if surveys.iter().any(|survey| survey.facts.has_step) {
+    lines.push(if surveys.iter().any(|survey| survey.facts.has_step || survey.steps > 0) {
         format!(
             "Your step really ran, on {}. Whatever it changes, such as the model's weights, has changed.",
             count(steps, "batch", "batches")
@@ -165,6 +166,12 @@ pub fn gaps(
             format!(
                 "the rest of {name}, a stream that can only be read in order, after its first {}",
                 count(facts.samples as usize, "sample", "samples")
+            ),
+        ),
+        (
+            survey.memory.finding == Finding::Remembers,
+            format!(
+                "what your step makes of {name}, since it depends on the batches before it, and a check skips most of those"
             ),
         ),
         (facts.is_growing, format!("the samples that the sampler of {name} asks for only in later epochs")),

@@ -39,6 +39,20 @@ def can_fork() -> bool:
     return has_fork and not multiprocessing.current_process().daemon
 
 
+def await_device() -> None:
+    """A GPU reports an error only when it is next waited for, which would blame a later batch."""
+    if torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+
+
+def is_device_lost() -> bool:
+    try:
+        await_device()
+    except RuntimeError:
+        return True
+    return False
+
+
 class Survey:
     def __init__(
         self, core: _core.Check, named: Named, step: Step | None, timeout: float, show: Show | None
@@ -157,8 +171,9 @@ class Survey:
             started = time.perf_counter()
             try:
                 self._step(batch)
+                await_device()
             except (Exception, SystemExit) as error:
-                reply["step_error"] = describe_error(error)
+                reply["step_error"] = describe_error(error) | {"is_of_device": is_device_lost()}
             reply["step_seconds"] = time.perf_counter() - started
         return reply
 
