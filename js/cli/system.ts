@@ -9,6 +9,7 @@ import { decodeName, systemPath } from "../node/names.ts";
 import { tell } from "./terminal.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
+const MOST_REMOVALS = 20;
 
 const nameOf = (path: Buffer): string => decodeName(path).replaceAll(sep, "/");
 
@@ -54,7 +55,16 @@ export const system = {
   },
   appendPrivate: (path: string, bytes: Uint8Array): void => fs.appendFileSync(systemPath(path), bytes, { mode: 0o600 }),
   rename: (from: string, to: string): void => fs.renameSync(systemPath(from), systemPath(to)),
-  remove: (path: string): void => fs.rmSync(systemPath(path), { recursive: true, force: true, maxRetries: 5 }),
+  remove(path: string): void {
+    // Copies that were begun may land meanwhile, and Node's own retries do not list a folder again.
+    for (let tries = 1; ; tries++) {
+      try {
+        return fs.rmSync(systemPath(path), { recursive: true, force: true, maxRetries: 1 });
+      } catch (error) {
+        if (tries === MOST_REMOVALS) throw error;
+      }
+    }
+  },
   discardOnSignal(path: string | undefined): void {
     for (const signal of SIGNALS) {
       process.removeAllListeners(signal);
