@@ -143,6 +143,9 @@ fn strays_from_buckets<'a>(
     let mut records = context.script?.loaders();
     let (_, record, _) =
         records.find(|(.., ranks)| std::ptr::eq(&context.run.loaders[ranks.start], loader))?;
+    if record.sampling.sampler != SamplerKind::Custom {
+        return None;
+    }
     let member = |sample: &u32| {
         let key = outlook.variety.keys_of(loader.samples[*sample as usize].kind).first()?.0;
         let Value::Array(array) = disagreement.place.get(outlook.variety.key(key))? else { return None };
@@ -158,7 +161,7 @@ fn strays_from_buckets<'a>(
     strays.order_by(|member| member.0);
     strays.dedup_by_key(|member| member.0);
     let is_bucketed = buckets.iter().any(|sides| *sides != buckets[0]) && strays.len() < buckets.len();
-    (record.sampling.sampler == SamplerKind::Custom && is_bucketed).then_some(strays)
+    is_bucketed.then_some(strays)
 }
 
 /// A picture's height and width, and its other axes: channels, and frames if it has them.

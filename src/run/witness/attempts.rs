@@ -63,6 +63,11 @@ impl Attempts {
         self.packs.push((members, end));
     }
 
+    /// Until a sample has passed by itself, it may be the packs that the step rejects.
+    pub fn is_controlled(&self) -> bool {
+        self.trials.values().any(|end| *end == End::Stepped)
+    }
+
     pub fn has_packed(&self, members: &[SampleId]) -> bool {
         self.packs.iter().any(|(earlier, _)| earlier == members)
     }

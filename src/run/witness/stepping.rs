@@ -38,10 +38,8 @@ impl Survey {
             attempts.trials.keys().copied().filter(|sample| is_rejected(sample) && is_open(sample));
         let mut accused: Vec<SampleId> = rejected.filter(|sample| !guilty.contains_key(sample)).collect();
 
-        // Until a sample has passed by itself, it may be the packs that the step rejects.
-        if !(failed.is_empty() && accused.is_empty()
-            || attempts.trials.values().any(|end| *end == End::Stepped))
-        {
+        let has_failure = !failed.is_empty() || !accused.is_empty();
+        if has_failure && !attempts.is_controlled() {
             return match attempts.trials.contains_key(&control) {
                 true => Stepping { requests: Vec::new(), accused: [accused, unstepped].concat() },
                 false => Stepping { requests: vec![self.trial(control)], accused: Vec::new() },

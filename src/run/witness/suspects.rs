@@ -99,8 +99,7 @@ impl Suspects {
         if sites.is_empty() {
             return suspects;
         }
-        // Until some trial has passed, it may be the trials that the step rejects.
-        let is_controlled = attempts.trials.values().any(|end| *end == End::Stepped);
+        let is_controlled = attempts.is_controlled();
         for members in groups.into_values() {
             match members.iter().find_map(|(sample, _)| attempts.trials.get(sample)) {
                 None => suspects.to_try.push(members[0].0),
@@ -124,11 +123,9 @@ impl Suspects {
                 suspects.guilty.entry(*sample).or_insert(Guilt { error, figures: classes });
             }
         }
-        if !is_controlled {
-            suspects.guilty.extend(out_of_range(evidence, attempts, &accepted, is_of_target));
-        }
         suspects.to_try = spread(&suspects.to_try, TRIALS_A_ROUND.max(attempts.trials.len()));
         if !is_controlled {
+            suspects.guilty.extend(out_of_range(evidence, attempts, &accepted, is_of_target));
             let is_tried = attempts.trials.keys().any(|sample| accepted.samples.contains(sample));
             suspects.to_try.splice(..0, accepted.samples.iter().copied().min().filter(|_| !is_tried));
             suspects.to_try.truncate(if is_tried {

@@ -33,6 +33,11 @@ def encode(value: object) -> bytes:
     return json.dumps(value, ensure_ascii=False, check_circular=False).encode(errors="replace")
 
 
+def spelt(key: object) -> str:
+    """There may be millions, and reprlib is slow."""
+    return str(key) if type(key) is int else reprlib.repr(key)
+
+
 def can_fork() -> bool:
     """macOS has fork, but its system libraries do not survive it. A daemon may have no children."""
     has_fork = "fork" in multiprocessing.get_all_start_methods() and sys.platform != "darwin"
@@ -192,7 +197,7 @@ class Survey:
             "working_folder": with_slashes(os.getcwd()),
             "dataset_length": length_of(loader.dataset),
             "samples": len(order.keys),
-            "keys": [] if order.keys == list(range(len(order.keys))) else list(map(reprlib.repr, order.keys)),
+            "keys": [] if order.keys == list(range(len(order.keys))) else list(map(spelt, order.keys)),
             "epochs": order.epochs,
             "sampler_error": order.error,
         }
