@@ -243,3 +243,16 @@ def test_a_gpu_that_fails_late_and_for_good(paths, monkeypatch):
     assert (report.verdict, report.failure["step"], blamed(report)) == ("crashes", ODD // 8, {paths[ODD]}), (
         report
     )
+
+
+@pytest.mark.parametrize("shortest", [3, 10, 30])
+def test_tokens_that_lack_their_closing_mark(paths, shortest):
+    def tokens(at):
+        middle = random.Random(at).choices(range(200, 900), k=shortest + at % 3)
+        return [101, *middle, 500 if at == ODD else 102]
+
+    loader = labelled(
+        paths, map(tokens, range(COUNT)), collate_fn=lambda rows: tuple(zip(*rows, strict=True))
+    )
+    report = check_witnesses(loader, lambda batch: [ids.index(102) for ids in batch[1]])
+    assert blamed(report) == {paths[ODD]}

@@ -127,6 +127,10 @@ impl Notes {
             Json::String(text) => self.text(place, text),
             Json::Array(items) => {
                 self.length(place, items.len());
+                // A sequence of tokens ends in a mark that code may look for.
+                if let Some(last) = items.last().and_then(Json::as_i64) {
+                    self.measure(place, "last", last as f64);
+                }
                 if items.len() <= MOST_FIELDS && !items.iter().all(|item| item.is_array() || item.is_object())
                 {
                     self.record(place, (0..).zip(items));

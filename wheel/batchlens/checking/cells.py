@@ -101,4 +101,6 @@ def _summary(array: Any) -> Json:
     if array.size and array.dtype.kind in "biuf":
         low, high = float(array.min()), float(array.max())
         summary["range"] = {"$": "nan"} if math.isnan(low) else [finite(low), finite(high)]
+    if array.size and array.ndim == 1 and array.dtype.kind in "iu":
+        summary["last"] = float(array[-1])
     return summary
