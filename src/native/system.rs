@@ -43,7 +43,15 @@ pub fn code(error: io::Error) -> Code {
 /// A path as the core holds it: Unicode, with `/`.
 pub fn name_of(path: impl AsRef<OsStr>) -> String {
     let name = batchlens::session::names::decode(path.as_ref().as_encoded_bytes());
-    if cfg!(windows) { name.trim_start_matches(r"\\?\").replace('\\', "/") } else { name }
+    if cfg!(windows) { without_verbatim_prefix(&name).replace('\\', "/") } else { name }
+}
+
+/// Windows gives a real path as `\\?\C:\data`, or on a share as `\\?\UNC\server\data`.
+fn without_verbatim_prefix(name: &str) -> String {
+    match name.strip_prefix(r"\\?\UNC\") {
+        Some(on_share) => format!(r"\\{on_share}"),
+        None => name.trim_start_matches(r"\\?\").to_owned(),
+    }
 }
 
 #[cfg(unix)]

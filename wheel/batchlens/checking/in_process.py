@@ -1,6 +1,5 @@
 """Runs a loader without workers in this very process, where a fork cannot stand in for it."""
 
-import _thread
 import signal
 import threading
 import time
@@ -74,7 +73,7 @@ class InProcess:
                     if hasattr(signal, "pthread_kill"):
                         signal.pthread_kill(main, signal.SIGINT)
                     else:
-                        _thread.interrupt_main()
+                        signal.raise_signal(signal.SIGINT)
 
         handler = signal.signal(signal.SIGINT, signal.default_int_handler)
         thread = threading.Thread(target=watch, daemon=True)
