@@ -12,6 +12,7 @@ use super::vouching::{Conduct, Standing, Vouching};
 use super::{SampleId, hash};
 use crate::value::{DType, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 pub struct Assessment {
     pub contrasts: Contrasts,
@@ -29,6 +30,10 @@ pub enum Doubt {
     UnknownFiles,
     /// They read more than was seen to be opened, or list a folder to find their files.
     UnseenReads,
+    /// They call a library whose reads cannot be watched.
+    UnwatchedReader,
+    /// A sample of their part has read a file that is no sample's own. They may use it from memory.
+    LoadedOnce,
     /// Their classes come from something other than a mask that was decoded.
     UnseenClasses,
     /// They have boxes, which may come from where the pixels of a mask lie.
@@ -122,10 +127,20 @@ impl Survey {
         (0..).zip(&assessment.vouching.standings).map(forecast).collect()
     }
 
+    fn parts_that_load_once(&self, files: &Files) -> FxHashSet<i32> {
+        let owned = LazyCell::new(|| self.roles.iter().flatten().flatten().collect::<FxHashSet<_>>());
+        let is_table = |read: &FileRead| files.may_hold_rows(read.file) && !owned.contains(&read.file);
+        (self.evidence.all())
+            .filter(|(sample, seen)| !self.is_foreseen(*sample, seen) && seen.reads.iter().any(is_table))
+            .map(|(sample, _)| self.facts.part(sample))
+            .collect()
+    }
+
     fn doubts(&self, files: &Files) -> FxHashMap<u32, Doubt> {
         /// Readers read ahead, and some read a file's start twice.
         const SLACK_BYTES: u64 = 8192;
         let (mut doubts, mut accounted) = (FxHashMap::default(), FxHashMap::<u32, bool>::default());
+        let loading = self.parts_that_load_once(files);
         for (sample, seen) in self.evidence.all() {
             let Some(form) = seen.form().map(|form| &self.evidence.forms[form as usize]) else { continue };
             let (own, leaves) = (self.traits.sample(sample), form.leaves());
@@ -157,6 +172,10 @@ impl Survey {
                 || !own.has_contents && leaves.iter().any(|leaf| is_plane(leaf))
             {
                 doubts.insert(own.kind, Doubt::UnknownFiles);
+            } else if self.evidence.readers.contains_key(&self.facts.part(sample)) {
+                doubts.insert(own.kind, Doubt::UnwatchedReader);
+            } else if loading.contains(&self.facts.part(sample)) {
+                doubts.insert(own.kind, Doubt::LoadedOnce);
             } else if roles().next().is_some()
                 && (leaves.iter().any(is_class_plane) && !roles().any(is_mask)
                     || Leaves::of(form).has_flat_partner() && !roles().any(is_flat))

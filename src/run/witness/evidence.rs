@@ -32,6 +32,8 @@ pub struct Evidence {
     pub draws: usize,
     /// As in `Observation`, of all the samples.
     pub undeclared: IndexSet<String>,
+    /// Likewise, by part of the Dataset.
+    pub readers: FxHashMap<i32, IndexSet<String>>,
     /// The keys of the classes in the very draws that the step took.
     stepped_classes: FxHashSet<u64>,
 }
@@ -148,9 +150,12 @@ impl Evidence {
         facts: &LoaderFacts,
         files: &mut Files,
     ) -> Result<FormId, ErrorId> {
-        let Observation { sample, form, error, alone, reads, bytes_read, lists_folder, undeclared } =
+        let Observation { sample, form, error, alone, reads, bytes_read, lists_folder, readers, undeclared } =
             observation;
         self.undeclared.extend(undeclared);
+        for reader in readers {
+            self.readers.entry(facts.part(sample)).or_default().insert(reader);
+        }
         let result = match &form {
             Some(form) => Ok(self.forms.insert_full(form.value()).0 as FormId),
             None => Err(self.add_error(error.unwrap_or_default())),

@@ -88,6 +88,11 @@ impl Files {
         matches!(content, Some(Content::Unreadable(code)) if code == "ENOENT")
     }
 
+    /// Whether it could say something else to each sample that reads it.
+    pub fn may_hold_rows(&self, file: FileNumber) -> bool {
+        self.facts(file).is_some_and(|facts| facts.bytes > 0) && self.picture(file).is_none()
+    }
+
     /// Whether it is a label, a caption or a table.
     pub fn is_sidecar(&self, file: FileNumber) -> bool {
         sidecar::is_sidecar(self.path(file)) && self.picture(file).is_none()

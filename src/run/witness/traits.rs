@@ -41,6 +41,8 @@ pub struct SampleTraits {
     pub size: u32,
     /// Something in its files is beyond the scan, so only running it tells.
     pub is_opaque: bool,
+    /// It is opaque because a file of its that is no picture, such as a table or a shard, serves others too.
+    pub shares_file: bool,
     /// It has files or pixels that we know of.
     pub has_contents: bool,
     tokens: Range<usize>,
@@ -59,11 +61,14 @@ impl Traits {
             .filter(|(_, column)| !column.is_index() && !column.is_only_opened)
             .collect();
         let companies: Vec<_> = columns.iter().map(|(_, column)| companies(&column.cells)).collect();
+        let shared = shared_files(facts, roles, files);
         let mut notes = Notes::default();
         for (sample, roles) in (0..).zip(roles) {
             let part = hash(facts.part(sample));
             (notes.frame, notes.holds_pixels) = (None, false);
             let (kind, size, is_opaque) = reader.note(part, roles, &mut notes);
+            let shares_file =
+                roles.iter().flatten().any(|file| shared.contains(&(facts.part(sample), *file)));
             notes.record(
                 part,
                 columns.iter().map(|(number, column)| (*number, &column.cells[sample as usize])),
@@ -90,7 +95,8 @@ impl Traits {
             traits.samples.push(SampleTraits {
                 kind: tokens.insert_full(kind).0 as u32,
                 size: tokens.insert_full(size).0 as u32,
-                is_opaque,
+                is_opaque: is_opaque || shares_file,
+                shares_file,
                 has_contents: notes.holds_pixels || !roles.is_empty(),
                 tokens: starts.0..traits.tokens.len(),
                 measures: starts.1..traits.measures.len(),
@@ -151,6 +157,18 @@ impl Traits {
     pub fn measures(&self, sample: SampleId) -> &[(u32, f32)] {
         &self.measures[self.sample(sample).measures.clone()]
     }
+}
+
+/// By part of the Dataset.
+fn shared_files(facts: &LoaderFacts, roles: &[Roles], files: &Files) -> FxHashSet<(i32, FileNumber)> {
+    let (mut owners, mut shared) = (FxHashMap::default(), FxHashSet::default());
+    for (sample, roles) in (0..).zip(roles) {
+        for file in roles.iter().flatten().filter(|file| files.may_hold_rows(**file)) {
+            let key = (facts.part(sample), *file);
+            shared.extend((*owners.entry(key).or_insert(sample) != sample).then_some(key));
+        }
+    }
+    shared
 }
 
 /// For each row, how many have its class or its folder: code that draws a partner fails on a sample that has none.

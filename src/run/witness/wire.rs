@@ -160,6 +160,8 @@ pub struct Observation {
     /// By any means. Zero where the system does not say.
     pub bytes_read: u64,
     pub lists_folder: bool,
+    /// The libraries that it called which can read without being seen to open a file.
+    pub readers: Vec<String>,
     /// The names under which Albumentations was given a picture that it does not move with the image.
     pub undeclared: Vec<String>,
 }

@@ -202,8 +202,15 @@ fn why_unchecked(survey: &Survey, assessment: &Assessment, sample: SampleId) -> 
     match assessment.doubts.get(&own.kind) {
         Some(Doubt::UnknownFiles) => "batchlens cannot tell which files they read".into(),
         Some(Doubt::UnseenReads) => "they may read more than the files that batchlens sees them open".into(),
+        Some(Doubt::UnwatchedReader) => {
+            let readers = survey.evidence.readers.get(&survey.facts.part(sample));
+            let names: Vec<&String> = readers.into_iter().flatten().collect();
+            format!("batchlens cannot see what they read through {}", list(&names, 3))
+        }
+        Some(Doubt::LoadedOnce) => "they may use a file that an earlier sample has loaded".into(),
         Some(Doubt::UnseenClasses) => "the classes in their masks cannot be told from their files".into(),
         Some(Doubt::UnseenBoxes) => "their boxes may come from the shapes in their masks".into(),
+        None if own.shares_file => "batchlens cannot tell which part of a shared file is theirs".into(),
         None if own.is_opaque => "batchlens cannot read all that is in their files".into(),
         None if !survey.facts.unlinked.is_empty() => {
             format!("batchlens cannot tell which rows of {} are theirs", list(&survey.facts.unlinked, 3))

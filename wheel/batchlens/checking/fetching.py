@@ -3,6 +3,7 @@
 import copy
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ from torch.utils.data import Subset
 from .draws import forced
 from .forms import describe, outline
 from .raised import Json, describe_error
+from .readers import readers_called
 from .watching import Watcher, bytes_read
 
 # A failure that outlasts so many more draws is no matter of chance.
@@ -111,7 +113,9 @@ class Fetcher:
         self._tell("sample", number)
         observation: Json = {"sample": number}
         sample, before = None, bytes_read()
-        with self.watcher.watching() as reads:
+        # Following calls is slow, and every kind of Dataset has samples that are fetched alone.
+        following = readers_called() if is_alone else nullcontext(set[str]())
+        with self.watcher.watching() as reads, following as readers:
             try:
                 sample = fetch()
             except (Exception, SystemExit) as error:
@@ -124,7 +128,7 @@ class Fetcher:
                 if path not in reads:
                     self.watcher.saw(path)["is_inherited"] = True
         observation |= {"bytes_read": bytes_read() - before, "lists_folder": self.watcher.lists_folder}
-        observation["undeclared"] = sorted(self.watcher.undeclared)
+        observation |= {"undeclared": sorted(self.watcher.undeclared), "readers": sorted(readers)}
         return {**observation, "reads": list(reads.values())}, sample
 
     def _collate_alone(self, number: int, sample: Any) -> Json:

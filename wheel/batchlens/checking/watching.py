@@ -105,6 +105,8 @@ class Watcher:
                 self._watch_pillow(stack)
             if "cv2" in sys.modules:
                 self._watch_opencv(stack, dataset)
+            if etree := sys.modules.get("lxml.etree"):
+                _replace_everywhere(stack, etree, "parse", self._opening(etree.parse), dataset)
             if "albumentations" in sys.modules:
                 self._watch_albumentations(stack)
             if hasattr(torch.ops.image, "read_file"):
@@ -131,9 +133,9 @@ class Watcher:
             wrap(owner, name)
 
     def _opening(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        def watched(path: Any, *arguments: Any, **keywords: Any) -> Any:
-            self.saw(path)
-            return function(path, *arguments, **keywords)
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            self.saw(next(iter([*arguments, *keywords.values()]), None))
+            return function(*arguments, **keywords)
 
         return watched
 
@@ -152,15 +154,7 @@ class Watcher:
             self.saw(given.get("filename"))["loader"] = loaders.get(flags) if isinstance(flags, int) else None
             return real(*arguments, **keywords)
 
-        # `from cv2 import imread` and `loader=cv2.imread` hold the function under names of their own.
-        holders = [cv2, *_datasets_within(dataset)]
-        for module in list(sys.modules.values()):
-            file = getattr(module, "__dict__", {}).get("__file__") or ""
-            if module is sys.modules["__main__"] or file and not file.startswith(library_folders()):
-                holders.append(module)
-        for holder in holders:
-            for name in [name for name, value in getattr(holder, "__dict__", {}).items() if value is real]:
-                stack.enter_context(replaced(holder, name, imread))
+        _replace_everywhere(stack, cv2, "imread", imread, dataset)
 
     def _watch_albumentations(self, stack: ExitStack) -> None:
         """It hands back untouched whatever it is given under a name that it does not know."""
@@ -228,6 +222,18 @@ class Watcher:
 
 def tolerates_truncation() -> bool:
     return bool(getattr(sys.modules.get("PIL.ImageFile"), "LOAD_TRUNCATED_IMAGES", False))
+
+
+def _replace_everywhere(stack: ExitStack, library: Any, name: str, watched: object, dataset: object) -> None:
+    """`from cv2 import imread` and `loader=cv2.imread` hold the function under names of their own."""
+    real, holders = getattr(library, name), [library, *_datasets_within(dataset)]
+    for module in list(sys.modules.values()):
+        file = getattr(module, "__dict__", {}).get("__file__") or ""
+        if module is sys.modules["__main__"] or file and not file.startswith(library_folders()):
+            holders.append(module)
+    for holder in holders:
+        for own in [own for own, value in getattr(holder, "__dict__", {}).items() if value is real]:
+            stack.enter_context(replaced(holder, own, watched))
 
 
 def _datasets_within(dataset: object, depth: int = 0) -> Iterator[object]:
