@@ -22,7 +22,7 @@ from .in_process import InProcess
 from .loaders import Named, Step, known_collate, settings_of
 from .order import Order, length_of, read_order
 from .raised import Json, describe_error
-from .tables import TableReader
+from .table_reader import TableReader
 from .watching import tolerates_truncation, with_slashes
 from .workers import Answer, CannotSend, CannotStart, Pool, usable_cores
 
@@ -212,7 +212,11 @@ class Survey:
 
     def _cells(self) -> Json:
         embed = self._core.embed
-        table = TableReader(embed).read(self._loader.dataset).take(self.order.keys)
+        table = (
+            TableReader(embed)
+            .read(self._loader.dataset, self._loader.collate_fn, self._step)
+            .take(self.order.keys)
+        )
         columns = [
             {"name": name, "cells": to_cells(cells, name, embed), "is_only_opened": name in table.only_opened}
             for name, cells in table.columns.items()
