@@ -131,7 +131,11 @@ impl Assessment {
             String::new()
         };
         match (failure.step, self.odds.and_then(|odds| odds.typical_step)) {
-            (Some(step), _) => format!("at step {}{epoch}{place}{of}", number(step as usize)),
+            (Some(step), _) => {
+                let may_be_sooner = step > 0 && self.unmodelled.iter().any(|entry| entry.matters);
+                let sooner = if may_be_sooner { ", or sooner" } else { "" };
+                format!("at step {}{epoch}{place}{of}{sooner}", number(step as usize))
+            }
             (None, Some(step)) => {
                 format!("in the first epoch{place}, typically by step {}", number(step as usize))
             }

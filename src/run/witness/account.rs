@@ -46,7 +46,7 @@ pub struct Accountant<'a> {
     pub survey: &'a Survey,
     pub assessment: &'a Assessment,
     files: &'a Files,
-    table: Option<FileNumber>,
+    pub table: Option<FileNumber>,
     precedents: Precedents<'a>,
     /// By kind or size: the draws of all its samples together, where some are erratic.
     pools: FxHashMap<u32, Tally>,

@@ -58,6 +58,18 @@ fn highest_index(cell: &Json) -> Option<u64> {
     }
 }
 
+/// Records or nested lists that a table keeps as text, in JSON or as Python prints them.
+fn literal(text: &str) -> Option<Json> {
+    const AS_JSON: [(&str, &str); 6] =
+        [("'", "\""), ("(", "["), (")", "]"), ("None", "null"), ("True", "true"), ("False", "false")];
+    let inner = text.strip_prefix(['[', '(', '{'])?;
+    if !inner.contains(['[', '(', '{', ':']) {
+        return None;
+    }
+    let respelt = || AS_JSON.iter().fold(text.to_owned(), |text, (python, json)| text.replace(python, json));
+    serde_json::from_str(text).or_else(|_| serde_json::from_str(&respelt())).ok()
+}
+
 impl Notes {
     pub fn token(&mut self, place: u64, token: impl std::hash::Hash) {
         self.tokens.push(hash((place, token)));
@@ -180,6 +192,10 @@ impl Notes {
                 self.measure(place, (key, other, "past the end"), highest as f64 - *length as f64);
             }
         }
+        // A row of votes or of one-hot flags is normalised by its sum, or searched for its one.
+        if numbers.len() > 1 {
+            self.measure(place, "zeros", numbers.iter().filter(|number| **number == 0.0).count() as f64);
+        }
         self.geometry(place, &numbers);
     }
 
@@ -256,8 +272,9 @@ impl Notes {
         }
         self.word(place, "text", text, false);
         self.listed_words.extend((self.depth > 0).then(|| (place, hash(text))));
-        if !paths::has_image_extension(trimmed) {
-            self.letters(place, text);
+        self.letters(place, if paths::has_image_extension(trimmed) { paths::stem(trimmed) } else { text });
+        if let Some(literal) = literal(trimmed) {
+            return self.cell(hash((place, "literal")), &literal);
         }
         let is_separator = |letter: char| letter.is_whitespace() || ",;|".contains(letter);
         if !trimmed.contains(is_separator) {

@@ -77,7 +77,14 @@ impl<'a> Accountant<'a> {
         }
         let guilt_of = |sample: SampleId| guilty.get(&self.witness(sample)?.0);
         let files_of = |sample: SampleId| {
-            guilt_of(sample).map(|guilt| guilty_files(guilt, &self.account.samples[sample as usize].sources))
+            let guilt = guilt_of(sample)?;
+            let mut sources = self.account.samples[sample as usize].sources.clone();
+            // It is rejected whichever partners it draws, so their pictures are innocent.
+            let is_own = |file| survey.roles[sample as usize].contains(&Some(file));
+            if !self.is_erratic(sample) && sources.iter().any(|(_, file)| is_own(*file)) {
+                sources.retain(|(_, file)| is_own(*file) || self.table == Some(*file));
+            }
+            Some(guilty_files(guilt, &sources))
         };
         let mut faults = Vec::new();
         for (samples, attempts) in &survey.attempts.batches {

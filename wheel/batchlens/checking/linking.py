@@ -3,6 +3,7 @@
 import itertools
 import math
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -28,6 +29,10 @@ def _folder_name(path: Any) -> str:
 
 SPELLINGS: list[Callable[[Any], Any]] = [lambda cell: cell, str]
 PATH_SPELLINGS: list[Callable[[Any], Any]] = [*SPELLINGS, os.path.basename, _stem, _folder_name]
+WORD_SPLITTERS: list[Callable[[str], list[str]]] = [
+    str.split,
+    lambda text: re.findall(r"\w+", text.lower()),
+]
 
 
 def line_up(table: Table, holdings: dict[str, Rows], optional: dict[str, Rows]) -> None:
@@ -101,12 +106,31 @@ def _link(table: Table, name: str, held: Rows) -> bool:
     if isinstance(held, Table):
         by_position = _link_by_position(table, name, held)
         return _link_by_value(table, name, held, only_if_reordered=False) or by_position
+    if _link_as_vocabulary(table, name, held):
+        return True
     links = list(itertools.islice(_keys_into(table, held), MOST_LINKS))
     for column, keys in links:
         table.columns |= split(f"{name}[{column}]", [held[key] if key in held else ABSENT for key in keys])  # noqa: SIM401
     if links:
         finest = max((keys for _, keys in links), key=lambda keys: len(set(keys)))
         _note_sharing(table, name, finest, lambda key: [held[key]] if key in held else [])
+    return bool(links)
+
+
+def _link_as_vocabulary(table: Table, name: str, held: Mapping[Any, Any]) -> bool:
+    """Says of each caption whether it has a word that the dict lacks."""
+    links = {}
+    for column, cells in table.columns.items():
+        tried = _spread(cells)
+        if not all(isinstance(cell, str) for cell in tried) or not any(" " in cell for cell in tried):
+            continue
+        for number, words_of in enumerate(WORD_SPLITTERS):
+            words = [word for cell in tried for word in words_of(cell)]
+            if sum(word in held for word in words) * 2 > len(words) > len(tried):
+                links[f"word outside {name} in {column}" + "'" * number] = [
+                    int(not all(map(held.__contains__, words_of(str(cell))))) for cell in cells
+                ]
+    table.columns |= links
     return bool(links)
 
 

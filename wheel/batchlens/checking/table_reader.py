@@ -79,6 +79,8 @@ class TableReader:
 
     def _rows_of(self, value: Any) -> Table | None:
         pandas = sys.modules.get("pandas")
+        if pandas and isinstance(value, pandas.core.groupby.DataFrameGroupBy):
+            value = value.obj
         if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
             return _frame(value.to_frame("") if value.ndim == 1 else value)
         if pandas and isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):
