@@ -54,6 +54,14 @@ def test_a_word_that_the_vocabulary_lacks(paths):
     assert_found(rows, lambda row: (load(row[0]), [vocabulary[word] for word in row[1].split()]))
 
 
+def test_an_answer_that_the_vocabulary_of_the_questions_lacks(paths):
+    words = ["".join(random.Random(at).choices(string.ascii_lowercase, k=5)) for at in range(401)]
+    vocabulary = {word: number for number, word in enumerate(words[1:])}
+    answers = [words[0 if at == ODD else 1 + at % 400] for at in range(COUNT)]
+    rows = [(path, " ".join(words[1 + at % 9 : 14]), answers[at]) for at, path in enumerate(paths)]
+    assert_found(rows, lambda row: (load(row[0]), vocabulary[row[2]]))
+
+
 def test_a_row_of_votes_that_are_all_zero(paths):
     votes = [random.Random(at).sample([0, 0, 0, 1, 1, 2], 6) for at in range(COUNT)]
     votes[ODD] = [0] * 6

@@ -106,15 +106,14 @@ def _link(table: Table, name: str, held: Rows) -> bool:
     if isinstance(held, Table):
         by_position = _link_by_position(table, name, held)
         return _link_by_value(table, name, held, only_if_reordered=False) or by_position
-    if _link_as_vocabulary(table, name, held):
-        return True
     links = list(itertools.islice(_keys_into(table, held), MOST_LINKS))
+    is_vocabulary = _link_as_vocabulary(table, name, held)
     for column, keys in links:
         table.columns |= split(f"{name}[{column}]", [held[key] if key in held else ABSENT for key in keys])  # noqa: SIM401
     if links:
         finest = max((keys for _, keys in links), key=lambda keys: len(set(keys)))
         _note_sharing(table, name, finest, lambda key: [held[key]] if key in held else [])
-    return bool(links)
+    return bool(links) or is_vocabulary
 
 
 def _link_as_vocabulary(table: Table, name: str, held: Mapping[Any, Any]) -> bool:
