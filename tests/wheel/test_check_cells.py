@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+import re
 import string
 
 import pytest
@@ -11,6 +12,7 @@ from loaders import COUNT, ODD, Photos, blamed, check_witnesses, load, write_pho
 import batchlens
 import pandas as pd
 import torch
+from PIL import Image
 from torch.utils.data import DataLoader
 
 
@@ -85,3 +87,59 @@ def test_the_random_partner_of_a_bad_label_is_not_blamed(paths):
     report = batchlens.check(loader, lambda batch: torch.nn.functional.one_hot(batch[1], 3), budget=0)
     assert blamed(report) == {paths[ODD]}, report
     assert report.samples["unchecked"] and f"at step {ODD // 8} (75 steps an epoch), or sooner" in str(report)
+
+
+def test_a_segment_that_ends_before_it_starts(paths):
+    starts = [random.Random(at).randrange(100, 900) for at in range(COUNT)]
+    rows = [
+        (path, starts[at], starts[at] + (-5 if at == ODD else 9 + at % 7)) for at, path in enumerate(paths)
+    ]
+    assert_found(rows, lambda row: (load(row[0]), random.Random(0).randint(row[1], row[2])))
+
+
+@pytest.mark.parametrize("answers", ["ABCD", range(4)])
+def test_an_answer_past_the_last_choice(paths, answers):
+    rows = [(path, ["yes"] * (2 + at % 3), answers[1 + at % 3]) for at, path in enumerate(paths)]
+    rows[ODD] = (paths[ODD], ["yes"] * 2, answers[2])
+    assert_found(rows, lambda row: (load(row[0]), row[1][answers.index(row[2])]))
+
+
+def test_an_answer_that_its_context_lacks(paths):
+    contexts = ["".join(random.Random(at).choices("abcdefgh ", k=60)) for at in range(COUNT)]
+    rows = [(path, contexts[at], contexts[at - (at == ODD)][9:19]) for at, path in enumerate(paths)]
+    assert_found(rows, lambda row: (load(row[0]), row[1].index(row[2])))
+
+
+def test_a_symbol_that_the_vocabulary_lacks(paths):
+    symbols = {symbol: number for number, symbol in enumerate(["C", "n", "=", "[O-]", "[N+]", "[nH]"])}
+    formulas = ["".join(random.Random(at).choices(list(symbols), k=9)) for at in range(COUNT)]
+    formulas[ODD] = formulas[ODD - 1][:-1].rpartition("[")[0] + "[n+]C"
+    rows = list(zip(paths, formulas, strict=True))
+    assert_found(rows, lambda row: (load(row[0]), [symbols[one] for one in re.findall(r"\[.*?\]|.", row[1])]))
+
+
+@pytest.mark.parametrize(("window", "verdict"), [(3, "crashes"), (24, "unknown")])
+def test_the_target_of_a_sliding_window(window, verdict):
+    class Windows(Photos):
+        def __len__(self):
+            return len(series) - window
+
+        def __getitem__(self, index):
+            return series[index : index + window], series[index + window]
+
+    series = torch.rand(COUNT * 2).index_fill_(0, torch.tensor(ODD), torch.nan)
+    loader = DataLoader(Windows([]), batch_size=8)
+    report = batchlens.check(loader, lambda batch: int(batch[1].sum()), budget=0)
+    assert report.verdict == verdict, report
+
+
+@pytest.mark.parametrize("for_turning", [True, False])
+def test_a_label_among_the_exif_tags(paths, for_turning):
+    def turn(path):
+        return load(path), Image.open(path).getexif().get(274, 1)
+
+    def date(path):
+        return load(path), Image.open(path).getexif().get(306, "")
+
+    report = batchlens.check(DataLoader(Photos(paths, turn if for_turning else date), batch_size=8), budget=0)
+    assert report.verdict == ("passes" if for_turning else "unknown"), report

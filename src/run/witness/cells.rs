@@ -5,9 +5,11 @@ use super::forms::MOST_FIELDS;
 use super::hash;
 use crate::dataset::paths;
 use serde_json::Value as Json;
+use smallvec::SmallVec;
 
 const MOST_COORDINATES: usize = 12;
 const MOST_WORDS: usize = 16;
+const MOST_TEXTS: usize = 6;
 /// In a longer text, small letters are taken for granted.
 const MOST_SPELT_BYTES: usize = 32;
 
@@ -50,10 +52,14 @@ fn embedded_name(fields: &serde_json::Map<String, Json>) -> Option<&str> {
     fields.get("$").filter(|tag| *tag == "file").and(fields.get("path")?.as_str())
 }
 
-/// `None` unless it holds nothing but whole numbers from zero.
+/// `None` unless it holds nothing but whole numbers from zero, or single capitals.
 fn highest_index(cell: &Json) -> Option<u64> {
     match cell.get("rows").unwrap_or(cell) {
         Json::Array(items) => items.iter().map(highest_index).reduce(|one, other| Some(one?.max(other?)))?,
+        // Choices go by letter.
+        Json::String(text) => {
+            matches!(text.as_bytes(), [b'A'..=b'Z']).then(|| (text.as_bytes()[0] - b'A').into())
+        }
         other => other.as_u64(),
     }
 }
@@ -175,21 +181,32 @@ impl Notes {
 
     /// Fields that stand side by side: lists that should be as long as each other, and the corners of a box.
     pub fn record<'a>(&mut self, place: u64, fields: impl Iterator<Item = (u64, &'a Json)>) {
-        let (mut numbers, mut lists) = (Vec::new(), Vec::<(u64, u64, &Json)>::new());
+        let (mut numbers, mut lists) = (Vec::new(), Vec::<(u64, u64)>::new());
+        let (mut indices, mut texts) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 4]>::new());
         for (key, item) in fields {
             self.cell(hash((place, key)), item);
+            indices.extend(highest_index(item).map(|highest| (key, highest)));
+            texts.extend(
+                item.as_str().filter(|text| !paths::has_image_extension(text)).map(|text| (key, text)),
+            );
             numbers.extend(item.as_f64());
             let rows = item.get("shape").and_then(|shape| shape.get(0)?.as_u64());
             if let Some(length) = item.as_array().map(|items| items.len() as u64).or(rows) {
                 self.token(place, (key, lists.last().is_some_and(|last| last.1 == length)));
-                lists.push((key, length, item));
+                lists.push((key, length));
             }
         }
-        lists.truncate(if lists.len() > 1 { MOST_FIELDS } else { 0 });
-        // One list may hold places in another.
-        for (key, highest) in lists.iter().filter_map(|(key, _, item)| Some((key, highest_index(item)?))) {
-            for (other, length, _) in lists.iter().filter(|other| other.0 != *key) {
-                self.measure(place, (key, other, "past the end"), highest as f64 - *length as f64);
+        // One field may hold places in another.
+        for (key, highest) in indices.iter().take(MOST_FIELDS) {
+            for (other, length) in lists.iter().take(MOST_FIELDS).filter(|other| other.0 != *key) {
+                self.measure(place, (key, other, "past the end"), *highest as f64 - *length as f64);
+            }
+        }
+        // An answer may be looked for in its context.
+        texts.truncate(MOST_TEXTS);
+        for (key, text) in &texts {
+            for (other, _) in texts.iter().filter(|other| other.0 != *key && other.1.contains(text)) {
+                self.token(place, (key, other, "within"));
             }
         }
         // A row of votes or of one-hot flags is normalised by its sum, or searched for its one.
@@ -206,11 +223,15 @@ impl Notes {
             return;
         }
         self.points_and_runs(place, numbers);
-        if !(4..=MOST_COORDINATES).contains(&numbers.len()) {
+        if numbers.len() > MOST_COORDINATES {
             return;
         }
+        // Two in a row may be a start and an end.
         for (at, pair) in numbers.windows(2).enumerate() {
             self.measure(place, (at, "to next"), pair[1] - pair[0]);
+        }
+        if numbers.len() < 4 {
+            return;
         }
         for (at, (start, end)) in numbers.iter().zip(&numbers[2..]).enumerate() {
             self.criterion(place, (at, "extent"), end - start);

@@ -128,6 +128,7 @@ class Fetcher:
                 if path not in reads:
                     self.watcher.saw(path)["is_inherited"] = True
         observation |= {"bytes_read": bytes_read() - before, "lists_folder": self.watcher.lists_folder}
+        readers |= {"EXIF tags"} if self.watcher.reads_tags else set()
         observation |= {"undeclared": sorted(self.watcher.undeclared), "readers": sorted(readers)}
         return {**observation, "reads": list(reads.values())}, sample
 

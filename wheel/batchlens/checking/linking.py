@@ -15,6 +15,8 @@ from .table import DEEPEST, INDEX, MOST_ITEMS, Table, split
 KEYS_TRIED = 32
 MOST_LINKS = 3
 SIDES_OF_A_BOX = 4
+LONGEST_WINDOW = 8
+MOST_SYMBOLS = 500
 
 Rows = Table | Mapping[Any, Any]
 
@@ -48,6 +50,8 @@ def line_up(table: Table, holdings: dict[str, Rows], optional: dict[str, Rows]) 
     aligned = {name: other for name, other in others.items() if other.length == length}
     for name, other in aligned.items():
         table.adopt(other.take([row % length for row in range(table.length)]), _prefix(name, other))
+    if length != table.length:
+        _slide(table, aligned, length - table.length)
     for name, other in aligned.items():
         if len(aligned) > 1 and len(other.columns) > 1:
             _link_by_value(table, name, other, only_if_reordered=True)
@@ -62,6 +66,19 @@ def line_up(table: Table, holdings: dict[str, Rows], optional: dict[str, Rows]) 
         else:
             _link_few(table, name, held)
     table.unlinked = [name for name in table.unlinked if name not in optional]
+
+
+def _slide(table: Table, aligned: dict[str, Table], spare: int) -> None:
+    """With rows to spare, a sample may be a window. Only its files can show which row it reads."""
+    firsts = [cell for cells in table.columns.values() for cell in cells[:1]]
+    names = [os.fsdecode(cell) for cell in firsts if isinstance(cell, str | os.PathLike)]
+    has_paths = any(os.path.splitext(name)[1][1:2].isalpha() for name in names)
+    for name, other in aligned.items():
+        if 0 < spare <= LONGEST_WINDOW:
+            for ahead in range(1, spare + 1):
+                table.adopt(other.take(range(ahead, ahead + table.length)), _prefix(f"{name}+{ahead}", other))
+        elif not has_paths and _is_bulk(table, other):
+            table.unlinked.append(name)
 
 
 def _is_bulk(table: Table, held: Rows) -> bool:
@@ -121,9 +138,10 @@ def _link_as_vocabulary(table: Table, name: str, held: Mapping[Any, Any]) -> boo
     links = {}
     for column, cells in table.columns.items():
         tried = _spread(cells)
-        if not all(isinstance(cell, str) for cell in tried) or not any(" " in cell for cell in tried):
+        if not all(isinstance(cell, str) for cell in tried):
             continue
-        for number, words_of in enumerate(WORD_SPLITTERS):
+        splitters = WORD_SPLITTERS if any(" " in cell for cell in tried) else _symbol_splitters(held)
+        for number, words_of in enumerate(splitters):
             words = [word for cell in tried for word in words_of(cell)]
             if sum(word in held for word in words) * 2 > len(words) > len(tried):
                 links[f"word outside {name} in {column}" + "'" * number] = [
@@ -131,6 +149,13 @@ def _link_as_vocabulary(table: Table, name: str, held: Mapping[Any, Any]) -> boo
                 ]
     table.columns |= links
     return bool(links)
+
+
+def _symbol_splitters(held: Mapping[Any, Any]) -> list[Callable[[str], list[str]]]:
+    """For text without spaces, such as a formula: the dict's longest symbol, or else one letter."""
+    if len(held) > MOST_SYMBOLS or not all(isinstance(key, str) and key for key in held):
+        return []
+    return [re.compile("|".join([*map(re.escape, sorted(held, key=len, reverse=True)), "."])).findall]
 
 
 def _link_few(table: Table, name: str, held: Rows) -> None:

@@ -17,6 +17,7 @@ from .raised import Json, library_folders
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/etc/", "/usr/lib/", "/usr/share/fonts/", "/dev/null", "/dev/urandom")
 # The attribute that ties a PIL image, and those made from it, to the file that it came from.
 ORIGIN = "_batchlens_read"
+ORIENTATION = {0x0112, "Orientation"}
 
 _watchers: list["Watcher"] = []
 
@@ -70,6 +71,8 @@ class Watcher:
     def __init__(self, on_open: Callable[[str], object]) -> None:
         self.lists_folder = False
         self.undeclared: set[str] = set()
+        # Whether the user's code reads EXIF tags other than the orientation, which the scan does not keep.
+        self.reads_tags = False
         self._on_open = on_open
         self._reads: dict[str, Json] | None = None
         self._latest: Json = {}
@@ -208,14 +211,20 @@ class Watcher:
         def noting(fact: str) -> Callable[..., None]:
             return lambda image, _: getattr(image, ORIGIN, {}).update({fact: True})
 
+        def gave_exif(image: Any, result: Any) -> None:
+            noting("reads_exif")(image, result)
+            caller = sys._getframe(2).f_code
+            is_for_turning = not ORIENTATION.isdisjoint((*caller.co_consts, *caller.co_names))
+            self.reads_tags |= not is_for_turning and not caller.co_filename.startswith(library_folders())
+
         wrap(module, "open", opened)
         wrap(module.Image, "_new", derived)
         wrap(module.Image, "convert", converted)
-        wrap(module.Image, "getexif", noting("reads_exif"))
+        wrap(module.Image, "getexif", gave_exif)
         for name in ("split", "getchannel", "point"):
             wrap(module.Image, name, noting("is_reworked"))
         if jpeg := sys.modules.get("PIL.JpegImagePlugin"):
-            wrap(jpeg.JpegImageFile, "_getexif", noting("reads_exif"))
+            wrap(jpeg.JpegImageFile, "_getexif", gave_exif)
         if image_file := sys.modules.get("PIL.ImageFile"):
             wrap(image_file.ImageFile, "_seek_check", noting("seeks"))
 
