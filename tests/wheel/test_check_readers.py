@@ -1,5 +1,6 @@
 """A label that is read behind Python's back may be the bad one, however sound the pictures are."""
 
+import importlib.metadata
 import json
 import math
 import mmap
@@ -171,3 +172,17 @@ def test_a_file_of_labels_for_many_samples_does_not_vouch_for_its_rows(paths, tm
     samples = [(path, file_of(index)) for index, path in enumerate(paths)]
     dataset = Photos(samples, lambda one: (load(one[0]), int(read(one[1])[int(one[0].stem[-4:]) % rows])))
     assert batchlens.check(DataLoader(dataset, batch_size=8), step, budget=0).verdict != "passes"
+
+
+def test_a_librarys_own_metadata_is_not_blamed(paths, tmp_path, monkeypatch):
+    def read(path):
+        try:
+            return load(path)
+        except OSError:
+            raise ValueError(f"nor can plugin {importlib.metadata.version('plugin')} read it") from None
+
+    (tmp_path / "plugin-1.0.dist-info").mkdir()
+    (tmp_path / "plugin-1.0.dist-info" / "METADATA").write_text("Name: plugin\nVersion: 1.0\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    paths[ODD].write_text("{}")
+    assert_found_by_kind(check_witnesses(DataLoader(Photos(paths, read), batch_size=8)), paths[ODD])

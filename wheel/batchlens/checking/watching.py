@@ -37,7 +37,9 @@ def _data_path(path: Any) -> str | None:
         return None
     name = os.fsdecode(path)
     is_code = name.endswith((".py", ".pyc")) or name.startswith(("<", *library_folders(), *SYSTEM_FOLDERS))
-    return None if is_code else with_slashes(name)
+    # A library on PYTHONPATH reads its own version when it is first imported.
+    is_metadata = os.path.dirname(name).endswith((".dist-info", ".egg-info"))
+    return None if is_code or is_metadata else with_slashes(name)
 
 
 @functools.cache
