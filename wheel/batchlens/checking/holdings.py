@@ -15,7 +15,7 @@ import torch
 
 from .order import length_of
 from .raised import library_folders
-from .state import closure_of
+from .state import closure_of, own_attributes
 
 MOST_FIELDS = 64
 MOST_OBJECTS = 200_000
@@ -178,8 +178,7 @@ def attributes_of(value: Any) -> dict[str, Any]:
         for name, slot in vars(owner).items() if "__slots__" in vars(owner) else ():
             with suppress(AttributeError):
                 found |= {name: slot.__get__(value)} if isinstance(slot, types.MemberDescriptorType) else {}
-    with suppress(AttributeError):
-        found |= object.__getattribute__(value, "__dict__")
+    found |= own_attributes(value)
     return found | value._buffers | value._modules if isinstance(value, torch.nn.Module) else found
 
 
@@ -212,6 +211,6 @@ def _is_standard(kind: type) -> bool:
 
 def _is_users(owner: type | types.ModuleType) -> bool:
     package = _package_of(owner)
-    known = attributes_of(sys.modules.get(package))
+    known = own_attributes(sys.modules.get(package))
     place = known.get("__file__") or next(iter(known.get("__path__", ())), None)
     return not place.startswith(library_folders()) if place else package not in sys.stdlib_module_names

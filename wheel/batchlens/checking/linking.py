@@ -42,7 +42,8 @@ def line_up(table: Table, holdings: dict[str, Rows], optional: dict[str, Rows]) 
 
     What is `optional` is no gap if it cannot be linked.
     """
-    others = {name: held for name, held in (holdings | optional).items() if isinstance(held, Table)}
+    everything = holdings | optional
+    others = {name: held for name, held in everything.items() if isinstance(held, Table)}
     lengths = [other.length for name, other in others.items() if other.length and name in holdings]
     # A Dataset may go round its list several times, or stop short of its end.
     length = table.length if table.length in lengths or not lengths or table.columns else max(lengths)
@@ -56,7 +57,7 @@ def line_up(table: Table, holdings: dict[str, Rows], optional: dict[str, Rows]) 
         if len(aligned) > 1 and len(other.columns) > 1:
             _link_by_value(table, name, other, only_if_reordered=True)
 
-    waiting = {name: held for name, held in (holdings | optional).items() if name not in aligned}
+    waiting = {name: held for name, held in everything.items() if name not in aligned}
     # What is linked may hold the keys of the rest.
     for _ in range(2):
         waiting = {name: held for name, held in waiting.items() if not _link(table, name, held)}
@@ -135,12 +136,12 @@ def _link(table: Table, name: str, held: Rows) -> bool:
 
 def _link_as_vocabulary(table: Table, name: str, held: Mapping[Any, Any]) -> bool:
     """Says of each caption whether it has a word that the dict lacks."""
-    links = {}
+    links, symbol_splitters = {}, _symbol_splitters(held)
     for column, cells in table.columns.items():
         tried = _spread(cells)
         if not all(isinstance(cell, str) for cell in tried):
             continue
-        splitters = WORD_SPLITTERS if any(" " in cell for cell in tried) else _symbol_splitters(held)
+        splitters = WORD_SPLITTERS if any(" " in cell for cell in tried) else symbol_splitters
         for number, words_of in enumerate(splitters):
             words = [word for cell in tried for word in words_of(cell)]
             if sum(word in held for word in words) * 2 > len(words) > len(tried):

@@ -3,12 +3,13 @@
 import sys
 import types
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from typing import Any
 
 from .raised import library_folders
+from .state import own_attributes
 
 # They work on what they are given, or open their files in a way that is watched.
 TRANSPARENT = sys.stdlib_module_names | {
@@ -75,24 +76,17 @@ def _named_by(frame: types.FrameType) -> Iterator[str]:
     named_globals = [frame.f_globals[name] for name in names & frame.f_globals.keys()]
     for value in [*frame.f_locals.values(), *named_globals]:
         yield _origin(value)
-        attributes = _attributes(value)
+        attributes = own_attributes(value)
         for name in names & attributes.keys():
             yield _origin(attributes[name])
             if issubclass(type(value), types.ModuleType):
                 yield f"{_origin(value)}.{name}"
 
 
-def _attributes(value: object) -> Any:
-    """No code of the user's is run, as a lazy module's or a proxy's `__getattr__` would be."""
-    with suppress(AttributeError, TypeError):
-        return object.__getattribute__(value, "__dict__")
-    return {}
-
-
 def _origin(value: Any) -> str:
     kind = type(value)
     if issubclass(kind, types.ModuleType):
-        return str(_attributes(value).get("__name__"))
+        return str(own_attributes(value).get("__name__"))
     is_named = issubclass(kind, type | types.FunctionType | types.BuiltinFunctionType)
     named = value if is_named or kind.__name__ == "cython_function_or_method" else kind
     return f"{getattr(named, '__module__', '')}.{named.__qualname__}"
@@ -108,7 +102,7 @@ def _suspects(modules_loaded: int) -> set[str]:
     """A library with any compiled part, or a compiled module of the user's own."""
     suspects = set(READERS)
     for name, module in list(sys.modules.items()):
-        file, package = str(_attributes(module).get("__file__")), name.partition(".")[0]
+        file, package = str(own_attributes(module).get("__file__")), name.partition(".")[0]
         if file.endswith(tuple(EXTENSION_SUFFIXES)) and package not in TRANSPARENT:
             suspects.add(package if file.startswith(library_folders()) else name)
     return suspects

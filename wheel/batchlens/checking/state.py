@@ -5,7 +5,7 @@ import random
 import types
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -114,6 +114,13 @@ def closure_of(function: types.FunctionType) -> dict[str, object]:
         except ValueError:  # Not assigned yet.
             continue
     return found
+
+
+def own_attributes(value: object) -> Any:
+    """No code of the user's is run, as a lazy module's or a proxy's `__getattr__` would be."""
+    with suppress(AttributeError, TypeError):
+        return object.__getattribute__(value, "__dict__")
+    return {}
 
 
 def _rewind(file: io.IOBase, position: int) -> None:
